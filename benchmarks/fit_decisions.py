@@ -19,11 +19,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.logistic import fit_logistic
-from interlore_ci.analysis.decisions import unmarked
-from interlore_ci.analysis.decisions.marked import marked_claims
-from interlore_ci.analysis.decisions.prose import is_candidate
-from interlore_ci.analysis.decisions.signals import BASE, setting_of, wording_of
-from interlore_ci.analysis.decisions.statements import Statement, read_passages
+from interlore_ci.documents.decisions import unmarked
+from interlore_ci.documents.decisions.marked import marked_claims
+from interlore_ci.documents.decisions.prose import is_candidate
+from interlore_ci.documents.decisions.signals import BASE, setting_of, wording_of
+from interlore_ci.documents.decisions.statements import Statement, read_passages
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.document import ParsedDocument
 

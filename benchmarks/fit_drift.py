@@ -18,14 +18,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.logistic import fit_logistic
-from interlore_ci.analysis.baseline import build_baseline
-from interlore_ci.analysis.drift.verdict import all_hits
-from interlore_ci.analysis.drift_signals import BASE, Hit, Signals, Statement, section_of
-from interlore_ci.analysis.facts import extract_facts
+from interlore_ci.detectors.baseline import build_baseline
+from interlore_ci.detectors.drift.verdict import all_hits
+from interlore_ci.detectors.drift_signals import BASE, Hit, Signals, Statement, section_of
+from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.cues import DATA_DIR
 from interlore_ci.model.principle import Baseline
-from interlore_ci.store.rules_file import parse_rules
+from interlore_ci.repo.rules_file import parse_rules
 
 WEIGHTS = Path(DATA_DIR) / "drift_weights.txt"
 PRIORS = Path(__file__).with_name("drift_priors.txt")

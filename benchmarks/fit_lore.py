@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.logistic import fit_logistic
-from interlore_ci.analysis.odds import BIAS, log_odds
+from interlore_ci.detectors.odds import BIAS, log_odds
 from interlore_ci.documents.reader import read_document
 from interlore_ci.lore.comparison import SAME, VARIANT, Comparison, entry_wording
 from interlore_ci.lore.harvest import fold_copies, read_source

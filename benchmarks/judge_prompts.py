@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.fit_reversals import edited
-from interlore_ci.app.judging import build_case
-from interlore_ci.app.library import Library
-from interlore_ci.app.workspace import Workspace
+from interlore_ci.engine.judging import build_case
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.workspace import Workspace
 from interlore_ci.judge.backend import Limits
 from interlore_ci.judge.verdicts import Passage
 from interlore_ci.model.config import CONFIG_PATH

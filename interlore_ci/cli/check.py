@@ -2,12 +2,12 @@
 
 import argparse
 
-from interlore_ci.app.check import check_base, check_hook, check_paths, check_staged
-from interlore_ci.app.workspace import Workspace
 from interlore_ci.cli import options, output
+from interlore_ci.engine.check import check_base, check_hook, check_paths, check_staged
+from interlore_ci.engine.workspace import Workspace
+from interlore_ci.formats.terminal import DIGEST_SIZE, counts_line, digest_lines, plural
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.result import CheckResult
-from interlore_ci.render.terminal import DIGEST_SIZE, counts_line, digest_lines, plural
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         result = _check(workspace, args)
     output.print_warnings(result.warnings)
     if args.format == "json":
-        from interlore_ci.render.json_output import check_json
+        from interlore_ci.formats.json_output import check_json
 
         output.print_json(check_json(result))
     elif args.format != "text":

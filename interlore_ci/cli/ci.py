@@ -6,11 +6,14 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from interlore_ci.app.ci.dispatch import run_job
-from interlore_ci.app.ci.handover import to_handover
-from interlore_ci.app.ci.run import Options, Report
+from interlore_ci.bot.dispatch import run_job
+from interlore_ci.bot.handover import to_handover
+from interlore_ci.bot.run import Options, Report
 from interlore_ci.cli import options
 from interlore_ci.cli.output import print_lines, print_warnings
+from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.json_output import check_json
+from interlore_ci.formats.markdown import findings_markdown
 from interlore_ci.github import runner
 from interlore_ci.github.job import Job, read_job
 from interlore_ci.ladder.privacy import for_public
@@ -18,9 +21,6 @@ from interlore_ci.model.errors import InterloreError
 from interlore_ci.model.finding import LADDER, Finding
 from interlore_ci.model.place import Notice
 from interlore_ci.model.result import CheckResult, Counts
-from interlore_ci.render.inert import log_line
-from interlore_ci.render.json_output import check_json
-from interlore_ci.render.markdown import findings_markdown
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

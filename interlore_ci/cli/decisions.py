@@ -2,12 +2,12 @@
 
 import argparse
 
-from interlore_ci.app.decisions import list_decisions, search, touched_principles
-from interlore_ci.app.library import Library
 from interlore_ci.cli import options, output
-from interlore_ci.render.details import document_lines, place_lines
-from interlore_ci.render.json_output import document_json, envelope
-from interlore_ci.render.terminal import plural
+from interlore_ci.engine.decisions import list_decisions, search, touched_principles
+from interlore_ci.engine.library import Library
+from interlore_ci.formats.details import document_lines, place_lines
+from interlore_ci.formats.json_output import document_json, envelope
+from interlore_ci.formats.terminal import plural
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,11 +2,11 @@
 
 import argparse
 
-from interlore_ci.app.explain import explain
-from interlore_ci.app.lookup import parse_reference
 from interlore_ci.cli import options, output
-from interlore_ci.render.details import explanation_lines
-from interlore_ci.render.json_output import envelope, explanation_json
+from interlore_ci.engine.explain import explain
+from interlore_ci.engine.lookup import parse_reference
+from interlore_ci.formats.details import explanation_lines
+from interlore_ci.formats.json_output import envelope, explanation_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,14 +3,14 @@
 import argparse
 import sys
 
-from interlore_ci.app.init.plan import Found, choose_source, look, plan, start_principles
-from interlore_ci.app.init.step import Step
-from interlore_ci.app.library import Library
 from interlore_ci.cli import options, output
+from interlore_ci.cli.setup.plan import Found, choose_source, look, plan, start_principles
+from interlore_ci.cli.setup.step import Step
+from interlore_ci.engine.library import Library
+from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.observe import rules_advice
+from interlore_ci.formats.terminal import plural
 from interlore_ci.model.config import CONFIG_PATH
-from interlore_ci.render.inert import log_line
-from interlore_ci.render.observe import rules_advice
-from interlore_ci.render.terminal import plural
 
 FOLDERS_SHOWN = 8
 

@@ -4,14 +4,14 @@ import argparse
 from collections.abc import Callable
 from contextlib import nullcontext
 
-from interlore_ci.app import lore_consumers
-from interlore_ci.app.library import Library
-from interlore_ci.app.lore import Lore
 from interlore_ci.cli import lore_changes, options, output
 from interlore_ci.cli.lore_output import Output, emit
 from interlore_ci.documents.dates import parse_date
-from interlore_ci.render import lore_graph, lore_json, lore_messages, lore_report
-from interlore_ci.render.terminal import plural
+from interlore_ci.engine import lore_consumers
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.lore import Lore
+from interlore_ci.formats import lore_graph, lore_json, lore_messages, lore_report
+from interlore_ci.formats.terminal import plural
 
 Command = Callable[[Lore, argparse.Namespace], Output | None]
 _READERS = ("extract", "decay", "query", "graph")
@@ -128,7 +128,7 @@ def _query(lore: Lore, args: argparse.Namespace) -> Output:
 
 
 def _graph(lore: Lore, args: argparse.Namespace) -> Output:
-    from interlore_ci.app.lore_graph import advisory_graph
+    from interlore_ci.engine.lore_graph import advisory_graph
 
     graph = advisory_graph(lore)
     lines = (

@@ -4,16 +4,16 @@ import argparse
 from collections.abc import Callable
 from difflib import unified_diff
 
-from interlore_ci.app.lore import UNDATED, Lore
 from interlore_ci.cli.lore_output import Output
+from interlore_ci.engine.lore import UNDATED, Lore
+from interlore_ci.formats import lore_json, lore_report
+from interlore_ci.formats.lore_entry import confidence_text
+from interlore_ci.formats.terminal import plural
 from interlore_ci.lore import decisions
 from interlore_ci.lore.messages import messages, undelivered
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.lore import Catalogue
 from interlore_ci.model.place import Notice
-from interlore_ci.render import lore_json, lore_report
-from interlore_ci.render.lore_entry import confidence_text
-from interlore_ci.render.terminal import plural
 
 
 def add_dry_run(parser: argparse.ArgumentParser) -> None:

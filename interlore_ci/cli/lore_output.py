@@ -4,9 +4,9 @@ import argparse
 import sys
 from typing import Any, NamedTuple
 
-from interlore_ci.app.lore import Lore
 from interlore_ci.cli import output
-from interlore_ci.render.json_output import envelope
+from interlore_ci.engine.lore import Lore
+from interlore_ci.formats.json_output import envelope
 
 
 class Output(NamedTuple):

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from interlore_ci import __version__
+from interlore_ci.formats.inert import log_line
 from interlore_ci.model.errors import InterloreError
-from interlore_ci.render.inert import log_line
 
 COMMANDS = {
     "init": "add the hook and the workflows to this repository",

@@ -5,9 +5,9 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 
-from interlore_ci.app.library import Library
-from interlore_ci.app.workspace import Workspace, open_workspace
 from interlore_ci.cli.output import progress_bar
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.workspace import Workspace, open_workspace
 from interlore_ci.ladder.steps import fails
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.finding import Finding
@@ -43,7 +43,7 @@ def start_judge(workspace: Workspace, args: argparse.Namespace, by_default: bool
     if args.judge and not named:
         workspace.warn(Notice("", "no judge was asked: neither INTERLORE_JUDGE_URL nor _COMMAND is set"))
     if named and (by_default if args.judge is None else args.judge):
-        from interlore_ci.app.judge_session import use_judge
+        from interlore_ci.engine.judge_session import use_judge
 
         use_judge(workspace, args.fail_on)
 

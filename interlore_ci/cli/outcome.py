@@ -2,11 +2,11 @@
 
 import argparse
 
-from interlore_ci.app.lookup import parse_reference
-from interlore_ci.app.outcomes import Answer, answer
 from interlore_ci.cli import options, output
-from interlore_ci.render.inert import log_line
-from interlore_ci.render.json_output import envelope
+from interlore_ci.engine.lookup import parse_reference
+from interlore_ci.engine.outcomes import Answer, answer
+from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.json_output import envelope
 
 _DONE = {"accept": "Accepted", "reject": "Rejected", "waive": "Waived", "reopen": "Reopened"}
 

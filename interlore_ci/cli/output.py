@@ -4,9 +4,9 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
+from interlore_ci.formats.terminal import Style, warning_line
 from interlore_ci.model.place import Notice
 from interlore_ci.model.result import CheckResult
-from interlore_ci.render.terminal import Style, warning_line
 
 PROGRESS_FROM = 200  # documents
 
@@ -43,11 +43,11 @@ def print_warnings(warnings: Iterable[Notice]) -> None:
 
 def print_for_ci(result: CheckResult, format_name: str) -> None:
     if format_name == "sarif":
-        from interlore_ci.render.sarif import findings_sarif
+        from interlore_ci.formats.sarif import findings_sarif
 
         print_json(findings_sarif(result.findings, result.warnings))
     else:
-        from interlore_ci.render.markdown import findings_markdown
+        from interlore_ci.formats.markdown import findings_markdown
 
         print(findings_markdown(result))
 

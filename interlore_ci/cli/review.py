@@ -3,20 +3,20 @@
 import argparse
 from collections import Counter
 
-from interlore_ci.app.audit import sample_silence
-from interlore_ci.app.library import Library
-from interlore_ci.app.lookup import Reference
-from interlore_ci.app.outcomes import answer
-from interlore_ci.app.proposal_merge import catch_up, current_proposals
-from interlore_ci.app.workspace import Workspace
 from interlore_ci.cli import options, output
 from interlore_ci.cli.review_prompt import Stop, ask
+from interlore_ci.engine.audit import sample_silence
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.lookup import Reference
+from interlore_ci.engine.outcomes import answer
+from interlore_ci.engine.proposal_merge import catch_up, current_proposals
+from interlore_ci.engine.workspace import Workspace
+from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.json_output import envelope, finding_json
+from interlore_ci.formats.observe import NO_PENDING, proposal_lines
+from interlore_ci.formats.terminal import finding_lines, plural
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.proposal import Proposal, pending
-from interlore_ci.render.inert import log_line
-from interlore_ci.render.json_output import envelope, finding_json
-from interlore_ci.render.observe import NO_PENDING, proposal_lines
-from interlore_ci.render.terminal import finding_lines, plural
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

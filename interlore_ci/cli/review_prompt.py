@@ -6,9 +6,9 @@ from contextlib import suppress
 from rich.prompt import InvalidResponse, Prompt
 from rich.text import Text
 
-from interlore_ci.app.outcomes import Answer
+from interlore_ci.engine.outcomes import Answer
+from interlore_ci.formats.inert import log_line
 from interlore_ci.model.proposal import Proposal
-from interlore_ci.render.inert import log_line
 
 
 class Stop(Exception):

@@ -4,20 +4,20 @@ import argparse
 import os
 import sys
 
-from interlore_ci.app.judge_session import use_judge
-from interlore_ci.app.library import Library
-from interlore_ci.app.rules_check import check_rules
-from interlore_ci.app.rules_import import Imported, compile_rules, import_rules, prompt_for, read_reply
 from interlore_ci.cli import options, output
 from interlore_ci.documents.encoding import decode
+from interlore_ci.engine.judge_session import use_judge
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.rules_check import check_rules
+from interlore_ci.engine.rules_import import Imported, compile_rules, import_rules, prompt_for, read_reply
+from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.json_output import envelope
+from interlore_ci.formats.rules import report_json, report_lines
+from interlore_ci.formats.terminal import plural
 from interlore_ci.judge.rule_request import mend_prompt
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError, UsageError
 from interlore_ci.model.principle import RULES_PATH
-from interlore_ci.render.inert import log_line
-from interlore_ci.render.json_output import envelope
-from interlore_ci.render.rules import report_json, report_lines
-from interlore_ci.render.terminal import plural
-from interlore_ci.store.files import read_file
+from interlore_ci.repo.files import read_file
 
 PRINCIPLES_A_PASTE = 50
 

@@ -2,10 +2,10 @@
 
 import argparse
 
-from interlore_ci.app.status import status
 from interlore_ci.cli import options, output
-from interlore_ci.render.json_output import envelope
-from interlore_ci.render.observe import status_lines
+from interlore_ci.engine.status import status
+from interlore_ci.formats.json_output import envelope
+from interlore_ci.formats.observe import status_lines
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,13 +2,13 @@
 
 import argparse
 
-from interlore_ci.app.workspace import open_workspace
 from interlore_ci.cli import options, output
+from interlore_ci.engine.workspace import open_workspace
+from interlore_ci.formats.json_output import envelope
+from interlore_ci.formats.terminal import plural
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.place import Notice
-from interlore_ci.render.json_output import envelope
-from interlore_ci.render.terminal import plural
-from interlore_ci.store import ledger
+from interlore_ci.repo import ledger
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,11 +4,11 @@ import hashlib
 import json
 from collections.abc import Sequence
 
-from interlore_ci.analysis.text import words
 from interlore_ci.judge.reply import TEXT, list_of, object_schema
 from interlore_ci.model.cues import data_text
 from interlore_ci.model.principle import Principle, Rule
 from interlore_ci.model.rule_report import RuleReport
+from interlore_ci.text.words import words
 
 HITS_SENT = 10
 _TEXTS = list_of(TEXT)

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from interlore_ci.analysis.text import words
 from interlore_ci.judge.backend import JudgeError
 from interlore_ci.judge.reply import TEXT, find_object, list_of, object_schema
 from interlore_ci.model.cues import data_text
 from interlore_ci.model.document import Decision
 from interlore_ci.model.place import Place, shorten
+from interlore_ci.text.words import words
 
 LONGEST_DECISION = 1200
 SHORTEST_QUOTE = 2  # words, unless it is the whole text: "No telemetry"

@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from interlore_ci.analysis.text import terms
 from interlore_ci.model.finding import Signature
+from interlore_ci.text.words import terms
 
 ID_LENGTH = 8
 SAME_TARGET = 0.6

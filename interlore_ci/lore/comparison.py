@@ -12,11 +12,11 @@ from math import fsum, log
 from operator import itemgetter
 from typing import NamedTuple
 
-from interlore_ci.analysis.odds import log_odds
-from interlore_ci.analysis.similarity import TermIndex
+from interlore_ci.detectors.odds import log_odds
 from interlore_ci.lore.likeness import Terms, code_names, lesson_terms, overlap, subject, topic_terms, weighed, weight
 from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.lore import Entry, Lesson
+from interlore_ci.text.similarity import TermIndex
 
 SAME = 80  # and up: one lesson
 VARIANT = 50  # and up: related lessons

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
-from interlore_ci.analysis.text import stems, terms, words
 from interlore_ci.lore.graph_statements import node_type
 from interlore_ci.lore.likeness import overlap, weighed
 from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Block
 from interlore_ci.model.lore_graph import Concept, Flag, Node
 from interlore_ci.model.place import Place, shorten
+from interlore_ci.text.words import stems, terms, words
 
 SAME_DEFINITION = 0.5  # the overlap from which two definitions are one, reworded
 MOST_COMPARED = 20  # definitions of one name

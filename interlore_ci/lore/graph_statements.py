@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from interlore_ci.analysis.text import sentences, stop_words, words
 from interlore_ci.lore.mermaid import Box, arrows
 from interlore_ci.lore.people import unnamed
 from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Block
 from interlore_ci.model.lore_graph import Node, Statement
 from interlore_ci.model.place import Place, shorten
+from interlore_ci.text.words import sentences, stop_words, words
 
 _Triple = tuple[Node, str, Node]
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
-from interlore_ci.analysis.text import words
 from interlore_ci.lore.journal import read_journal
 from interlore_ci.lore.sources import REMEDIATION_AGENT, agent_name
 from interlore_ci.model.document import ParsedDocument
 from interlore_ci.model.lore import Entry, Sighting, Source
 from interlore_ci.model.place import Place
+from interlore_ci.text.words import words
 
 COPIED_SHARE = 0.8  # of the shorter entry's words, under one heading
 MOST_COMPARED = 20

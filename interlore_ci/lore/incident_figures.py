@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from interlore_ci.analysis.text import sentences, stem, stems, words
 from interlore_ci.documents.dates import parse_date
 from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.place import shorten
+from interlore_ci.text.words import sentences, stem, stems, words
 
 _DURATION = re.compile(
     r"(?:~|approximately |about |around )?\b(?:\d{1,4}(?:[-.]\d{1,4})?|an?|one|two|three|four|five|six|seven|eight|nine"

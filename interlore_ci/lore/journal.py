@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
-from interlore_ci.analysis.text import sentences, stop_words, words
 from interlore_ci.documents.dates import date_readings, parse_date
 from interlore_ci.lore.likeness import lesson_terms
 from interlore_ci.lore.people import unnamed
@@ -16,6 +15,7 @@ from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Block
 from interlore_ci.model.lore import Entry
 from interlore_ci.model.place import Place, shorten
+from interlore_ci.text.words import sentences, stop_words, words
 
 LONGEST_LABEL = 40
 LEAST_WORDS = 6

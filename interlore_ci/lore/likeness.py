@@ -11,8 +11,8 @@ from functools import cache
 from math import fsum, sqrt
 from typing import NamedTuple
 
-from interlore_ci.analysis.text import stem, terms
 from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.words import stem, terms
 
 TITLE_WEIGHT = 3
 PROBLEM_WEIGHT = 1  # it describes one place, and a repeat happens in another

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from interlore_ci.analysis.signature import conflict_signature
-from interlore_ci.analysis.similarity import SimilarityIndex
-from interlore_ci.analysis.stance import read_stance
+from interlore_ci.detectors.signature import conflict_signature
 from interlore_ci.lore.comparison import (
     SAME,
     Comparison,
@@ -22,6 +20,8 @@ from interlore_ci.lore.taxonomy import is_security
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.lore import Entry, Lesson
 from interlore_ci.model.place import Place, shorten
+from interlore_ci.text.similarity import SimilarityIndex
+from interlore_ci.text.stance import read_stance
 
 CANDIDATES = 8
 # Both stay under the confidence of an issue: a repeat harms nobody, and a contradiction may be a matter of context.

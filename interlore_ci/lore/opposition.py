@@ -4,11 +4,11 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from interlore_ci.analysis.stance import read_phrases
-from interlore_ci.analysis.text import sentences, stem, stems
 from interlore_ci.lore.likeness import topic_terms, weight
 from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.lore import Lesson
+from interlore_ci.text.stance import read_phrases
+from interlore_ci.text.words import sentences, stem, stems
 
 COVERED = 0.8  # the share of a rejected phrase's weight that the other side must advise
 CENTRAL = 0.3  # and the share of that advice which it must make up

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from interlore_ci.analysis.text import stop_words
 from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.words import stop_words
 
 SOMEONE = "a team member"
 SHORTEST_IN_CAPITALS = 5  # a shorter name in capitals may be an acronym

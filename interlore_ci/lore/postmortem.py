@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from interlore_ci.analysis.text import sentences, words
 from interlore_ci.documents.dates import parse_date, path_date
 from interlore_ci.lore import incident_figures as figures
 from interlore_ci.lore.likeness import lesson_terms
@@ -15,6 +14,7 @@ from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Block, ParsedDocument
 from interlore_ci.model.lore import Entry, Incident
 from interlore_ci.model.place import Place, shorten
+from interlore_ci.text.words import sentences, words
 
 FIELD_LIMIT = 300
 

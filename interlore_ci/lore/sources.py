@@ -2,11 +2,11 @@
 
 import hashlib
 
-from interlore_ci.analysis.text import words
 from interlore_ci.documents.discovery import is_document, is_template_or_index, source_kind
 from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.globs import matches
 from interlore_ci.model.lore import JOURNAL_PATH, PROJECT_PATH, Settings
+from interlore_ci.text.words import words
 
 POSTMORTEM_AGENT = "Triage"
 REMEDIATION_AGENT = "Mend"

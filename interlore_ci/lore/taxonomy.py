@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from interlore_ci.analysis.text import sentences, stem, stems, words
 from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.lore import DOMAINS, Entry
+from interlore_ci.text.words import sentences, stem, stems, words
 
 AGENT_HINT = 4  # what an agent's usual domain counts, in cue words
 UNSUPPORTED_HINT = 1.75  # where the entry has no word of that domain: agents also note what they trip over

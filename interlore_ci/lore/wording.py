@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from interlore_ci.analysis.text import sentences, stem, stems, words
 from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.place import shorten
+from interlore_ci.text.words import sentences, stem, stems, words
 
 
 def joined(texts: Iterable[str]) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from interlore_ci.analysis.text import stems
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.portfolio.history import INTENSITIES
 from interlore_ci.portfolio.scans import Choice, Scan
+from interlore_ci.text.words import stems
 
 # A project is on a side only if it went that way at least three times for every two the other way,
 # and by more than one work item, which a single misreading could give.

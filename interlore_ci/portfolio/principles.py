@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from interlore_ci.analysis.patterns import Catalogue
-from interlore_ci.analysis.patterns.votes import read_leans
-from interlore_ci.analysis.similarity import SimilarityIndex
-from interlore_ci.analysis.stance import read_stance
 from interlore_ci.model.place import Place
+from interlore_ci.patterns import Catalogue
+from interlore_ci.patterns.votes import read_leans
 from interlore_ci.portfolio.scans import Scan
 from interlore_ci.portfolio.wording import agree, read_wording, rule_of
+from interlore_ci.text.similarity import SimilarityIndex
+from interlore_ci.text.stance import read_stance
 
 ALIKE = 0.5
 LEAST_TERMS = 2

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from interlore_ci.analysis.patterns import Surveyed
-from interlore_ci.analysis.similarity import SimilarityIndex, term_counts
-from interlore_ci.analysis.text import terms
 from interlore_ci.model.finding import Finding, Pattern
 from interlore_ci.model.place import Place
 from interlore_ci.model.principle import Principle
+from interlore_ci.patterns import Surveyed
 from interlore_ci.portfolio.wording import rule_of
+from interlore_ci.text.similarity import SimilarityIndex, term_counts
+from interlore_ci.text.words import terms
 
 # The surest ground first. A passage that has several is listed once, under the first.
 Ground = Literal["drift", "excused", "conflict", "alignment", "same side", "other side", "similar"]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from interlore_ci.analysis.similarity import term_counts
-from interlore_ci.analysis.text import sentences, terms
 from interlore_ci.model.document import Stance
+from interlore_ci.text.similarity import term_counts
+from interlore_ci.text.words import sentences, terms
 
 _NUMBERING = re.compile(r"(?:\d{1,3}|[IVX]{1,5})[.)] ")
 

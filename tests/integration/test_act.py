@@ -9,7 +9,7 @@ import sys
 import pytest
 import yaml
 
-from interlore_ci.app.init.workflows import PLACEHOLDER
+from interlore_ci.cli.setup.workflows import PLACEHOLDER
 from tests.support.fake_github import FakeGitHub
 from tests.support.fake_github_project import DRIFT, PLAN, Project
 from tests.support.repo import PROJECT

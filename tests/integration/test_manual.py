@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from interlore_ci.store.config import parse_config
-from interlore_ci.store.rules_file import parse_rules
+from interlore_ci.repo.config import parse_config
+from interlore_ci.repo.rules_file import parse_rules
 from tests.support.repo import PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]

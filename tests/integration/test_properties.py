@@ -9,11 +9,11 @@ import textwrap
 
 import pytest
 
-from interlore_ci.app.check import check_paths, check_staged
-from interlore_ci.app.library import Library
-from interlore_ci.app.survey import survey
-from interlore_ci.app.workspace import open_workspace
-from interlore_ci.store.work_tree import WorkTree
+from interlore_ci.engine.check import check_paths, check_staged
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.survey import survey
+from interlore_ci.engine.workspace import open_workspace
+from interlore_ci.repo.work_tree import WorkTree
 from tests.support.repo import INTERLORE
 from tests.support.texts import FAIL_OPEN, HARMLESS, MONGO, PHILOSOPHY, POSTGRES, TELEMETRY, plan
 

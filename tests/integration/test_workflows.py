@@ -9,7 +9,7 @@ import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from interlore_ci.app.init.workflows import PLACEHOLDER
+from interlore_ci.cli.setup.workflows import PLACEHOLDER
 from tests.support.repo import PROJECT
 from tests.support.tools import tool
 

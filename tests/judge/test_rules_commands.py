@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 from interlore_ci.model.principle import Rule
-from interlore_ci.store.rules_file import parse_rules, parse_skipped
-from interlore_ci.store.rules_writer import edit_rules
+from interlore_ci.repo.rules_file import parse_rules, parse_skipped
+from interlore_ci.repo.rules_writer import edit_rules
 from tests.support.judge import completion
 from tests.support.texts import PHILOSOPHY, plan
 

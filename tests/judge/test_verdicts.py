@@ -6,7 +6,7 @@ import threading
 import pytest
 import yaml
 
-from interlore_ci.store import reply_cache
+from interlore_ci.repo import reply_cache
 from tests.support.judge import completion, verdict
 from tests.support.texts import FAIL_OPEN, POSTGRES, TELEMETRY, plan
 

@@ -1,6 +1,6 @@
 import pytest
 
-from interlore_ci.analysis.odds import BIAS
+from interlore_ci.detectors.odds import BIAS
 from interlore_ci.lore.clusters import Text, synthesize
 from interlore_ci.lore.comparison import Comparison, Wording, entry_wording, similarity, verdict
 from interlore_ci.lore.likeness import code_names

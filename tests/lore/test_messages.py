@@ -1,11 +1,11 @@
 import pytest
 
+from interlore_ci.formats.lore_messages import message_text
 from interlore_ci.lore.confidence import ceiling
 from interlore_ci.lore.messages import delivery_event, messages, undelivered
 from interlore_ci.lore.routing import routed
 from interlore_ci.lore.settings import SettingError, read_settings
 from interlore_ci.model.lore import Catalogue, Link
-from interlore_ci.render.lore_messages import message_text
 from tests.support.lore import SETTINGS, TODAY, lesson
 
 

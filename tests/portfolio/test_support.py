@@ -1,10 +1,10 @@
 import pytest
 
-from interlore_ci.analysis.patterns import Surveyed
 from interlore_ci.model.document import Decision, Document, Facts, Remark, Stance
 from interlore_ci.model.finding import Evidence, Pattern
 from interlore_ci.model.place import Place
 from interlore_ci.model.principle import Principle
+from interlore_ci.patterns import Surveyed
 from interlore_ci.portfolio.support import standings
 
 INK = Principle(Place("PHILOSOPHY.md", 1, 2, ""), "Ink over pencil. Marks must outlast their maker.", "")

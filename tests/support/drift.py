@@ -1,8 +1,8 @@
 """Baselines and drift findings from small texts."""
 
-from interlore_ci.analysis.baseline import build_baseline
-from interlore_ci.analysis.drift import find_drift
-from interlore_ci.analysis.facts import extract_facts
+from interlore_ci.detectors.baseline import build_baseline
+from interlore_ci.detectors.drift import find_drift
+from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.principle import Rule

@@ -1,8 +1,8 @@
 """A bare remote, clones of it, and events to put in their ledgers."""
 
 from interlore_ci.model.event import Event
-from interlore_ci.store import ledger
-from interlore_ci.store.git import Git
+from interlore_ci.repo import ledger
+from interlore_ci.repo.git import Git
 from tests.support.repo import Repo
 
 

@@ -2,11 +2,11 @@
 
 from datetime import date, timedelta
 
-from interlore_ci.analysis.baseline import build_baseline
-from interlore_ci.analysis.facts import extract_facts
-from interlore_ci.analysis.patterns import Surveyed, find_patterns, load_catalogue, read_choices
+from interlore_ci.detectors.baseline import build_baseline
+from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.finding import MODERATE
+from interlore_ci.patterns import Surveyed, find_patterns, load_catalogue, read_choices
 
 CATALOGUE = load_catalogue()
 # Long enough that the document is no brief note, all of whose sentences would count as its point.

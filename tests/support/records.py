@@ -1,7 +1,7 @@
 """Small decision records, and what a log of them says to a new document."""
 
-from interlore_ci.analysis.facts import extract_facts
-from interlore_ci.analysis.reversals import RecordLog, record_profile
+from interlore_ci.detectors.reversals import RecordLog, record_profile
+from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.config import Config
 from interlore_ci.model.finding import MODERATE

@@ -1,0 +1,48 @@
+"""A comment with `/interlore` commands: record them, reply, and redraw the digest."""
+
+from interlore_ci.bot.commands import Commands
+from interlore_ci.bot.default_branch import DefaultBranch
+from interlore_ci.bot.digest_comment import DigestComment, place
+from interlore_ci.bot.run import Report, Run
+from interlore_ci.formats.markdown import Links
+from interlore_ci.formats.markdown_posts import Digest
+from interlore_ci.github.commands import PREFIX, read_commands
+from interlore_ci.github.items import Comment
+
+
+def on_comment(run: Run) -> Report:
+    job = run.job
+    number, comment_id = job.number("issue.number"), job.number("comment.id")
+    if job.get("action") != "created" or PREFIX not in str(job.get("comment.body")) or not run.may_post:
+        return Report(notes=["There is no command to act on."])
+    if not (digest := run.read("list the comments", lambda: DigestComment(run, number))):
+        return Report()
+    # As it stands now: it may have been edited or deleted since the event.
+    comment = next((comment for comment in digest.comments if comment.id == comment_id), None)
+    if not comment or not read_commands(comment):
+        return Report(notes=["A command must start a line of an unedited comment, outside quotes, lists and code."])
+    allowed = run.read("check who gave the command", lambda: run.authors.may_answer(comment.author))
+    if not allowed:
+        return Report(notes=[] if allowed is None else ["The command was ignored: it needs write permission."])
+    if job.get("issue.pull_request") and digest.marker:
+        return _answer_on_pull(run, digest, comment)
+    branch, on_pull = DefaultBranch(run), bool(job.get("issue.pull_request"))
+    branch.tend(only_answers=True)
+    branch.commands.acknowledge(comment, digest.comments, branch.nameable, branch.shared, on_pull)
+    return branch.report()
+
+
+def _answer_on_pull(run: Run, digest: DigestComment, comment: Comment) -> Report:
+    """The comment's marker holds its findings, so the pull request need not be fetched or checked again."""
+    run.fetch_ledger()
+    events = run.events(run.head)
+    commands = Commands(run, events)
+    pending = run.read("check who gave commands", lambda: commands.pending(digest.comments)) or [comment]
+    outcomes = [event for event in commands.outcomes(pending, digest.listed) if event not in events]
+    shared = not outcomes or run.record(outcomes)
+    if marker := digest.marker:
+        findings = place(run, marker.findings, digest.recall([*events, *outcomes], ()))
+        links = Links(run.job.web_url, *marker.commits)
+        digest.redraw(Digest(findings, unlisted=marker.unlisted, from_fork=marker.from_fork), links)
+    commands.acknowledge(comment, digest.comments, digest.listed, shared, on_pull=True)
+    return Report()

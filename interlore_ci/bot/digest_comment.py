@@ -1,0 +1,70 @@
+"""The one comment that we keep on a pull request."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from interlore_ci.bot.commands import Commands, our_comments
+from interlore_ci.bot.markers import Marker, compose, no_longer_listed
+from interlore_ci.bot.run import Run
+from interlore_ci.engine.renames import renames_since
+from interlore_ci.formats.markdown import Links
+from interlore_ci.formats.markdown_posts import Digest, digest_text
+from interlore_ci.ladder.events import event_about
+from interlore_ci.ladder.memory import fold
+from interlore_ci.ladder.steps import Situation, climb, worth_showing
+from interlore_ci.model.event import Event
+from interlore_ci.model.finding import Finding
+
+MOST_LOOKUPS = 3  # with one listing and one write, a run makes at most five calls
+
+
+class DigestComment:
+    """Making one lists the pull request's comments."""
+
+    def __init__(self, run: Run, number: int) -> None:
+        self._run, self._number = run, number
+        self.comments = run.github.comments(number)
+        self._ours = our_comments(run, self.comments, "digest")
+        self.marker = self._ours[0][1] if self._ours else None
+
+    @property
+    def listed(self) -> list[Finding]:
+        """Every finding that the comment has named."""
+        return no_longer_listed(self.marker, ())
+
+    def recall(self, events: Sequence[Event], findings: Sequence[Finding]) -> list[Event]:
+        """`events`, with what only this thread knows: the ids that we gave out, and commands not yet recorded."""
+        run, commands = self._run, Commands(self._run, events)
+        given = [event_about(finding, "listed", self._ours[0][0].created) for finding in self.listed]
+        pending = run.read("check who gave commands", lambda: commands.pending(self.comments, MOST_LOOKUPS))
+        return [*events, *given, *commands.outcomes(pending or (), [*findings, *self.listed])]
+
+    def redraw(self, digest: Digest, links: Links) -> bool:
+        """Post, edit or leave the comment. False if that failed."""
+        run, findings = self._run, list(filter(worth_showing, digest.findings))
+        if not self._ours and all(finding.rung == "silent" for finding in findings):
+            return True
+        gone = no_longer_listed(self.marker, findings)
+        marker = Marker("digest", findings, gone, digest.unlisted, from_fork=digest.from_fork)
+        marker, body = compose(marker, partial(digest_text, digest._replace(findings=findings)), links)
+        if not self._ours:
+            create = partial(run.github.create_comment, self._number, body, on_pull=True)
+            return run.write(f"comment on #{self._number}", create)
+        (oldest, old), *others = self._ours
+        for comment, _ in others:
+            if comment.author == oldest.author:
+                run.write("delete a second digest comment", partial(run.github.delete_comment, comment.id))
+        if old.fingerprint == marker.fingerprint:
+            return True
+        return run.write(f"edit the comment on #{self._number}", partial(run.github.edit_comment, oldest.id, body))
+
+
+def place(
+    run: Run, findings: Sequence[Finding], events: Sequence[Event], base: str = "", head: str = ""
+) -> list[Finding]:
+    """The ladder for findings that are not merged. `base` and `head` are their change, where we have it."""
+    situation = Situation(max_rung=run.options.max_rung)
+    if head:
+        tree, renamed = run.workspace.commit_tree(head), renames_since(run.workspace, base)
+        situation = situation._replace(exists=lambda path: tree.blob(path) is not None, renamed=renamed)
+    return climb(findings, fold(events), situation)

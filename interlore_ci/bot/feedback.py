@@ -1,0 +1,96 @@
+"""What people said since the last run, by commands, by closing our posts and by correcting documents."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime, timedelta
+from itertools import groupby
+
+from interlore_ci.bot.citations import has_changed
+from interlore_ci.bot.commands import Commands
+from interlore_ci.bot.digest_comment import DigestComment
+from interlore_ci.bot.posts import DIGEST, DUPLICATE, Post, Posts
+from interlore_ci.bot.run import Run
+from interlore_ci.engine.library import Library
+from interlore_ci.ladder.events import event_about
+from interlore_ci.ladder.memory import fold
+from interlore_ci.model.event import Event
+from interlore_ci.model.finding import Finding
+
+MOST_COMMENTS = 1000
+MOST_COMMENTS_TO_REBUILD = 5000
+
+
+def last_heard(ledger: Sequence[Event]) -> str | None:
+    """A run records what it raises only after it has read all feedback. None: the ledger is new, or was lost."""
+    if not any(event.kind == "baseline" for event in ledger):
+        return None
+    latest = max(event.time for event in ledger if event.kind in ("baseline", "intervention"))
+    return (datetime.fromisoformat(latest) - timedelta(days=1)).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def from_commands(run: Run, commands: Commands, findings: Sequence[Finding], since: str | None) -> list[Event]:
+    """Catches the commands that no comment run recorded: its workflow is optional, and GitHub may cancel it."""
+    recent = run.github.recent_comments(since, MOST_COMMENTS if since else MOST_COMMENTS_TO_REBUILD)
+    outcomes = []
+    for number, comments in groupby(sorted(commands.pending(recent), key=lambda c: c.thread), lambda c: c.thread):
+        # On a pull request an id means its own finding, though other work items on this branch may share the id.
+        listed = DigestComment(run, number).listed
+        ids = {finding.id for finding in listed}
+        outcomes += commands.outcomes(list(comments), [*(f for f in findings if f.id not in ids), *listed])
+    return outcomes
+
+
+def from_closings(
+    run: Run, posts: Posts, events: Sequence[Event], present: Collection[str], since: str | None
+) -> tuple[list[Event], frozenset[str]]:
+    """The new outcomes, and the findings whose post someone else closed, which we must not open again."""
+    outcomes, closed, in_force = [], set(), fold(events).outcomes
+    recorded = {(event.where, event.time) for event in events if event.kind == "outcome"}
+    for subject, post in posts.current().items():
+        thread, marker, last = post.thread, post.marker, in_force.get(subject)
+        if subject == DIGEST:
+            continue
+        if not thread.closed:
+            if last and last.where != "correction" and (last.where == post.where or last.time == marker.closed):
+                outcomes.append(_outcome(post, "reopen", thread.updated))
+        elif (post.where, thread.closed) in recorded:
+            closed.add(subject)
+        elif subject in present or (not marker.closed and thread.closed > (since or "")):  # each look costs calls
+            answer = _closing(run, post)
+            if answer is not None:
+                outcomes += answer
+                closed.add(subject)
+    return outcomes, frozenset(closed)
+
+
+def from_corrections(library: Library, posts: Posts, present: Collection[str], now: str) -> list[Event]:
+    """An outcome for each finding that we list, that is no longer found, and whose cited text changed."""
+    corrected = {
+        finding.id: finding
+        for post in posts.current().values()
+        if post.subject == DIGEST or not post.thread.closed
+        for finding in post.marker.findings
+        if finding.id not in present and has_changed(library, post.marker.cited.get(finding.id, ()))
+    }
+    return [event_about(finding, "outcome", now, "accept", "correction") for finding in corrected.values()]
+
+
+def _closing(run: Run, post: Post) -> list[Event] | None:
+    """None if we closed it. No outcome if a bot did, or someone who may only triage."""
+    by, merged = run.github.closing(post.thread)
+    if post.marker.closed and not merged and by.login in ("", post.thread.author.login):
+        return None
+    if not merged and not run.authors.may_answer(by):
+        return []
+    thread, reason = post.thread, post.thread.state_reason
+    if reason == DUPLICATE:  # right, so it must not count against its detector; and tracked elsewhere, for good
+        return [_outcome(post, "waive", thread.closed, by.login)._replace(reason=DUPLICATE, work_keys=())]
+    verb = "accept" if merged or (not thread.is_pull and reason != "not_planned") else "reject"
+    how = "merged" if merged else f"closed as {reason.replace('_', ' ')}" if reason else "closed"
+    # An acceptance covers one work item, and the issue may be about several.
+    subjects = {f.place.path: f for f in (post.marker.findings if verb == "accept" else post.marker.findings[:1])}
+    events = (event_about(f, "outcome", thread.closed, verb, post.where, by.login) for f in subjects.values())
+    return [event._replace(reason=f"#{thread.number} was {how}") for event in events]
+
+
+def _outcome(post: Post, verb: str, time: str, actor: str = "") -> Event:
+    return event_about(post.marker.findings[0], "outcome", time, verb, post.where, actor)

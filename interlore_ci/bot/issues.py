@@ -1,0 +1,86 @@
+"""A finding's own issue or draft: opened once, kept up to date, and closed when it is settled."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from interlore_ci.bot.citations import cite
+from interlore_ci.bot.drafts import Draft
+from interlore_ci.bot.markers import Draw, Marker
+from interlore_ci.bot.posts import DIGEST, Post, Posts
+from interlore_ci.bot.run import Run
+from interlore_ci.engine.library import Library
+from interlore_ci.formats.markdown_posts import finding_text, title
+from interlore_ci.ladder.amendments import dismissal
+from interlore_ci.ladder.groups import as_one
+from interlore_ci.ladder.memory import Memory
+from interlore_ci.ladder.steps import worth_showing
+from interlore_ci.model.finding import Finding
+
+_ANSWERS = {"accept": "it was accepted", "reject": "it was rejected", "waive": "it was waived"}
+_ONE_AT_A_TIME = ("lore-freshness",)  # detectors whose new finding says all that their last one did
+
+
+class Issues:
+    def __init__(self, run: Run, library: Library, posts: Posts) -> None:
+        self._run, self._library, self._posts = run, library, posts
+
+    def close_settled(self, findings: Sequence[Finding], memory: Memory, corrected: frozenset[str]) -> None:
+        shown = {finding.id for finding in findings if finding.rung != "silent"}
+        excused = {f.id for f in findings if f.exception or worth_showing(f)}
+        for subject, post in self._posts.current().items():
+            if subject == DIGEST or subject in shown or post.thread.closed:
+                continue
+            outcome = memory.outcomes.get(subject) or dismissal(post.marker.findings[0], memory)
+            if outcome and outcome.where != "correction":
+                reason = "completed" if outcome.action == "accept" else "not_planned"
+                self._close(post, outcome.time, _ANSWERS[outcome.action], reason)
+            elif subject in excused:
+                self._close(post, "excused", "an exception or an earlier answer now covers it", "not_planned")
+            elif subject in corrected and not self._has_a_persons_work(post):
+                self._close(post, "corrected", "the cited text changed, and the finding is gone", "completed")
+
+    def close_overtaken(self, findings: Sequence[Finding]) -> None:
+        latest = {f.detector: f.id for f in findings if f.detector in _ONE_AT_A_TIME and f.rung != "silent"}
+        for subject, post in self._posts.current().items():
+            if subject == DIGEST or post.thread.closed:
+                continue
+            if (newer := latest.get(post.marker.findings[0].detector, subject)) != subject:
+                self._close(post, "overtaken", f"the finding `{newer}` takes its place", "not_planned")
+
+    def keep_up(self, group: Sequence[Finding], post: Post, reopen: bool, may_push: bool) -> bool:
+        """`group` is one finding, in each place where it stands. False if the post could not be written."""
+        if post.thread.is_pull and not (may_push and self._refresh_branch(group[0], post)):
+            return True  # its text must go on describing its branch
+        return self._posts.edit(post, *self._content(post.marker.kind, group), state="open" if reopen else "")
+
+    def open_issue(self, group: Sequence[Finding]) -> bool:
+        create = partial(self._posts.create_issue, title(group[0]), *self._content("issue", group))
+        return self._run.write(f"open an issue for {group[0].id}", create)
+
+    def open_draft(self, group: Sequence[Finding]) -> bool:
+        finding = group[0]
+        if not finding.addition:
+            return False
+        draft = Draft(self._run, self._library, finding.id)
+        create = partial(draft.open, self._posts, finding, finding.addition, *self._content("draft", group))
+        return self._run.write(f"open a draft pull request for {finding.id}", create)
+
+    def _content(self, kind: str, group: Sequence[Finding]) -> tuple[Marker, Draw]:
+        finding = as_one(group)
+        marker = Marker(kind, group, cited={finding.id: cite(self._library, finding)})
+        return marker, partial(finding_text, finding, draft=kind == "draft")
+
+    def _refresh_branch(self, finding: Finding, post: Post) -> bool:
+        draft, addition = Draft(self._run, self._library, finding.id), finding.addition
+        return bool(addition and self._run.read("read the draft", partial(draft.refresh, post, finding, addition)))
+
+    def _has_a_persons_work(self, post: Post) -> bool:
+        draft = Draft(self._run, self._library, post.subject)
+        return post.thread.is_pull and not self._run.read("read the draft", draft.is_untouched)
+
+    def _close(self, post: Post, cause: str, because: str, state_reason: str) -> None:
+        if post.marker.closed == cause:  # we closed it for this before, and a person opened it again
+            return
+        closed = self._posts.close(post, cause, because, state_reason)
+        if closed and post.thread.is_pull and not self._run.options.dry_run:
+            Draft(self._run, self._library, post.subject).delete()

@@ -1,0 +1,110 @@
+"""The hidden first line of each post. It says what the post is about, so GitHub itself remembers what we raised."""
+
+import base64
+import hashlib
+import json
+import re
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from interlore_ci.bot.records import checked, from_records, to_record
+from interlore_ci.formats.markdown import Links
+from interlore_ci.model.finding import Finding
+
+MARKER_LIMIT = 38_000  # characters; with the text, a body stays under GitHub's 65,536
+MOST_FINDINGS = 100
+MOST_GONE = 30
+MOST_BASELINE = 2000
+_MOST_UNPACKED = 2_000_000
+_MARKER = re.compile(r"<!-- interlore:(digest|issue|draft|reply) v1 ([A-Za-z0-9+/=]{0,65536}) -->")
+_COMMIT = re.compile(r"[0-9a-f]{0,64}")
+
+Citation = tuple[str, int, str]  # a path, a number of lines (0: the whole file), and their hash
+Draw = Callable[[Links], str]
+
+
+class Marker(NamedTuple):
+    kind: str  # digest, issue, draft or reply
+    findings: Sequence[Finding] = ()
+    gone: Sequence[Finding] = ()  # those that a digest listed earlier; a command may still name them
+    unlisted: int = 0  # the findings that did not fit
+    cited: Mapping[str, Sequence[Citation]] = {}  # by finding id
+    baseline: Sequence[str] = ()
+    from_fork: bool = False
+    closed: str = ""  # set when we close the post: the time of the outcome, or one word for the cause
+    reply_to: int = 0
+    # `compose` fills these in.
+    commits: Sequence[str] = ("", "")  # those that the links lead to
+    fingerprint: str = ""
+
+
+def compose(marker: Marker, draw: Draw, links: Links) -> tuple[Marker, str]:
+    """The finished marker and the body. A new commit alone is no change: the old links still hold."""
+    marker = _keep(marker, MOST_FINDINGS, MOST_GONE)._replace(commits=("", ""), fingerprint="")
+    while len(_pack(marker)) > MARKER_LIMIT and (marker.gone or marker.findings):
+        marker = _keep(marker, len(marker.findings) * (4 if marker.gone else 3) // 4, len(marker.gone) // 2)
+    fields = _fields(marker)
+    for record in (*fields["findings"], *fields["gone"]):
+        del record["confidence"]  # it moves a little with every document that is added
+    content = json.dumps([fields, draw(Links(links.web_url))])
+    fingerprint = hashlib.sha256(content.encode()).hexdigest()[:16]
+    marker = marker._replace(commits=(links.commit, links.base), fingerprint=fingerprint)
+    return marker, f"<!-- interlore:{marker.kind} v1 {_pack(marker)} -->\n{draw(links)}"
+
+
+def read_marker(body: str) -> Marker | None:
+    """Only at the very start, where no quote or reply can put one. A damaged marker still says what the post is."""
+    if not (match := _MARKER.match(body)):
+        return None
+    try:
+        data = zlib.decompressobj().decompress(base64.b64decode(match[2]), _MOST_UNPACKED)
+        return _from_fields(match[1], checked(json.loads(data), dict))
+    except (ValueError, KeyError, TypeError, RecursionError, zlib.error):
+        return Marker(match[1])
+
+
+def no_longer_listed(old: Marker | None, findings: Sequence[Finding]) -> list[Finding]:
+    listed = {finding.id for finding in findings}
+    return [finding for finding in (*old.findings, *old.gone) if finding.id not in listed] if old else []
+
+
+def _keep(marker: Marker, findings: int, gone: int) -> Marker:
+    kept, dropped = marker.findings[:findings], marker.findings[findings:]
+    return marker._replace(
+        findings=kept,
+        gone=marker.gone[:gone],
+        unlisted=marker.unlisted + sum(finding.rung != "silent" for finding in dropped),
+        cited={finding.id: marker.cited[finding.id] for finding in kept if finding.id in marker.cited},
+        baseline=marker.baseline[:MOST_BASELINE],
+    )
+
+
+def _fields(marker: Marker) -> dict[str, Any]:
+    return marker._asdict() | {name: list(map(to_record, getattr(marker, name))) for name in ("findings", "gone")}
+
+
+def _pack(marker: Marker) -> str:
+    return base64.b64encode(zlib.compress(json.dumps(_fields(marker), separators=(",", ":")).encode(), 9)).decode()
+
+
+def _from_fields(kind: str, fields: dict[str, Any]) -> Marker:
+    commit, base = fields["commits"]
+    if not (_COMMIT.fullmatch(commit) and _COMMIT.fullmatch(base)):
+        raise ValueError("not a commit")
+    return Marker(
+        kind=kind,
+        findings=from_records(fields["findings"]),
+        gone=from_records(fields["gone"]),
+        unlisted=checked(fields["unlisted"], int),
+        cited={
+            finding: [(checked(path, str), checked(lines, int), checked(hash_, str)) for path, lines, hash_ in cited]
+            for finding, cited in checked(fields["cited"], dict).items()
+        },
+        baseline=[checked(finding, str) for finding in checked(fields["baseline"], list)],
+        from_fork=checked(fields["from_fork"], bool),
+        closed=checked(fields["closed"], str),
+        reply_to=checked(fields["reply_to"], int),
+        commits=(commit, base),
+        fingerprint=checked(fields["fingerprint"], str),
+    )

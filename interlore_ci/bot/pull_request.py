@@ -1,0 +1,40 @@
+"""A pull request: check what it changes, and keep one comment."""
+
+from interlore_ci.bot.digest_comment import DigestComment, place
+from interlore_ci.bot.run import Report, Run
+from interlore_ci.engine.check import check_base
+from interlore_ci.formats.markdown import Links
+from interlore_ci.formats.markdown_posts import Digest
+
+
+def on_pull_request(run: Run) -> Report:
+    job = run.job
+    number = job.number("pull_request.number")
+    if job.get("pull_request.state") == "closed":
+        return Report(notes=["The pull request is closed, so there is nothing to check."])
+    base, head = _commits(run)
+    run.fetch_ledger()
+    result = check_base(run.workspace, base, head)
+    events, links = run.events(base), Links(job.web_url, head, base)
+    comment = run.read("list the comments", lambda: DigestComment(run, number)) if run.may_post else None
+    findings = place(run, result.findings, comment.recall(events, result.findings) if comment else events, base, head)
+    posted = not comment or comment.redraw(Digest(findings, complete=result.complete), links)
+    if not posted and job.get("pull_request.head.repo.full_name") != job.repository:
+        run.warn("a fork's token is read-only whatever the permissions say; the fork-comment workflow can comment")
+    return Report(findings, result.counts, result.parsed, result.warnings, links)
+
+
+def _commits(run: Run) -> tuple[str, str]:
+    """The base and the head to compare. Both are read as data, whatever is checked out."""
+    job, remote = run.job, run.remote
+    tip = job.commit("pull_request.head.sha")
+    for merge in dict.fromkeys(filter(None, (run.head, job.sha))):
+        # The event's `base.sha` can be stale. GitHub's test merge has the true base as its first parent.
+        parents = remote.parents(merge) if remote.git.commit(merge) else []
+        if parents[1:] == [tip]:
+            remote.need(parents[0])
+            return parents[0], merge
+    # No test merge here (`pull_request_target`, or a checkout of the head): find where the two parted.
+    base = job.commit("pull_request.base.sha")
+    remote.deepen(base, tip)
+    return base, tip

@@ -1,0 +1,68 @@
+"""The repository on GitHub, as git reaches it from a checkout that may hold a single commit."""
+
+from collections.abc import Mapping
+
+from interlore_ci.model.errors import InterloreError
+from interlore_ci.repo.commits import OUR_IDENTITY
+from interlore_ci.repo.git import Git, GitError
+
+REMOTE = "origin"
+
+
+class FetchError(InterloreError):
+    """Commits that the run needs are not in the checkout, and could not be fetched."""
+
+
+class Remote:
+    def __init__(self, git: Git, env: Mapping[str, str]) -> None:
+        self.git = git
+        git.env.update(env)
+
+    def parents(self, commit: str) -> list[str]:
+        """From the commit's own text: at the edge of a shallow clone, git says that there are none."""
+        return self._header(commit, "parent")
+
+    def need(self, *commits: str) -> None:
+        if missing := [commit for commit in commits if not self.git.commit(commit)]:
+            # With a depth, a fetch would make a full clone shallow.
+            self._fetch(*missing, flags=("--depth=1",) if self._is_shallow() else ())
+
+    def deepen(self, *commits: str) -> None:
+        """Fetch the whole history of these commits."""
+        if self._is_shallow():
+            self._fetch(*commits, flags=("--unshallow",))
+        else:
+            self.need(*commits)
+
+    def tip(self, ref: str) -> str | None:
+        rows = (row.split("\t") for row in self.git.text("ls-remote", "--", REMOTE, ref).splitlines())
+        return next((commit for commit, name in rows if name == ref), None)
+
+    def is_ours(self, commit: str) -> bool:
+        """A person's new commit, amend or rebase all leave another committer at the tip."""
+        self.need(commit)
+        return f"<{OUR_IDENTITY[1]}>" in "".join(self._header(commit, "committer"))
+
+    def move(self, ref: str, old: str | None, new: str | None) -> None:
+        """Create, move or delete a branch, only if it still is at `old`."""
+        flags = ("--quiet", "--no-verify", "--no-follow-tags", f"--force-with-lease={ref}:{old or ''}")
+        try:
+            self.git.run("push", *flags, "--", REMOTE, f"{new or ''}:{ref}")
+        except GitError as error:
+            advice = "the job needs `contents: write`, and no ruleset may forbid that branch"
+            raise InterloreError(f"{error}; {advice}") from error
+
+    def _header(self, commit: str, name: str) -> list[str]:
+        header = self.git.text("cat-file", "commit", commit).partition("\n\n")[0]
+        return [line.removeprefix(f"{name} ") for line in header.split("\n") if line.startswith(f"{name} ")]
+
+    def _is_shallow(self) -> bool:
+        return self.git.text("rev-parse", "--is-shallow-repository") == "true"
+
+    def _fetch(self, *commits: str, flags: tuple[str, ...]) -> None:
+        quiet = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc")
+        try:
+            self.git.run("fetch", *quiet, *flags, "--", REMOTE, *commits)
+        except GitError as error:
+            advice = "give the job `contents: read`, or check out with `fetch-depth: 0`"
+            raise FetchError(f"{error}; {advice}") from error

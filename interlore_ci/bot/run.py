@@ -1,0 +1,132 @@
+"""What every kind of CI run has at hand, and how it outlives a failure."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from interlore_ci.bot.remote import REMOTE, Remote
+from interlore_ci.engine.judge_session import use_judge
+from interlore_ci.engine.settings import Settings
+from interlore_ci.engine.workspace import Workspace, open_workspace
+from interlore_ci.formats.markdown import Links
+from interlore_ci.github.authors import Authors
+from interlore_ci.github.client import Client
+from interlore_ci.github.job import Job
+from interlore_ci.model.errors import InterloreError, UsageError
+from interlore_ci.model.event import Event
+from interlore_ci.model.finding import Finding, Step
+from interlore_ci.model.place import Notice
+from interlore_ci.model.result import Counts
+from interlore_ci.repo import ledger
+from interlore_ci.repo.auth import token_env
+from interlore_ci.repo.git import Git
+
+T = TypeVar("T")
+
+
+class Options(NamedTuple):
+    max_rung: Step = "digest"
+    fail_on: str = "never"
+    dry_run: bool = False
+    bot_login: str | None = None
+    findings: str | None = None  # the file of a fork's run, for `workflow_run`
+    cache_dir: str | None = None
+    config: str | None = None
+
+
+class Report(NamedTuple):
+    findings: Sequence[Finding] = ()
+    counts: Counts | None = None  # None: this kind of run reads no documents
+    parsed: int = 0
+    warnings: Sequence[Notice] = ()
+    links: Links = Links()
+    notes: Sequence[str] = ()  # Markdown in our own words
+    steps: Sequence[str] = ()  # what was written, or in a dry run would be
+    unchecked: bool = False  # the change could not be fetched
+
+
+class Run(ExitStack):
+    def __init__(self, job: Job, options: Options, token: str) -> None:
+        super().__init__()
+        git = Git.find(".")
+        if not git or not (head := git.commit("HEAD")):
+            raise UsageError("there is no git checkout here; run actions/checkout first")
+        self.callback(git.close)
+        self.job, self.options, self.head = job, options, head
+        self.github = Client(job, token)
+        self.authors = Authors(self.github, options.bot_login)
+        self._git_env = token_env(job.server_url, token)
+        self.remote = Remote(git, self._git_env)
+        self.steps: list[str] = []
+        self.warnings: list[Notice] = []
+        self._token = token
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        """Opened late, since it notes whether the clone is shallow, and a fetch may change that."""
+        workspace = self.enter_context(open_workspace(".", self.options.cache_dir, self.options.config))
+        workspace.need_git("ci").env.update(self._git_env)  # a partial clone fetches as it reads
+        use_judge(workspace, self.options.fail_on)
+        return workspace
+
+    @cached_property
+    def default_branch(self) -> str:
+        """A schedule's event names no repository."""
+        return str(self.job.get("repository.default_branch") or self.github.default_branch())
+
+    @property
+    def may_post(self) -> bool:
+        return self.options.max_rung != "silent"
+
+    def warn(self, message: str) -> None:
+        notice = Notice("", self.redact(message))
+        if notice not in self.warnings:
+            self.warnings.append(notice)
+
+    def redact(self, text: str) -> str:
+        """A server or a hook may echo what it was sent."""
+        headers = (value for value in self._git_env.values() if value.startswith("Authorization"))
+        for secret in filter(None, (self._token, *(header.split()[-1] for header in headers))):
+            text = text.replace(secret, "***")
+        return text
+
+    def read(self, purpose: str, action: Callable[[], T]) -> T | None:
+        """The result, or None and a warning."""
+        try:
+            return action()
+        except InterloreError as error:
+            self.warn(f"could not {purpose}: {error}")
+            return None
+
+    def write(self, step: str, action: Callable[[], object]) -> bool:
+        """Every change outside the checkout goes through here. False, with a warning, if it failed."""
+        done = self.options.dry_run or self._succeeds(step, action)
+        if done:
+            self.steps.append(step)
+        return done
+
+    def fetch_ledger(self) -> bool:
+        return self._succeeds("read the ledger", lambda: ledger.fetch(self.remote.git, REMOTE))
+
+    def events(self, commit: str) -> list[Event]:
+        """The ledger as fetched, and the outcomes in that commit's proposals file."""
+        return Settings(self.workspace, self.workspace.commit_tree(commit), lenient=True).events
+
+    def record(self, events: Sequence[Event]) -> bool:
+        """Whether the remote's ledger now holds these events, and any that this clone still had to send."""
+        git = self.remote.git
+
+        def send() -> int:
+            ledger.append_events(git, events)
+            return ledger.sync(git, REMOTE).sent
+
+        sent = len(events) if self.options.dry_run else self.read("update the ledger", send)
+        if sent:
+            self.steps.append(f"record {sent} event{'s' * (sent != 1)} in the ledger")
+        if warning := ledger.size_warning(git):
+            self.warn(warning)
+        return sent is not None
+
+    def _succeeds(self, purpose: str, action: Callable[[], object]) -> bool:
+        return self.read(purpose, lambda: [action()]) is not None

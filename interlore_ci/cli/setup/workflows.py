@@ -1,0 +1,70 @@
+"""Copies the workflows of ci/ into the repository, and has git fetch the ledger."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from interlore_ci.cli.setup.step import NO_SOURCE, Step
+from interlore_ci.repo.files import write_atomic
+from interlore_ci.repo.git import Git
+from interlore_ci.repo.installation import Source, shipped
+from interlore_ci.repo.ledger import FETCH_REFSPEC
+
+FOLDER = ".github/workflows"
+WORKFLOWS = ("pull-request.yml", "nightly.yml", "commands.yml", "fork-comment.yml")
+PLACEHOLDER = "OWNER/interlore-ci@COMMIT"
+
+# https://host/owner/name.git, ssh://git@host:22/owner/name, git@host:owner/name.git
+_HOSTED = re.compile(
+    r"(?:(?:https?|ssh|git)://)?(?:[^@/]{1,300}@)?(?P<host>\w[\w.-]{1,200})(?::\d{1,5})?[:/]"
+    r"(?P<name>[\w.-]{1,100}/[\w.-]{1,100}?)(?:\.git)?/?"
+)
+_NAME = re.compile(r"^name: {1,9}(.{1,100}?)\r?$", re.MULTILINE)
+
+
+def plan_workflows(git: Git, source: Source | None) -> list[Step]:
+    action = source and _action(source, git.maybe("config", "remote.origin.url") or "")
+    existing = _workflow_names(git.root)
+    steps = []
+    for file in WORKFLOWS:
+        path, text = f"{FOLDER}/interlore-{file}", shipped(f"ci/{file}")
+        if other := existing.get(_name(text)):
+            steps.append(Step(other, "present"))
+        elif Path(git.root, path).exists():
+            steps.append(Step(path, "present"))
+        elif action:
+            write = partial(write_atomic, git.root, path, text.replace(PLACEHOLDER, action).encode())
+            steps.append(Step(path, "add", f"uses {action}", write))
+    if len(steps) < len(WORKFLOWS):
+        cause = f"GitHub cannot run an action from {source.url}" if source else "this copy's repository is not known"
+        steps.append(Step("the workflows", "skipped", f"{cause}; {NO_SOURCE}"))
+    return steps
+
+
+def plan_notes_fetch(git: Git) -> Step:
+    subject = "the ledger in `git fetch`"
+    if not git.maybe("config", "remote.origin.url"):
+        return Step(subject, "skipped", "there is no remote named origin; run `interlore init` again once there is")
+    if FETCH_REFSPEC in (git.maybe("config", "--get-all", "remote.origin.fetch") or "").split():
+        return Step(subject, "present")
+    add = partial(git.run, "config", "--add", "remote.origin.fetch", FETCH_REFSPEC)
+    return Step(subject, "add", "so that the hook knows what was rejected or waived", add)
+
+
+def _action(source: Source, origin: str) -> str | None:
+    """What `uses:` says. A runner finds actions on github.com, and on the repository's own server."""
+    hosted, home = _HOSTED.fullmatch(source.url), _HOSTED.fullmatch(origin)
+    if hosted and hosted["host"] in ("github.com", home and home["host"]):
+        return f"{hosted['name']}@{source.rev}"
+    return None
+
+
+def _workflow_names(root: str) -> dict[str, str]:
+    """Name -> path, to recognise a workflow of ours that was pasted under another file name."""
+    files = (file for file in sorted(Path(root, FOLDER).glob("*.y*ml")) if file.is_file())
+    return {_name(file.read_text(encoding="utf-8", errors="replace")): f"{FOLDER}/{file.name}" for file in files}
+
+
+def _name(workflow: str) -> str:
+    found = _NAME.search(workflow)
+    return found[1].strip("\"' ") if found else ""

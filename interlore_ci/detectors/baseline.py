@@ -1,0 +1,40 @@
+"""Principles files and rules, made ready to hold decisions against."""
+
+from collections.abc import Mapping, Sequence
+
+from interlore_ci.detectors.rules.binding import build_matcher, locate
+from interlore_ci.detectors.rules.built_in import switched_on
+from interlore_ci.documents.principles.claims import read_claims
+from interlore_ci.documents.principles.reader import read_principles, read_wording
+from interlore_ci.documents.principles.restatements import mark_restatements
+from interlore_ci.model.document import ParsedDocument
+from interlore_ci.model.place import Notice, shorten
+from interlore_ci.model.principle import RULES_PATH, Baseline, Rule
+
+
+def build_baseline(files: Sequence[ParsedDocument], scopes: Mapping[str, str], rules: Sequence[Rule]) -> Baseline:
+    """`scopes` gives the folder that each principles file governs."""
+    principles = [p for parsed in files for p in read_principles(parsed, scopes.get(parsed.document.path, ""))]
+    readings = [read_wording(principle) for principle in principles]
+    principles = mark_restatements(principles, readings)
+    located = locate(rules, files, principles, scopes)
+    in_force = [(rule, quoted) for rule, quoted in located if quoted]
+    stale = tuple(rule for rule, quoted in located if not quoted)
+    built_in = list(switched_on(principles, readings))
+    sections = {file.document.path: tuple(b.text for b in file.blocks if b.kind == "heading") for file in files}
+    return Baseline(
+        tuple(principles),
+        tuple(rule for rule, _ in in_force),
+        stale,
+        tuple(rule for rule, _ in built_in),
+        sections,
+        tuple(_stale_warning(rule, rule.path in sections) for rule in stale),
+        read_claims(principles, readings),
+        build_matcher(in_force + built_in),
+    )
+
+
+def _stale_warning(rule: Rule, file_is_read: bool) -> Notice:
+    cause = "no longer says that" if file_is_read else "is not one of the principles files"
+    quote = shorten(rule.quotes[0], 60)
+    return Notice(RULES_PATH, f'the rule for "{quote}" is stale and off: {rule.path} {cause}; update or remove it')

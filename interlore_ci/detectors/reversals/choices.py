@@ -1,0 +1,156 @@
+"""The named thing that a sentence takes or gives up: "Use Valkey instead of Redis for sessions".
+
+A stance holds whole clauses. Two records contradict each other outright only over a name, so this reads less, and
+only from sentences that open with the choice.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from interlore_ci.detectors.reversals.cues import listed
+from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.words import stem, stop_words, terms
+
+_LONGEST_NAME = 4
+_LONGEST_SENTENCE = 300
+_LONGEST_CUE = 3
+_SHORT_FORM = 5  # "Mongo" may stand for "MongoDB", but "Java" does not for "JavaScript"
+_ARTICLES = ("the", "a", "an", "our", ":")
+_BREAKS = (",", ";", ":", "(", "—", "because", "since", "which", "so")
+
+
+class Choice(NamedTuple):
+    """Each part is stems."""
+
+    taken: tuple[str, ...] = ()
+    given_up: tuple[str, ...] = ()
+    purpose: tuple[str, ...] = ()
+
+
+def read_choice(sentence: str) -> Choice:
+    words = _words(sentence)
+    at, purpose = 0, []
+    if words[:1] in (["for"], ["in"]) and "," in words:  # "For sessions, we use Redis"
+        at = words.index(",") + 1
+        purpose = words[1:at]
+    while at < len(words) and not _cue(words, at)[0] and (words[at] in listed("opening") or words[at] in _BREAKS):
+        at += 1
+    if words[at + 1 : at + 2] == ["will"] and _cue(words, at + 2)[0] == "choosing":  # "Search will use Solr"
+        at, purpose = at + 2, purpose or [words[at]]
+    if not _cue(words, at)[0]:
+        return Choice()
+    names: dict[str, list[str]] = {}
+    while at < len(words):
+        side, length = _cue(words, at, "giving up" in names and "choosing" not in names)
+        if side and side not in names:
+            names[side], at = _name(words, at + length)
+        elif words[at] in listed("purpose") and not purpose:
+            start, at = at + 1, _clause_end(words, at + 1)
+            purpose = words[start:at]
+        elif words[at] in _BREAKS and words[at] != ",":
+            break
+        else:
+            at += 1
+    taken, given_up = (_terms(names.get(side, ())) for side in ("choosing", "giving up"))
+    return Choice(taken, given_up, tuple(terms(" ".join(purpose))))
+
+
+def read_name(phrase: str) -> tuple[str, ...]:
+    """The name that a rejected phrase starts with: "use Redis for sessions" is Redis."""
+    words = _words(phrase)
+    side, length = _cue(words, 0)
+    return _terms(_name(words, length if side == "choosing" else 0)[0])
+
+
+def same_name(a: Sequence[str], b: Sequence[str]) -> bool:
+    """So "Postgres" is "the PostgreSQL 16 database", but "Java 17" is not "Java 21"."""
+    (words_a, versions_a), (words_b, versions_b) = _split_versions(a), _split_versions(b)
+    if not words_a or len(words_a) != len(words_b) or (versions_a and versions_b and versions_a != versions_b):
+        return False
+    return all(map(_same_word, sorted(words_a), sorted(words_b)))
+
+
+def other_version(a: Sequence[str], b: Sequence[str]) -> bool:
+    return same_name(_split_versions(a)[0], _split_versions(b)[0]) and not same_name(a, b)
+
+
+def rivals(a: Sequence[str], b: Sequence[str]) -> bool:
+    """Of two technologies of one kind. A maker's name makes no difference: "Apache Kafka" is no rival of "Kafka"."""
+    return not same_name(_split_versions(a)[0][-1:], _split_versions(b)[0][-1:])
+
+
+def name_key(name: Sequence[str]) -> str:
+    """Equal for any two names that are the same."""
+    return min(_split_versions(name)[0], default="")[:_SHORT_FORM]
+
+
+def technology_kind(name: Sequence[str]) -> str:
+    """Both "PostgreSQL 16" and "Amazon DynamoDB" are a "database". "PostgreSQL views" are of no known kind."""
+    named = _split_versions(name)[0]
+    return _technologies().get(named[-1], "") if 0 < len(named) <= 2 else ""
+
+
+@cache
+def _technologies() -> dict[str, str]:
+    return {stem(name): kind for kind, names in cue_lists("technologies").items() for name in names}
+
+
+def _split_versions(name: Sequence[str]) -> tuple[list[str], list[str]]:
+    return [term for term in name if not term.isdigit()], [term for term in name if term.isdigit()]
+
+
+def _same_word(a: str, b: str) -> bool:
+    return a == b or (min(len(a), len(b)) >= _SHORT_FORM and (a.startswith(b) or b.startswith(a)))
+
+
+def _words(text: str) -> list[str]:
+    return _token().findall(text[:_LONGEST_SENTENCE].lower().replace("’", "'"))
+
+
+def _terms(words: Sequence[str]) -> tuple[str, ...]:
+    return tuple(terms(" ".join(word for word in words if word not in listed("kinds of thing"))))
+
+
+def _cue(words: list[str], at: int, successor_due: bool = False) -> tuple[str, int]:
+    """The side that the words at this position introduce, and how many they are."""
+    for length in range(_LONGEST_CUE, 0, -1):
+        phrase = " ".join(words[at : at + length])
+        if phrase in listed("giving up") or (phrase == "not" and words[at - 1 : at] == [","]):
+            return "giving up", length
+        if phrase in listed("choosing") or (successor_due and phrase in listed("succeeding")):
+            return "choosing", length
+    return "", 0
+
+
+def _name(words: list[str], at: int) -> tuple[list[str], int]:
+    """The name that starts here, and where it ends. A longer run of words is a description, and names nothing."""
+    while at < len(words) and words[at] in _ARTICLES:
+        at += 1
+    end = listed_end = _run_end(words, at)
+    while words[listed_end : listed_end + 1] in ([","], ["and"]) and not _cue(words, listed_end + 1)[0]:
+        listed_end = _run_end(words, listed_end + 1)
+    if listed("purpose").intersection(words[listed_end : listed_end + 1]):  # "Use Bash, Go and Python for scripts"
+        end = listed_end
+    name = [word for word in words[at:end] if word not in (",", "and")]
+    points = not name or name[0] in listed("pointing") or name[0].isdigit()  # "Chosen option: 2"
+    is_name = not points and len(name) <= _LONGEST_NAME and not any("'" in word for word in name)
+    return name if is_name else [], end
+
+
+def _run_end(words: list[str], at: int) -> int:
+    while at < len(words) and words[at] not in stop_words() and words[at] not in _BREAKS:
+        at += 1
+    return at
+
+
+def _clause_end(words: list[str], at: int) -> int:
+    while at < len(words) and words[at] not in _BREAKS and _cue(words, at)[0] != "giving up" and words[at] != "with":
+        at += 1
+    return at
+
+
+@cache
+def _token() -> re.Pattern[str]:
+    return re.compile(r"\w[\w'./+#-]{0,60}(?<![.'])|[,;:(—]")

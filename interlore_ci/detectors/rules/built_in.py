@@ -1,0 +1,155 @@
+"""The rules that ship with interlore. Each is off unless a repository states its principle."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import cache
+from typing import NamedTuple
+
+from interlore_ci.detectors.rules.triggers import LOOSE, Match, index_triggers, match_groups
+from interlore_ci.documents.principles.cues import has_phrase, is_normative, listed
+from interlore_ci.model.cues import cue_lists
+from interlore_ci.model.principle import Principle, Rule, Trigger
+from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, STATEMENT, Reading
+from interlore_ci.text.senses import word_set
+from interlore_ci.text.words import words
+
+_LONGEST_SENTENCE = 45  # words; a longer one describes something
+_AT_HOME = 3
+_STATED_WITHIN = 10  # words
+
+
+class BuiltIn(NamedTuple):
+    rule: Rule
+    stated: tuple[Trigger, ...]  # what a principle that switches it on says
+    example: str  # such a principle
+
+
+@cache
+def catalogue() -> tuple[BuiltIn, ...]:
+    return tuple(_parse(name, lines) for name, lines in cue_lists("built_in_rules").items())
+
+
+def _parse(name: str, lines: Sequence[str]) -> BuiltIn:
+    fields: dict[str, list[str]] = {"principle": [], "stated": [], "breaks": [], "unless": [], "bad": [], "fine": []}
+    for line in lines:
+        key, _, value = line.partition(": ")
+        fields[key].append(value)
+    stated, triggers = (
+        tuple(tuple(tuple(group.split(", ")) for group in line.split(" + ")) for line in fields[key])
+        for key in ("stated", "breaks")
+    )
+    unless = tuple(phrase for line in fields["unless"] for phrase in line.split(", "))
+    rule = Rule("", (), triggers, unless, tuple(fields["bad"]), tuple(fields["fine"]), name=name)
+    return BuiltIn(rule, stated, fields["principle"][0])
+
+
+def switched_on(
+    principles: Sequence[Principle], readings: Sequence[Reading]
+) -> Iterator[tuple[Rule, tuple[Principle, ...]]]:
+    """Each built-in rule with the principles of one file that state it. Its quotes are the sentences that do."""
+    if not principles:
+        return
+    index = index_triggers(entry.stated for entry in catalogue())
+    stating: dict[tuple[int, str], dict[Principle, str]] = {}
+    for principle, reading in zip(principles, readings, strict=True):
+        for (number, trigger), groups in match_groups(_literally(reading), index).items():
+            wanted = catalogue()[number].stated[trigger]
+            places = _stated_places(reading, groups) if len(groups) == len(wanted) else []
+            if places and (text := _sentence(reading, places, principle.describes)):
+                stating.setdefault((number, principle.place.path), {}).setdefault(principle, text)
+    on = [
+        (catalogue()[number].rule._replace(path=path, quotes=tuple(quotes.values())), tuple(quotes))
+        for (number, path), quotes in sorted(stating.items(), key=lambda item: item[0])
+    ]
+    at_home = _triggers_at_home([rule for rule, _ in on], readings)
+    for number, (rule, quoted) in enumerate(on):
+        if triggers := tuple(t for n, t in enumerate(rule.triggers) if at_home[number, n] < _AT_HOME):
+            yield rule._replace(triggers=triggers), quoted
+
+
+def _literally(reading: Reading) -> Reading:
+    """Without what its words are kinds of: "no Redis" does not say "no database"."""
+    narrow = copy(reading)
+    kept = (
+        (key, [at for at in found if key in (reading.stems[at], reading.senses[at])])
+        for key, found in reading.at.items()
+    )
+    narrow.at = {key: found for key, found in kept if found}
+    return narrow
+
+
+def _triggers_at_home(rules: Sequence[Rule], readings: Sequence[Reading]) -> Counter[tuple[int, int]]:
+    """How many principles set off each trigger. A project that keeps speaking of its daemon has not banned daemons."""
+    index = index_triggers(rule.triggers for rule in rules)
+    return Counter(
+        (number, trigger)
+        for reading in readings
+        for (number, trigger), groups in match_groups(reading, index).items()
+        if len(rules[number].triggers[trigger]) == len(groups) == 1 and _is_favoured(groups[0])
+    )
+
+
+def _is_favoured(matches: Sequence[Match]) -> bool:
+    return all(match.side == CHOSEN for match in matches) and any(match.role == STATEMENT for match in matches)
+
+
+def _stated_places(reading: Reading, groups: dict[int, list[Match]]) -> list[list[int]]:
+    """Where each group is stated. This is strict, since a rule that is wrongly switched on is wrong every time."""
+    found = [[m for m in matches if m.role <= DETAIL] for matches in groups.values()]
+    negated = [[m for m in matches if m.side == CHOSEN and _turned_down(reading, m) is not None] for matches in found]
+    if len(found) == 1:
+        negated = [[m for m in negated[0] if _is_the_thing(reading, m)]]
+        found = [[m for m in found[0] if _turned_down(reading, m) is None]]
+    # In "never commit secrets", the group for "secrets" lies in what the group for "no commit" turns down.
+    sides = (CHOSEN, REJECTED) if any(negated) else (CHOSEN,)
+    exact = [[m for m in matches if m.fit < LOOSE and m.side in sides] for matches in found]
+    return [[m.at for m in (*some, *others)] for some, others in zip(negated, exact, strict=True)]
+
+
+def _turned_down(reading: Reading, match: Match) -> int | None:
+    """Where the X of a phrase "no X" stands."""
+    at = match.at + (reading.words[match.at] in ("no", "never", "without"))
+    return at if match.side == CHOSEN and at < len(reading.words) and reading.span_at[at].side == REJECTED else None
+
+
+def _is_the_thing(reading: Reading, match: Match) -> bool:
+    """Whether X itself is ruled out: "do not add a database", not "do not query it", "no second X" or "no X locks"."""
+    at = _turned_down(reading, match) or 0
+    span = reading.span_at[at]
+    ends = (n for n in range(at + 1, span.end) if reading.words[n] in _ends_a_thing())
+    is_narrowed = any(
+        reading.words[n] not in listed("brings a thing in")
+        for n in range(span.start, at)
+        if reading.substance(n, n + 1)
+    )
+    end = next(ends, span.end)
+    is_narrowed |= end < span.end and reading.words[end] in ("that", "which", "where")
+    return not is_narrowed and len(reading.terms(at, end)) <= match.terms
+
+
+@cache
+def _ends_a_thing() -> frozenset[str]:
+    return word_set("starts a qualifier").union(listed("ends a thing"))
+
+
+def _sentence(reading: Reading, places: Sequence[Sequence[int]], describes: bool) -> str:
+    """The first sentence in which all the groups stand close together."""
+    for at in places[0]:
+        number = reading.span_at[at].sentence
+        near = (
+            any(abs(other - at) <= _STATED_WITHIN and reading.span_at[other].sentence == number for other in group)
+            for group in places[1:]
+        )
+        sentence = reading.sentences[number]
+        in_prose = reading.words[at] in ("no", "never", *words(" ".join(sentence.split("`")[::2])))
+        if all(near) and in_prose and _binds(sentence, describes):
+            return sentence
+    return ""
+
+
+def _binds(sentence: str, describes: bool) -> bool:
+    length = sentence.count(" ")
+    if length > _LONGEST_SENTENCE or has_phrase(sentence, "permission"):
+        return False
+    return is_normative(sentence) or not (describes or " | " in sentence)

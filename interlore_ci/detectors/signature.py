@@ -1,0 +1,28 @@
+"""The signature of a conflict."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from interlore_ci.model.cues import cue_lists
+from interlore_ci.model.document import Stance
+from interlore_ci.model.finding import Signature
+from interlore_ci.text.words import stem, terms
+
+# A signature travels in ledger lines and in markers on GitHub. A statement's first words hold its point.
+MOST_STEMS = 24
+
+
+def conflict_signature(finding_type: str, stance: Stance, against: str) -> Signature:
+    """`against` is the text of the principle, record or lesson."""
+    return Signature(finding_type, _key(stance.chosen), _key(stance.rejected), _key([against]))
+
+
+def _key(phrases: Iterable[str]) -> tuple[str, ...]:
+    distinct = dict.fromkeys(term[:40] for phrase in phrases for term in terms(phrase))
+    telling = [term for term in distinct if term not in _phrasing()] or list(distinct)
+    return tuple(sorted(telling[:MOST_STEMS]))
+
+
+@cache
+def _phrasing() -> frozenset[str]:
+    return frozenset(map(stem, cue_lists("words")["phrasing"]))

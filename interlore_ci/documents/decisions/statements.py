@@ -1,0 +1,172 @@
+"""A document's prose, cut into statements that know where they stand."""
+
+import re
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from interlore_ci.documents.decisions.sections import (
+    ASIDES,
+    DECIDING,
+    TURNED_DOWN,
+    WINNER_MARKS,
+    Section,
+    role_of,
+    section_of,
+)
+from interlore_ci.model.document import Block, ParsedDocument
+
+_INLINE_LABEL = re.compile(r"(?<=[.?!] )(?:Decision|Recommendation|Resolution|Resolved)(?: [\d-]{10})?:|(?<=[→>?] )A:")
+_LONGEST_LABEL = 60
+_LABEL_WORDS = 6
+_NOTHING = ("none", "n/a", "tbd", "todo", "pending", "open", "to be decided", "not yet", "undecided", "superseded by")
+
+
+class Statement(NamedTuple):
+    """A paragraph, list item, table row or heading, or one labelled part of a paragraph."""
+
+    number: int  # the index of its block
+    block: Block
+    start: int  # where `text` starts in the block's text
+    text: str
+    section: Section
+    label: str = ""  # the words before its colon, if they are few
+    label_role: str = ""
+    introduced_as: str = ""  # the role of the line that introduces its list: "Non-goals:"
+    opens_section: bool = False
+
+    @property
+    def body(self) -> str:
+        """The text after the label."""
+        return self.text[len(self.label) :].lstrip(" :") if self.label else self.text
+
+    @property
+    def is_nested(self) -> bool:
+        return self.block.level > (self.block.kind == "item")
+
+    @property
+    def is_aside(self) -> bool:
+        """True of "Risk: ...", but not of "Risk scores stay local: ..."."""
+        is_chosen = self.introduced_as in DECIDING or (self.section.role == "decision" and self.opens_section)
+        names_an_option = is_chosen or self.section.role in TURNED_DOWN
+        if names_an_option and self.label.lower().startswith(("option ", "alternative ")):
+            return False
+        is_listed = self.section.role == "decisions" and not (self.section.inherited or self.is_nested)
+        is_topic = is_listed and self.block.kind == "item" and self.label_role == "context" and " " in self.label
+        return self.label_role in ASIDES and self.label.count(" ") < 2 and not is_topic
+
+    @property
+    def says_something(self) -> bool:
+        """It is no question, placeholder or "None"."""
+        is_introduction = not self.label_role and self.text.endswith(":")
+        body = (self.text if is_introduction else self.body).strip(" .…_")
+        start = body[:40].lower()
+        is_placeholder = body[:1] in "{[<" and body[-1:] in "}]>"
+        is_nothing = start.startswith(_NOTHING) and (
+            body.count(" ") < 3 or start.startswith(("none.", "none —", "tbd"))
+        )
+        return not (is_placeholder or is_nothing or body.endswith("?")) and any(map(str.isalpha, body))
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        return lines_of(self.block, self.start, self.start + len(self.text))
+
+
+class Passage(NamedTuple):
+    """A heading and the statements before the next one."""
+
+    heading: Statement | None
+    section: Section
+    statements: list[Statement]
+
+
+def lines_of(block: Block, start: int, end: int) -> tuple[int, int]:
+    """The first and last source line of a stretch of the block's text."""
+    first, last = (min(block.line + bisect_right(block.breaks, at), block.end_line) for at in (start, end - 1))
+    return first, last if block.breaks and end < len(block.text) else block.end_line
+
+
+@lru_cache(maxsize=1)  # a scan reads each document's passages for its decisions, then for its tradeoffs
+def read_passages(parsed: ParsedDocument) -> list[Passage]:
+    passages = [Passage(None, Section(), [])]
+    list_roles: dict[int, str] = {}
+    parents = {block.parent for block in parsed.blocks}
+    title = _title_to_ignore(parsed)
+    outer = Section()  # of the last real heading
+    for number, block in enumerate(parsed.blocks):
+        is_bold = block.lead and block.kind == "paragraph" and len(block.text) <= len(block.lead) + 1
+        if block.kind == "heading" or (is_bold and _acts_as_heading(block, number in parents, outer, passages[-1])):
+            headings = (*block.headings, block.text.rstrip(":") if is_bold else block.text)
+            section = section_of(headings[headings[0] == title :])
+            outer = outer if is_bold else section
+            passages.append(Passage(Statement(number, block, 0, block.text, section), section, []))
+        elif block.kind not in ("code", "comment"):
+            _, section, statements = passages[-1]
+            introduced_as = list_roles.get(block.parent, "")
+            for start, text, label in _parts(block) if ":" in block.text and not block.cells else [(0, block.text, "")]:
+                role = role_of(label) if label else ""
+                fields = (number, block, start, text, section, label, role, introduced_as, not statements)
+                statements.append(tuple.__new__(Statement, fields))  # half the cost of Statement(...)
+            if number in parents:
+                list_roles[number] = _list_role(statements[-1]) or introduced_as
+    return passages
+
+
+def _acts_as_heading(block: Block, introduces_list: bool, outer: Section, passage: Passage) -> bool:
+    """A bold line is a heading where it opens a decision, or ends one that another bold line opened."""
+    if block.level or block.quoted:
+        return False
+    is_label = block.text.endswith(":")
+    if passage.heading and passage.heading.block.kind != "heading":
+        return not is_label or bool(role_of(block.text))
+    if introduces_list:
+        return False
+    if outer.role in DECIDING:
+        return outer.role == "decisions" and not (outer.inherited or is_label or block.text.startswith("Q:"))
+    return ": " not in block.text and block.text.count(" ") < 3 and role_of(block.text) in DECIDING
+
+
+def _title_to_ignore(parsed: ParsedDocument) -> str | None:
+    """A title such as "Test plan for search" gives no role to the whole document, but "Design decisions" does."""
+    headings = [block for block in parsed.blocks if block.kind == "heading"]
+    if not headings or any(block.level <= headings[0].level for block in headings[1:]):
+        return None
+    title = headings[0].text
+    is_section = headings[0].level > 1 or (role_of(title) in DECIDING and len(title.split()) < 4)
+    return None if is_section and not (parsed.document.kind == "adr" and len(headings) > 1) else title
+
+
+def _list_role(statement: Statement) -> str:
+    if statement.label_role == "decision" and statement.label.lower().endswith(WINNER_MARKS):
+        return "rationale"  # the items under "One queue (chosen):" describe it
+    if statement.label:
+        return "" if statement.body and statement.label_role in (*DECIDING, "exception") else statement.label_role
+    return role_of(statement.text) if statement.text.count(" ") < 3 else ""
+
+
+def _parts(block: Block) -> list[tuple[int, str, str]]:
+    """Labelled lines with no blank line between them are one paragraph to Markdown, but separate statements."""
+    text = block.text
+    first_label = _label(text)
+    if first_label and block.lead and text.count(":") == 1 and ". " not in first_label:
+        return [(0, text, first_label)]
+    may_hold_label = "ion:" in text or "ed:" in text or "A:" in text or "Resolved " in text
+    starts = {found.start() for found in _INLINE_LABEL.finditer(text)} if may_hold_label else set()
+    is_form = bool(block.lead and first_label)
+    for start, end in block.bold:
+        if text[start - 1 : start] == " " and ":" in text[start : end + 1]:
+            label = _label(text[start : start + _LONGEST_LABEL])
+            if label and (is_form or role_of(label) in DECIDING):
+                starts.add(start)
+    if not starts:
+        return [(0, text, first_label)]
+    parts = ((start, text[start:end].rstrip()) for start, end in pairwise(sorted({0, *starts, len(text)})))
+    return [(start, part, _label(part)) for start, part in parts]
+
+
+def _label(text: str) -> str:
+    label, colon, rest = text[:_LONGEST_LABEL].partition(":")
+    name = label.partition(" (")[0] if label.endswith(")") else label
+    is_label = colon and rest[:1] in ("", " ") and name.count(" ") < _LABEL_WORDS
+    return label if is_label and label.count("`") % 2 == 0 and ". " not in label[3:] else ""

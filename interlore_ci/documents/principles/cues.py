@@ -1,0 +1,35 @@
+"""Questions about a principle's wording, which data/principles.txt answers."""
+
+import re
+
+from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.words import words
+
+# Compiled on first use, which most runs of the hook never reach.
+_NUMBERING = r"(?i)\W{0,6}(?:(?:principle |article |rule )?(?:\d[\d.]{0,8}|[ivx]{1,5})[.):] {1,4})?"
+
+
+def listed(section: str) -> tuple[str, ...]:
+    return cue_lists("principles")[section]
+
+
+def has_word(text: str, section: str) -> bool:
+    return not set(words(text)).isdisjoint(listed(section))
+
+
+def has_phrase(text: str, section: str) -> bool:
+    spaced = f" {' '.join(words(text))} "
+    spaced = spaced.replace(" may not ", " must not ")
+    return any(f" {phrase} " in spaced for phrase in listed(section))
+
+
+def is_normative(sentence: str) -> bool:
+    """It holds a word like "must", or starts like an order."""
+    first = "".join(words(without_numbering(sentence[:60]))[:1])
+    return first in listed("imperative") or has_phrase(sentence, "normative")
+
+
+def without_numbering(heading: str) -> str:
+    """ "IV. Reversibility" is "Reversibility"."""
+    found = re.match(_NUMBERING, heading)
+    return heading[found.end() :] if found and not heading.startswith("`") else heading

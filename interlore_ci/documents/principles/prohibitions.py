@@ -1,0 +1,174 @@
+"""The things that a principle rules out, one by one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from interlore_ci.documents.principles.cues import listed
+from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.reading import BY_PARENT, CHOSEN, DETAIL, REJECTED, Reading, Span
+from interlore_ci.text.senses import pattern_of, weight, word_set
+
+_CODE = re.compile(r"`([^`]{2,60})`")
+_LIFTS_A_BAN = ("without", "outside")
+_MOST_CORE = 5
+_MOST_ITEMS = 40
+
+Terms = tuple[str, ...]
+
+
+class Part(NamedTuple):
+    """A claim in the making; see `Claim`."""
+
+    span: Span
+    core: Terms
+    qualifiers: Terms
+    subject: Terms
+    traits: Terms
+    unless: Terms = ()  # "review" in "never merge without review"
+
+
+def prohibitions(reading: Reading) -> Iterator[Part]:
+    for (side, role, *_), group in groupby(reading.spans, lambda span: span[2:]):
+        if side != REJECTED or role > DETAIL:
+            continue
+        spans = list(group)
+        subject = _subject(reading, spans[0])
+        kind = _kind(reading, spans[0], bool(subject))
+        carried = subject[-3:] if kind == "passive" else _carried_subject(reading, spans)
+        for part in _items(reading, spans):
+            if carried:
+                # "Secrets must not be committed" forbids committing secrets.
+                traits = tuple(trait for trait in part.traits if trait not in ("bare verb", "starts with a verb"))
+                traits += ("firm", kind) if kind == "passive" else (kind, "elliptical")
+                yield part._replace(core=(*carried, *part.core), traits=traits)
+            elif subject and "bare verb" in part.traits and part.core:
+                # "Frontends never persist" forbids that frontends persist.
+                yield part._replace(core=(*subject[-2:], *part.core), traits=(kind, "with its subject"))
+            elif part.core:
+                preference = ("preference",) * (spans[0].cue in ("over", "to"))
+                yield part._replace(subject=subject, traits=(kind, *preference, *part.traits))
+        for part in _literals(reading, spans):
+            yield part._replace(subject=subject, traits=(kind, *part.traits))
+
+
+def _negates_verb(reading: Reading, span: Span) -> bool:
+    if span.cue == "not":
+        return span.start < 2 or reading.words[span.start - 2] in listed("auxiliaries")
+    return span.cue in listed("negates a verb")
+
+
+def _subject(reading: Reading, span: Span) -> Terms:
+    """The words just before a negated verb: "Plugins | must not | call the kernel"."""
+    if span.start < 2 or not _negates_verb(reading, span) or not reading.span_at[span.start - 1].start:
+        return ()
+    before = reading.span_at[reading.span_at[span.start - 1].start - 1]
+    written = reading.sentences[span.sentence].lower().replace("’", "'").replace("`", "")
+    joined = before.sentence == span.sentence and f"{reading.words[before.end - 1]} {span.cue}" in written
+    return reading.substance(before.start, before.end) if joined else ()
+
+
+def _carried_subject(reading: Reading, spans: Sequence[Span]) -> Terms:
+    """ "Credentials live in the keychain, never in files" forbids credentials in files."""
+    first = spans[0]
+    if first.cue not in ("not", "never") or len(reading.substance(first.start, spans[-1].end)) > 2:
+        return ()
+    clause = next((s for s in reading.spans if s.sentence == first.sentence and s.side == CHOSEN), first)
+    verbs = (at for at in range(clause.start, clause.end - 1) if reading.words[at] in word_set("follows a subject"))
+    return reading.substance(clause.start, next(verbs, clause.start))[-2:] if clause.end < first.start else ()
+
+
+def _kind(reading: Reading, span: Span, has_subject: bool) -> str:
+    """How firmly the thing is ruled out: "never X" is firm, "Y, not X" a contrast, "it is not X" only described."""
+    stance = cue_lists("stance")
+    if span.cue == BY_PARENT or span.cue in stance["verdict"]:
+        return "firm"
+    before, first = reading.words[max(0, span.start - 2) : span.start], reading.words[span.start]
+    if span.cue == "without" or before == ["with", "no"]:
+        return "without"
+    if span.cue not in stance["negation"]:
+        return "contrast"
+    if has_subject and (first in listed("starts a passive") or (first.endswith("ed") and not first.endswith("eed"))):
+        return "passive"
+    if span.cue not in ("no", "never") and not set(before).isdisjoint(listed("describes")):
+        return "described"
+    return "contrast" if span.cue == "not" and not _negates_verb(reading, span) else "firm"
+
+
+def _items(reading: Reading, spans: Sequence[Span]) -> Iterator[Part]:
+    """Each thing in "telemetry, ads or remote fonts"; each verb with each object in "save or send chats or files"."""
+    end = next((at for at in range(spans[0].start, spans[-1].end) if reading.words[at] in _LIFTS_A_BAN), None)
+    unless = reading.substance(end + 1, reading.span_at[end].end) if end is not None else ()
+    items = [item for span in spans for item in _split(reading, span.start, min(span.end, end or span.end))]
+    verbs, items = _verbs(reading, items[:_MOST_ITEMS]) if _negates_verb(reading, spans[0]) else ([], items)
+    removes = bool(verbs) and not word_set("removes").isdisjoint(reading.words[spans[0].start : items[0][0]])
+    things = [reading.thing(*item) for item in items[:_MOST_ITEMS]]
+    if len(things) > 1 and not things[-1][1]:
+        things[-1] = _last_thing(reading, *items[len(things) - 1])
+    for number, (core, qualifiers) in enumerate(things):
+        first = reading.words[items[number][0]] if items[number][0] < items[number][1] else ""
+        traits = {
+            "bare verb": bool(verbs) and not core,
+            "later in a list": number > 0,
+            "conditional": end is not None,
+            "vague": first in word_set("vague"),
+            "forbids removing": removes or not word_set("removes").isdisjoint(reading.words[slice(*items[number])][:3]),
+        }
+        has_own_verb = bool(verbs) and number > 0 and _starts_with_verb(reading, *items[number], spans[0].start)
+        for verb in [()] if has_own_verb else verbs or [()]:
+            whole = (*verb, *core)
+            rest = (*whole[_MOST_CORE:], *(qualifiers or things[-1][1]))
+            held = tuple(name for name, holds in traits.items() if holds) + ("starts with a verb",) * bool(verb)
+            yield Part(spans[0], whole[:_MOST_CORE], rest, (), held, unless)
+
+
+def _starts_with_verb(reading: Reading, start: int, end: int, first_verb: int) -> bool:
+    """The later items in "never allocates memory, creates threads or opens sockets"."""
+    if end - start <= 1:
+        return False
+    if reading.words[first_verb].endswith("s") and not reading.words[first_verb].endswith("ss"):
+        return reading.words[start].endswith("s")
+    return any(reading.words[start] in word_set(name) for name in ("orders", "more orders", "removes", "more verbs"))
+
+
+def _last_thing(reading: Reading, start: int, end: int) -> tuple[Terms, Terms]:
+    """In "names or ids in fixtures", what follows the last thing is said of them all."""
+    at = next((at for at in range(start + 1, end) if reading.words[at] in ("in", "into", "on", "to", "for")), end)
+    return reading.substance(start, at), reading.substance(at, end)
+
+
+def _verbs(reading: Reading, items: list[tuple[int, int]]) -> tuple[list[Terms], list[tuple[int, int]]]:
+    """The verbs that a list starts with, and its items without them. A verb like "use" has no terms."""
+    if not items:
+        return [], items
+    last = next((n for n, (start, stop) in enumerate(items) if stop - start > 1), len(items) - 1)
+    verbs = list(dict.fromkeys(reading.substance(start, start + 1) for start, _ in items[: last + 1]))
+    return verbs, [(items[last][0] + 1, items[last][1]), *items[last + 1 :]]
+
+
+def _split(reading: Reading, start: int, end: int) -> Iterator[tuple[int, int]]:
+    for at in range(start, end + 1):
+        if at == end or reading.words[at] in ("or", "and", "like", "including"):
+            if at > start:
+                yield start, at
+            start = at + 1
+
+
+def _literals(reading: Reading, spans: Sequence[Span]) -> Iterator[Part]:
+    """Code that is itself ruled out: "do not use `eval`", but not "do not delete `app.db`" or "never in `core/`"."""
+    at, end = spans[0].start, spans[-1].end
+    patterns = list(filter(None, map(pattern_of, _CODE.findall(reading.sentences[spans[0].sentence]))))
+    cores = []
+    while at < end:
+        pattern = next((p for p in patterns if tuple(reading.stems[at : at + len(p)]) == p), ())
+        if pattern:
+            cores.append(reading.terms(at, at + len(pattern)))
+        elif reading.words[at] in word_set("starts a qualifier") or (
+            reading.substance(at, at + 1) and reading.words[at] not in word_set("takes code")
+        ):
+            break
+        at += len(pattern) if pattern else 1
+    for core in cores:
+        if sum(map(weight, core)) > 0.7:
+            yield Part(spans[0], core, reading.substance(at, end), (), ("literal",))

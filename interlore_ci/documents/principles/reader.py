@@ -1,0 +1,85 @@
+"""The principles in a principles file."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from interlore_ci.documents.discovery import principle_rank
+from interlore_ci.documents.principles.cues import has_phrase, without_numbering
+from interlore_ci.documents.principles.polarity import is_ruled_out
+from interlore_ci.documents.principles.selection import in_rules_section, is_agents_rule, is_statement
+from interlore_ci.model.document import Block, ParsedDocument
+from interlore_ci.model.place import Place, shorten
+from interlore_ci.model.principle import Principle
+from interlore_ci.text.reading import Reading
+from interlore_ci.text.senses import weight
+from interlore_ci.text.words import sentences, terms
+
+LONGEST = 4000  # characters of one principle that are read
+_LONGEST_PLAIN_RULE = 600  # characters; in an agents' file, a longer block mostly describes
+_MOST_EXCEPTIONS = 10
+_EXCEPTION_START = 120  # characters
+_AWAY = re.compile(r"(?:(?<=runs )|(?<=run )|(?<=stays )|(?<=stay ))(?:off|out of) ")
+_KEEP_OUT = re.compile(r"\b([Kk])eep ((?:[\w`-]{1,40} ){1,5})out of ")
+_SLOGAN = re.compile(r"^((?:[\w-]{1,30} ){1,3}over) an? (?=[\w -]{1,30}(?:[.:]|$))")
+_ZERO = re.compile(r"\b(?:Zero|ZERO|(?<=[a-z] )zero) ")
+
+
+def read_principles(parsed: ParsedDocument, scope: str = "") -> list[Principle]:
+    path, blocks = parsed.document.path, parsed.blocks
+    for_agents = principle_rank(path) == 1
+    found = []
+    for index, block in enumerate(blocks):
+        if not is_statement(index, blocks):
+            continue
+        context = shorten(sentences(blocks[block.parent].text[-LONGEST:])[-1]) if block.parent >= 0 else ""
+        negative = block.kind != "heading" and is_ruled_out(block, blocks, context)
+        if not for_agents or negative or is_agents_rule(block, context):
+            is_plain_rule = negative or (in_rules_section(block) and len(block.text) <= _LONGEST_PLAIN_RULE)
+            found.append(
+                as_principle(path, block, scope)._replace(
+                    negative=negative,
+                    context=context,
+                    exceptions=_exceptions(index, blocks),
+                    describes=for_agents and not is_plain_rule,
+                )
+            )
+    return found
+
+
+def as_principle(path: str, block: Block, scope: str) -> Principle:
+    place = Place(path, block.line, block.end_line, shorten(block.text))
+    if block.kind == "heading":
+        return Principle(place, without_numbering(block.text) or block.text, block.text, scope)
+    return Principle(place, block.text, "".join(block.headings[-1:]), scope)
+
+
+def read_wording(principle: Principle) -> Reading:
+    """In a principle, "zero" and "keep X out of" are negations, and code joined by slashes is a list."""
+    text = _ZERO.sub(lambda found: "No " if found[0][0] == "Z" else "no ", principle.text[:LONGEST])
+    text = _SLOGAN.sub(r"\1 ", text)  # "Plain files over a database." is a choice, despite its article
+    text = _KEEP_OUT.sub(lambda found: f"{'Never' if found[1] == 'K' else 'never'} put {found[2]}in ", text)
+    reading = Reading(_AWAY.sub("never in ", text).replace("`/`", "`, `"), principle.negative)
+    if len(written := sentences(principle.text[:LONGEST])) == len(reading.sentences):
+        reading.sentences = written
+    return reading
+
+
+def _exceptions(index: int, blocks: Sequence[Block]) -> tuple[str, ...]:
+    """Its own sentences that make an exception, and the blocks soon after it that do, each with its list."""
+    block = blocks[index]
+    own = sentences(block.text[:LONGEST])
+    found = [s for n, s in enumerate(own) if has_phrase(s, "exception") or (n and has_phrase(s, "permission"))]
+    after = list(takewhile(lambda b: b.kind != "heading", blocks[index + 1 : index + 1 + _MOST_EXCEPTIONS]))
+    excepting = {index + 1 + n for n, other in enumerate(after) if _excepts(other, block, n == 0)}
+    found += [other.text for n, other in enumerate(after) if not excepting.isdisjoint((index + 1 + n, other.parent))]
+    return tuple(map(shorten, found[:_MOST_EXCEPTIONS]))
+
+
+def _excepts(other: Block, block: Block, is_next: bool) -> bool:
+    """ "Exception: ..." just after the block, or "Do not use TDD for:" where the block speaks of TDD."""
+    start = other.text[:_EXCEPTION_START]
+    if is_next and start.lower().startswith("except"):
+        return True
+    is_limit = has_phrase(start, "limits a rule") or (start.endswith("for:") and has_phrase(start, "normative"))
+    return is_limit and any(weight(term) == 1.0 for term in set(terms(start)).intersection(terms(block.text[:LONGEST])))

@@ -1,0 +1,42 @@
+"""`check` on whole documents, and the hook's choice between that and a change."""
+
+import os
+from collections.abc import Mapping, Sequence
+
+from interlore_ci.engine.check_change import check_base, check_staged
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.workspace import Workspace
+from interlore_ci.ladder.memory import fold
+from interlore_ci.ladder.steps import climb
+from interlore_ci.model.result import CheckResult
+from interlore_ci.repo.trees import StagedTree
+
+__all__ = ["check_base", "check_hook", "check_paths", "check_staged"]
+
+
+def check_paths(workspace: Workspace, paths: Sequence[str]) -> CheckResult:
+    """Every decision in these documents, as they are on disk."""
+    from interlore_ci.engine.standing import StandingConflicts
+
+    library = Library(workspace, workspace.work_tree)
+    standing = StandingConflicts(library)
+    documents = list(filter(None, map(library.facts, workspace.progress(paths))))
+    findings = [finding for facts in documents for finding in standing.find(facts)]
+    findings = climb(findings, fold(library.settings.events), library.situation())
+    counts = library.counts(len(documents), sum(len(facts.decisions) for facts in documents))
+    return CheckResult(findings, counts, len(workspace.parsed), workspace.warnings, workspace.complete)
+
+
+def check_hook(workspace: Workspace, files: Sequence[str], environ: Mapping[str, str] = os.environ) -> CheckResult:
+    """Work out from pre-commit's file names and variables what is being checked."""
+    paths = set(map(workspace.relative, files)) or None
+    start, end = environ.get("PRE_COMMIT_FROM_REF"), environ.get("PRE_COMMIT_TO_REF")
+    if start and end:
+        return check_base(workspace, start, end, paths)
+    # Git sets this for the hooks of a commit. Nothing announces --all-files but a name that is not staged.
+    if paths and "GIT_INDEX_FILE" not in environ:
+        head = workspace.commit_tree("HEAD")
+        if not paths <= StagedTree(head).changes_from(head).keys():
+            library = Library(workspace, workspace.work_tree)
+            return check_paths(workspace, [path for path in library.sources if path in paths])
+    return check_staged(workspace, paths, count=False)

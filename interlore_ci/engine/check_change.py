@@ -1,0 +1,181 @@
+"""`check` on a change: what is staged, or what a branch adds to its base."""
+
+import os
+from collections.abc import Collection, Mapping
+
+from interlore_ci.detectors.exemptions import exempt
+from interlore_ci.documents.changes import in_force, what_is_new
+from interlore_ci.documents.discovery import is_document
+from interlore_ci.engine import conflicts
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.settings import Settings
+from interlore_ci.engine.workspace import Workspace
+from interlore_ci.ladder.memory import fold
+from interlore_ci.ladder.steps import climb
+from interlore_ci.model.config import CATALOG_PATH, CONFIG_PATH, Exemption
+from interlore_ci.model.document import Document, Facts
+from interlore_ci.model.finding import MODERATE, Finding
+from interlore_ci.model.result import CheckResult, Counts
+from interlore_ci.repo.trees import CommitTree, StagedTree
+
+
+def check_staged(workspace: Workspace, only: Collection[str] | None = None, count: bool = True) -> CheckResult:
+    """Config, principles, rules and records are read as staged. Without `count`, only what is needed is read."""
+    git = workspace.need_git("checking staged changes (name files to check those instead)")
+    head = workspace.commit_tree("HEAD")
+    staged = StagedTree(head)
+    after = Library(workspace, staged)
+    before = Library(workspace, head, after.settings)
+    change = _Change(before, after, staged.changes_from(head), after)
+    if os.path.exists(os.path.join(git.git_dir, "MERGE_HEAD")):
+        change.merged = Library(workspace, workspace.commit_tree("MERGE_HEAD"), after.settings)
+    return change.check(only, count)
+
+
+def check_base(
+    workspace: Workspace, base: str, head: str | None = None, only: Collection[str] | None = None
+) -> CheckResult:
+    """What `head` (by default HEAD and whatever is staged) adds since it left `base`, judged by `base`.
+
+    Where a shallow clone does not show the point at which they parted, the two trees are compared as they are.
+    """
+    base_tree, head_tree = workspace.commit_tree(base), workspace.commit_tree(head or "HEAD")
+    tree = head_tree if head else StagedTree(head_tree)
+    parted = base_tree.git.maybe("merge-base", base_tree.id, head_tree.id) or base_tree.id
+    start = base_tree if parted == base_tree.id else CommitTree(base_tree.git, parted, workspace.index)
+    authority = Library(workspace, base_tree, Settings(workspace, base_tree, lenient=True))
+    before = authority if start is base_tree else Library(workspace, start, authority.settings)
+    after = Library(workspace, tree, authority.settings)
+    change = _Change(before, after, tree.changes_from(start), authority)
+    change.start = parted
+    return change.check(only, count=True)
+
+
+class _Change:
+    def __init__(self, before: Library, after: Library, changes: Mapping[str, str], authority: Library) -> None:
+        self.before, self.after, self.changes, self.authority = before, after, changes, authority
+        self.workspace = after.workspace
+        self.start = "HEAD"  # the commit that `before` reads
+        self.merged: Library | None = None  # the other parent of a merge in progress, whose decisions are not new
+
+    def check(self, only: Collection[str] | None, count: bool) -> CheckResult:
+        paths = [path for path, entry in self.changes.items() if entry and self._is_document(path)]
+        asked = [path for path in paths if only is None or path in only]
+        read = {path: facts for path in paths if (facts := self.after.facts(path, warn=path in asked))}
+        new = what_is_new(self._old_facts(paths) if read else {}, read)
+        documents = [new[path] for path in asked if path in new]
+        findings = self._conflicts(documents) + self._lessons(only)
+        if findings or count:
+            findings = climb(findings, fold(self.authority.settings.events), self.after.situation(self.start))
+        decisions = sum(len(facts.decisions) for facts in documents)
+        counts = self.authority.counts(len(documents), decisions) if count else Counts(len(documents), decisions)
+        return CheckResult(
+            findings, counts, len(self.workspace.parsed), self.workspace.warnings, self.workspace.complete
+        )
+
+    def _is_document(self, path: str) -> bool:
+        """A link to a document that we read anyway is not a second one."""
+        tree = self.after.tree
+        if not self.after.is_source(path):
+            return False
+        return not (tree.blob(path) and path in tree.links and self.after.is_source(tree.links[path]))
+
+    def _old_facts(self, paths: list[str]) -> dict[str, Facts]:
+        deleted = [path for path, entry in self.changes.items() if not entry and is_document(path)]
+        old = {path: facts for path in (*paths, *deleted) if (facts := self.before.facts(path, warn=False))}
+        for path in paths if self.merged else ():
+            if self.merged and (theirs := self.merged.facts(path, warn=False)):
+                ours = in_force(old.get(path, theirs))
+                old[path] = ours._replace(
+                    decisions=ours.decisions + theirs.decisions, remarks=ours.remarks + theirs.remarks
+                )
+        return old
+
+    def _conflicts(self, documents: list[Facts]) -> list[Finding]:
+        findings = self._against(self.authority, self.authority.config.exceptions, documents)
+        if not self._may_excuse_itself(documents):
+            return findings
+        # Judge it by the other side too. What is a conflict only before the change, the change has excused.
+        in_hook = self.authority is self.after
+        other = self.before if in_hook else self.after
+        exceptions = Settings(self.workspace, other.tree, lenient=True).config.exceptions
+        with self.workspace.muted():  # that side's missing files and stale rules are not the reader's to mend
+            others = self._against(other, exceptions, documents)
+        old, new = (others, findings) if in_hook else (findings, others)
+        still = {_spot(finding): finding for finding in new if finding.confidence >= MODERATE}
+        excused = {}
+        for finding in old:
+            now = still.get(_spot(finding))
+            if finding.confidence >= MODERATE and not finding.exception and (how := self._excuse(finding, now)):
+                excused[_spot(finding)] = finding._replace(waived_by_change=how)
+            elif finding.waived_by_change and not now:
+                excused[_spot(finding)] = finding
+        return [finding for finding in findings if _spot(finding) not in excused] + list(excused.values())
+
+    def _against(self, authority: Library, exceptions: tuple[Exemption, ...], documents: list[Facts]) -> list[Finding]:
+        findings = []
+        for facts in documents:
+            earlier = self._earlier(facts.document)
+            found = conflicts.drift(facts, authority) + conflicts.reversals(facts, self.after, authority, earlier)
+            is_ruling = authority is self.authority
+            findings += conflicts.judged(facts, found, self.after, authority, earlier) if is_ruling else found
+        # A document's own exception arrives with the decision, so someone should see it once.
+        return [exempt(finding._replace(waived_by_change=finding.exception), exceptions) for finding in findings]
+
+    def _earlier(self, document: Document) -> conflicts.Earlier:
+        def earlier(path: str) -> bool:
+            if path not in self.changes:
+                return True
+            if not self.changes[path]:  # deleted, or this very record under its old name
+                old = self.before.facts(path, warn=False)
+                return bool(old and old.document.title != document.title and old.document.slug != document.slug)
+            if self.before.tree.blob(path) is not None:
+                return True
+            added = self.after.facts(path, warn=False)
+            return document.kind != "adr" or bool(added and _precedes(added.document, document))
+
+        return earlier
+
+    def _may_excuse_itself(self, documents: list[Facts]) -> bool:
+        if not any(facts.decisions or facts.remarks for facts in documents):
+            return False
+        edited = (path for path in self.changes if self.before.tree.blob(path) is not None)
+        return (
+            (self.workspace.config_path or CONFIG_PATH) in self.changes
+            or any(facts.document.supersedes for facts in documents)
+            or any(self.after.is_principles_file(path) for path in self.changes)
+            or any(self.after.may_be_record(path) for path in edited)
+        )
+
+    def _excuse(self, finding: Finding, now: Finding | None) -> str:
+        if now:
+            return now.exception
+        if not finding.against:
+            return ""
+        if finding.against.path in self.changes:
+            return f"it also {'edits' if self.changes[finding.against.path] else 'removes'} {finding.against.path}"
+        replaced = finding.type == "drift" and any(map(self.after.is_principles_file, self.changes))
+        return "it also changes which principles are in force" if replaced else ""
+
+    def _lessons(self, only: Collection[str] | None) -> list[Finding]:
+        changed = (path for path, entry in self.changes.items() if entry and is_document(path))
+        journals = [path for path in changed if only is None or path in only]
+        if not journals or self.authority.tree.read(self.authority.config.lore.get("catalog", CATALOG_PATH)) is None:
+            return []
+        from interlore_ci.engine.lore_check import lesson_findings
+
+        return [
+            finding
+            for path in journals
+            for finding in lesson_findings(self.authority, self.after, path, self.before.tree.read(path))
+        ]
+
+
+def _spot(finding: Finding) -> tuple[str, str, int]:
+    return finding.type, finding.place.path, finding.place.line
+
+
+def _precedes(first: Document, second: Document) -> bool:
+    if first.date and second.date and first.date != second.date:
+        return first.date < second.date
+    return first.path < second.path

@@ -1,0 +1,36 @@
+"""`explain`: why we spoke, or why we did not."""
+
+from interlore_ci.documents.changes import WITHDRAWN
+from interlore_ci.engine.decisions import touched_principles
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.lookup import Reference, current_finding
+from interlore_ci.engine.workspace import Workspace
+from interlore_ci.model.errors import UsageError
+from interlore_ci.model.result import Explanation
+
+
+def explain(workspace: Workspace, reference: Reference) -> Explanation:
+    library = Library(workspace, workspace.work_tree)
+    finding = current_finding(workspace, reference)
+    finding_id = finding.id if finding else reference.finding_id
+    events = {event for event in library.settings.events if event.finding == finding_id and event.action}
+    history = sorted(events, key=lambda event: (event.time, event.action)) if finding_id else []
+    path, line = finding.place[:2] if finding and not reference.path else (reference.path, reference.line)
+    facts = library.facts(path) if path else None
+    decision = next((d for d in facts.decisions if d.place.line <= line <= d.place.end_line), None) if facts else None
+    touches = [principle.place for principle in touched_principles(library, decision.text, path)] if decision else []
+    if finding:
+        reason = finding.reason
+    elif decision and facts and facts.document.status in WITHDRAWN:
+        reason = f"the document is {facts.document.status}, so it decides nothing"
+    elif decision:
+        reason = "the decision was read, and nothing shows that it goes against a principle or a standing record"
+    elif path:
+        reason = "no decision was read on this line" if facts else "the file could not be read"
+    elif history or reference.proposal:
+        reason = "the documents do not give this finding now"
+    else:
+        raise UsageError(f"no finding has the id {reference.text}")
+    if path and not library.is_source(path):
+        reason += "; this file is not among the sources, so the hook and scans skip it"
+    return Explanation(finding, reason, decision, touches, history, reference.proposal)

@@ -1,0 +1,134 @@
+"""Records a person's answer to a finding, in the ledger and the proposals file, and acts on an acceptance."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from interlore_ci.documents.edit import add_to_section, mark_superseded
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.lookup import Reference, current_finding, proposal_of
+from interlore_ci.engine.proposal_drafts import draft_proposal
+from interlore_ci.engine.proposal_merge import add, set_status
+from interlore_ci.engine.scan import drafts_of
+from interlore_ci.engine.survey import survey
+from interlore_ci.engine.workspace import Workspace
+from interlore_ci.model.config import PROPOSALS_PATH
+from interlore_ci.model.errors import InterloreError, UsageError
+from interlore_ci.model.event import Event, Verb
+from interlore_ci.model.finding import Finding
+from interlore_ci.model.place import Notice
+from interlore_ci.model.proposal import Proposal, ProposalFile, live_evidence
+from interlore_ci.repo.files import read_file, write_atomic
+from interlore_ci.repo.ledger import append_events
+from interlore_ci.repo.proposals import about, empty_proposals, load_proposals, save_proposals
+
+
+class Answer(NamedTuple):
+    verb: Verb
+    reason: str = ""
+    text: str | None = None  # the principle, in place of the proposed wording
+    supersede: bool = False  # mark the record that an accepted reversal overturns
+
+
+class Recorded(NamedTuple):
+    finding: str
+    proposal: str
+    edited: list[str]  # the files that changed
+    in_ledger: bool
+
+
+def answer(workspace: Workspace, reference: Reference, given: Answer) -> Recorded:
+    library = Library(workspace, workspace.work_tree)
+    events = library.settings.events
+    # A waiver is for the work item in front of the person, which need not be the one in a proposal.
+    by_name = reference.proposal and (given.verb != "waive" or reference.proposal["id"] == reference.text)
+    finding = None if by_name else current_finding(workspace, reference)
+    subject = _subject(reference, finding, events)
+    draft = _draft(workspace, finding) if finding else None
+    with workspace.lock():
+        stored = load_proposals(workspace.root, workspace.index) or empty_proposals()
+        proposal = _stored_proposal(stored, reference, finding)
+        # In this order, a run that is killed half way can be run again.
+        edited = _act(library, proposal or draft or {}, given) if given.verb == "accept" else []
+        time = _after(workspace.now(), [event for event in events if subject and event.finding == subject.finding])
+        event = subject._replace(time=time, action=given.verb, reason=given.reason) if subject else None
+        in_ledger = _record(workspace, event, has_fallback=bool(proposal or draft))
+        if draft and not proposal and (not in_ledger or draft["type"] == "emerging"):
+            (proposal,) = add(stored, [draft], time)
+        if proposal:
+            proposal.update({"proposed_text": given.text} if given.text else {})
+            set_status(stored, proposal, given.verb, given.reason, time)
+            save_proposals(workspace.root, workspace.index, stored)
+            edited.append(PROPOSALS_PATH)
+    return Recorded(subject.finding if subject else "", proposal["id"] if proposal else "", edited, in_ledger)
+
+
+def _subject(reference: Reference, finding: Finding | None, events: Sequence[Event]) -> Event | None:
+    """The outcome without its verb. None for a proposal that another program wrote: it has no finding."""
+    if finding:
+        event = Event("outcome", "", finding.id, "", finding.signature, finding.detector, "review")
+        return event._replace(path=finding.place.path, work_keys=finding.work_keys)
+    if reference.proposal:
+        return about(reference.proposal)
+    for event in reversed(events):  # raised on another branch, or answered before its text changed
+        if reference.finding_id and event.finding == reference.finding_id and event.signature:
+            return event._replace(kind="outcome", where="review", actor="")
+    raise UsageError(
+        f"there is no finding at {reference.text}" if reference.path else f"no finding has the id {reference.text}"
+    )
+
+
+def _draft(workspace: Workspace, finding: Finding) -> Proposal:
+    if finding.type == "emerging":
+        return drafts_of([finding], survey(workspace))[0]
+    return draft_proposal([finding], None, {})
+
+
+def _stored_proposal(stored: ProposalFile, reference: Reference, finding: Finding | None) -> Proposal | None:
+    if finding:
+        proposal = proposal_of(stored["proposals"], finding.id)
+        keys = set(proposal.get("work_keys") or ()) if proposal else set()
+        return proposal if not keys or keys & set(finding.work_keys) else None
+    wanted = reference.proposal["id"] if reference.proposal else None
+    return next((proposal for proposal in stored["proposals"] if proposal["id"] == wanted), None)
+
+
+def _act(library: Library, proposal: Proposal, given: Answer) -> list[str]:
+    root = library.workspace.root
+    if given.supersede:
+        evidence = live_evidence(proposal)
+        if proposal.get("type") != "reversal" or not evidence or not proposal.get("against"):
+            raise UsageError("only a reversal can supersede a record")
+        path = proposal["against"]["path"]
+        if (old := read_file(root, path)) is None:
+            raise UsageError(f"{path}: no such file; scan again")
+        new = mark_superseded(old, path, evidence[0]["path"])
+    elif text := given.text or proposal.get("proposed_text"):
+        path = library.principles_path
+        old = library.tree.read(path) or b""
+        new = add_to_section(old, proposal.get("proposed_section") or "", text, path)
+    else:
+        return []
+    if new == old:
+        return []
+    write_atomic(root, path, new)
+    return [path]
+
+
+def _record(workspace: Workspace, event: Event | None, has_fallback: bool) -> bool:
+    if not workspace.git or not event:
+        return False
+    try:
+        append_events(workspace.git, [event])
+    except InterloreError as error:
+        if not has_fallback:
+            raise
+        workspace.warn(Notice(PROPOSALS_PATH, f"the answer is kept only here, so commit this file: {error}"))
+        return False
+    return True
+
+
+def _after(now: str, events: Sequence[Event]) -> str:
+    """The latest outcome wins, so an answer must be later than those it replaces, whatever the clocks say."""
+    last = max((event.time for event in events if event.kind == "outcome"), default="")
+    return now if now > last else (datetime.fromisoformat(last) + timedelta(seconds=1)).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,0 +1,90 @@
+"""`report`: one scan, with what the ledger and the lore catalogue know, made ready for a page."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from urllib.parse import quote
+
+from interlore_ci.engine.report_lore import lore_freshness
+from interlore_ci.engine.report_privacy import without_weaknesses
+from interlore_ci.engine.report_proposals import pending_proposals
+from interlore_ci.engine.scan import Survey, scan
+from interlore_ci.engine.scan_json import scan_json
+from interlore_ci.engine.status import status
+from interlore_ci.engine.workspace import Workspace
+from interlore_ci.formats.report_values import Ladder, Links, Report
+from interlore_ci.ladder.memory import fold
+from interlore_ci.model.finding import MODERATE, Finding, Pattern
+from interlore_ci.model.place import Notice
+from interlore_ci.portfolio.origin import FileLinks, forge_links
+from interlore_ci.portfolio.support import Standing, standings
+
+# A pole that a principle already speaks of needs less proof than one that would be proposed.
+STATED_CONFIDENCE = 0.3
+
+
+def build_report(workspace: Workspace, output_folder: str) -> Report:
+    result = scan(workspace, write=False)
+    described = scan_json(result)
+    repository = described["repository"]
+    rejected = {pattern["tradeoff_axis"] for pattern in described["patterns"] if pattern["rejected"]}
+    found = without_weaknesses(result.survey)
+    patterns = _recurring(pattern for pattern in found.patterns if pattern.tradeoff_axis not in rejected)
+    raised = [f for f in found.findings if f.against and f.rung != "silent" and not f.security]
+    lore = lore_freshness(found.library)
+    return Report(
+        name=repository["name"],
+        today=workspace.now()[:10],
+        commit=repository["commit"],
+        links=_links(workspace, forge_links(repository["remote"], repository["commit"]), output_folder),
+        counts=found.counts,
+        warnings=[*workspace.warnings, *([Notice("", result.stopped)] if result.stopped else [])],
+        proposals=pending_proposals(result.pending, found.findings),
+        standings=_standings(found, patterns),
+        patterns=patterns,
+        documents=found.documents,
+        flags={str(place): finding.type for finding in raised for place in (finding.place, *finding.evidence)},
+        lore=lore,
+        ladder=_ladder(workspace, found),
+    )
+
+
+def _recurring(patterns: Iterable[Pattern]) -> list[Pattern]:
+    """One for each axis, since its timeline shows both poles."""
+    by_axis: dict[str, Pattern] = {}
+    for pattern in patterns:
+        least = MODERATE if pattern.type == "emerging" else STATED_CONFIDENCE
+        if pattern.unique_decisions >= 2 and pattern.confidence >= least:
+            by_axis.setdefault(pattern.tradeoff_axis, pattern)
+    return list(by_axis.values())
+
+
+def _standings(found: Survey, patterns: Sequence[Pattern]) -> list[Standing]:
+    drift = [finding for finding in found.findings if finding.type == "drift" and finding.confidence >= MODERATE]
+    dismissed = [finding for finding in drift if finding.security or finding.doubted or _why(finding) == "rejected"]
+    holding = [finding for finding in drift if finding not in dismissed]
+    return standings(found.baseline.principles, found.documents, patterns, holding, dismissed)
+
+
+def _ladder(workspace: Workspace, found: Survey) -> Ladder:
+    silent = Counter(_why(finding) for finding in found.findings if finding.rung == "silent")
+    outcomes = fold(found.library.settings.events).outcomes.values()
+    return Ladder(status(workspace).ladder, dict(silent.most_common()), list(outcomes)[::-1])
+
+
+def _why(finding: Finding) -> str:
+    """The ladder's reason, without its date and details."""
+    return finding.reason.partition(":")[0].partition(" on ")[0]
+
+
+def _links(workspace: Workspace, forge: FileLinks | None, output_folder: str) -> Links:
+    root = os.path.realpath(workspace.root)
+    try:
+        way = os.path.relpath(root, output_folder).replace(os.sep, "/")
+    except ValueError:  # another drive
+        way = "."
+    relative = FileLinks("" if way == "." else quote(f"{way}/", errors="surrogateescape"))
+    if not forge or not workspace.git:
+        return Links(relative)
+    changes = workspace.git.text("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    return Links(relative, forge, frozenset(entry[3:] for entry in changes.split("\0")))

@@ -1,0 +1,93 @@
+"""`scan`: survey the work tree and keep the proposals."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.proposal_drafts import Origin, draft_proposal
+from interlore_ci.engine.proposal_merge import current_proposals, merge
+from interlore_ci.engine.survey import Survey, survey
+from interlore_ci.engine.workspace import Workspace
+from interlore_ci.model.finding import Finding
+from interlore_ci.model.proposal import Proposal, pending
+from interlore_ci.model.result import ScanStats
+from interlore_ci.patterns import pattern_finding
+from interlore_ci.repo.proposals import empty_proposals, save_proposals
+
+__all__ = ["ScanResult", "Survey", "scan", "survey"]
+
+MINIMUM_ARTIFACTS = 3
+NO_PRINCIPLES = "Warning: no PHILOSOPHY.md found — cannot detect drift, only emerging patterns."
+
+
+class ScanResult(NamedTuple):
+    survey: Survey
+    stats: ScanStats
+    pending: list[Proposal]  # the surest first
+    stopped: str = ""  # the notice, where there is too little to scan
+    notice: str = ""
+    wrote: bool = False
+
+
+def scan(workspace: Workspace, write: bool = True) -> ScanResult:
+    library = Library(workspace, workspace.work_tree)
+    found = survey(workspace, library)
+    if stopped := _too_few(len(found.documents)):
+        return ScanResult(found._replace(patterns=[], findings=[]), ScanStats(len(found.documents)), [], stopped)
+    origins = _origins(found)
+    shown = [finding for finding in found.findings if finding.level != "silent" and finding.type != "lesson"]
+    drafts = drafts_of(shown, found)
+    with workspace.lock():
+        stored = current_proposals(workspace) or empty_proposals()
+        new = merge(stored, drafts, origins, lambda path: library.tree.blob(path) is not None, workspace.now())
+        stats = _stats(found, new)
+        stored["last_scan"] = workspace.now()
+        kept = ("artifacts_scanned", "patterns_detected", "proposals_generated", "conforming_patterns")
+        stored["scan_stats"] = (stored.get("scan_stats") or {}) | {key: getattr(stats, key) for key in kept}
+        if write:
+            save_proposals(workspace.root, workspace.index, stored)
+    return ScanResult(found, stats, pending(stored), "", "" if library.principle_scopes else NO_PRINCIPLES, write)
+
+
+def drafts_of(findings: Sequence[Finding], found: Survey) -> list[Proposal]:
+    """One proposal for each id among the findings."""
+    patterns = {pattern_finding(pattern, "").signature: pattern for pattern in found.patterns}
+    by_id: dict[str, list[Finding]] = {}
+    for finding in findings:
+        by_id.setdefault(finding.id, []).append(finding)
+    origins = _origins(found)
+    return [draft_proposal(same, patterns.get(same[0].signature), origins) for same in by_id.values()]
+
+
+def _origins(found: Survey) -> dict[str, Origin]:
+    return {
+        one.facts.document.path: Origin(one.work_item, one.facts.document.ticket, one.date) for one in found.documents
+    }
+
+
+def _too_few(artifacts: int) -> str:
+    if not artifacts:
+        return "No decision artifacts found. Nothing to scan."
+    if artifacts < MINIMUM_ARTIFACTS:
+        threshold = f"below minimum threshold ({MINIMUM_ARTIFACTS})"
+        return f"Found {artifacts} artifacts — {threshold} for meaningful pattern detection."
+    return ""
+
+
+def _stats(found: Survey, new: Sequence[Proposal]) -> ScanStats:
+    classes = Counter(pattern.classification for pattern in found.patterns)
+    types = Counter(proposal["type"] for proposal in new)
+    return ScanStats(
+        artifacts_scanned=len(found.documents),
+        patterns_detected=len(found.patterns),
+        established=classes["established"],
+        emerging=classes["emerging"],
+        nascent=classes["nascent"],
+        conforming_patterns=sum(pattern.type == "conforming" for pattern in found.patterns),
+        proposals_generated=len(new),
+        new_emerging=types["emerging"],
+        new_drift=types["drift"],
+        new_reversal=types["reversal"],
+        skipped=len({finding.id for finding in found.findings if finding.reason.startswith("rejected")}),
+    )

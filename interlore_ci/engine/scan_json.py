@@ -1,0 +1,36 @@
+"""A scan as JSON, which `interlore patterns` also reads."""
+
+import os
+
+from interlore_ci.engine.scan import ScanResult
+from interlore_ci.formats.json_output import Json, envelope, finding_json, pattern_json
+from interlore_ci.model.place import Notice
+from interlore_ci.portfolio.origin import web_url
+
+
+def scan_json(result: ScanResult) -> Json:
+    found = result.survey
+    workspace = found.library.workspace
+    git = workspace.git
+    remote = web_url(git.maybe("remote", "get-url", "origin") or "") if git else None
+    name = "/".join(remote.split("/")[3:]) if remote else os.path.basename(workspace.root)
+    notices = [Notice("", text) for text in (result.stopped, result.notice) if text]
+    rejected = {axis for f in found.findings if f.reason.startswith("rejected") for axis in f.signature.against}
+    return envelope(
+        [*found.warnings, *notices],
+        parsed=found.parsed,
+        repository={"name": name, "remote": remote, "commit": git.commit("HEAD") if git else None},
+        counts=found.counts._asdict(),
+        stats=result.stats._asdict(),
+        findings=[finding_json(finding) for finding in found.findings],
+        patterns=[
+            pattern_json(pattern) | {"rejected": pattern.tradeoff_axis in rejected}
+            for pattern in found.patterns
+            if pattern.unique_decisions > 1
+        ],
+        principles=[
+            p.place._asdict() | {"text": p.text, "section": p.section, "negative": p.negative}
+            for p in found.baseline.principles
+        ],
+        proposals=[{"id": proposal["id"], "finding": proposal.get("finding")} for proposal in result.pending],
+    )

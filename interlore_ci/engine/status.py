@@ -1,0 +1,57 @@
+"""`status`: the proposals, and how people have answered the ladder."""
+
+from collections import Counter
+
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.proposal_merge import current_proposals
+from interlore_ci.engine.workspace import Workspace
+from interlore_ci.ladder.memory import fold
+from interlore_ci.ladder.steps import issues_this_week
+from interlore_ci.model.proposal import ProposalFile, is_undecided, pending
+from interlore_ci.model.status import LadderRecord, ProposalRecord, Status
+
+
+def status(workspace: Workspace) -> Status:
+    library = Library(workspace, workspace.work_tree)
+    stored = current_proposals(workspace)
+    return Status(_proposals(stored) if stored else None, _ladder(library), library.counts(len(library.sources), 0))
+
+
+def _proposals(stored: ProposalFile) -> ProposalRecord:
+    waiting = pending(stored)
+    types = Counter(proposal.get("type") for proposal in waiting)
+    statuses = Counter(proposal["status"] for proposal in stored["proposals"])
+    live = [*waiting, *(proposal for proposal in stored["proposals"] if not is_undecided(proposal))]
+    classes = Counter(proposal.get("classification") for proposal in live)
+    return ProposalRecord(
+        last_scan=str(stored.get("last_scan") or "never"),
+        artifacts_scanned=(stored.get("scan_stats") or {}).get("artifacts_scanned") or 0,
+        pending=len(waiting),
+        pending_emerging=types["emerging"],
+        pending_drift=types["drift"],
+        pending_reversal=types["reversal"],
+        accepted=statuses["accepted"],
+        rejected=statuses["rejected"],
+        stale=len(stored["proposals"]) - len(live),
+        established=classes["established"],
+        emerging=classes["emerging"],
+        rejected_patterns=len(stored["rejected_patterns"]),
+    )
+
+
+def _ladder(library: Library) -> LadderRecord:
+    memory = fold(library.settings.events)
+    verbs = Counter(event.action for event in memory.outcomes.values())
+    duplicates = sum(event.action == "waive" and event.reason == "duplicate" for event in memory.outcomes.values())
+    judged = len(memory.outcomes) - duplicates
+    return LadderRecord(
+        raised=len({event.finding for event in memory.interventions}),
+        accepted=verbs["accept"],
+        rejected=verbs["reject"],
+        waived=verbs["waive"] - duplicates,
+        duplicates=duplicates,
+        acceptance=verbs["accept"] / judged if judged else None,
+        issues_this_week=issues_this_week(memory, library.workspace.now()),
+        issues_per_week=library.config.issues_per_week,
+        demoted=dict(memory.demoted),
+    )

@@ -1,0 +1,115 @@
+"""Everything that a scan reads and finds. It writes nothing but the index."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from interlore_ci.documents.work_items import join_work_items
+from interlore_ci.engine.judging import worded
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.lore_nightly import catalogue_findings
+from interlore_ci.engine.read_ahead import read_ahead
+from interlore_ci.engine.standing import StandingConflicts
+from interlore_ci.engine.workspace import Workspace
+from interlore_ci.ladder.amendments import gather
+from interlore_ci.ladder.memory import fold
+from interlore_ci.ladder.steps import climb
+from interlore_ci.model.document import Facts
+from interlore_ci.model.finding import Finding, Pattern
+from interlore_ci.model.place import Notice
+from interlore_ci.model.principle import Baseline
+from interlore_ci.model.result import Counts
+from interlore_ci.patterns import (
+    Catalogue,
+    Choices,
+    Surveyed,
+    find_patterns,
+    load_catalogue,
+    pattern_finding,
+    read_choices,
+)
+from interlore_ci.repo.trees import blob_id
+
+
+class Survey(NamedTuple):
+    """The findings have been up the ladder as a local run. Climbing again with another situation replaces that."""
+
+    library: Library
+    documents: list[Surveyed]
+    baseline: Baseline
+    patterns: list[Pattern]  # best first, nascent ones last
+    findings: list[Finding]
+    counts: Counts
+    parsed: int
+    warnings: list[Notice]
+    complete: bool = True  # False if the judge was asked and did not answer for every document
+
+
+def survey(workspace: Workspace, library: Library | None = None) -> Survey:
+    """Of the work tree, unless a library of another tree is given."""
+    library = library or Library(workspace, workspace.work_tree)
+    memory, baseline = fold(library.settings.events), library.baseline
+    catalogue = load_catalogue(library.config.tradeoffs)
+    standing = StandingConflicts(library)
+    read = _read_all(library, catalogue, standing)
+    items = join_work_items(facts.document for facts, _ in read)
+    documents = [
+        Surveyed(facts, choices, items[facts.document.path], standing.dating.date(facts.document))
+        for facts, choices in read
+    ]
+    patterns = find_patterns(documents, baseline, catalogue)
+    if workspace.judge:
+        patterns = worded(workspace.judge, patterns, library)
+    findings = [
+        finding._replace(work_keys=tuple(dict.fromkeys((document.work_item, *finding.work_keys))))
+        # The newest first, since the judge's calls are capped.
+        for document in sorted(documents, key=lambda each: each.date or "9999", reverse=True)
+        for finding in standing.find(document.facts)
+    ]
+    situation = library.situation()
+    findings = gather(findings, memory, situation) + [
+        pattern_finding(pattern, library.principles_path)
+        for pattern in patterns
+        if pattern.type == "emerging" and pattern.classification != "nascent"
+    ]
+    counts = library.counts(len(documents), sum(len(document.facts.decisions) for document in documents))
+    findings = climb(findings + catalogue_findings(library), memory, situation)
+    return Survey(
+        library,
+        documents,
+        baseline,
+        patterns,
+        findings,
+        counts,
+        len(workspace.parsed),
+        workspace.warnings,
+        workspace.complete,
+    )
+
+
+def _read_all(library: Library, catalogue: Catalogue, standing: StandingConflicts) -> list[tuple[Facts, Choices]]:
+    workspace, sources = library.workspace, library.sources
+    facet = f"choices {blob_id(ascii(library.config.tradeoffs).encode())}"
+    has_records = bool(library.record_files)
+
+    def read(path: str) -> tuple[Facts, Choices] | None:
+        facts = library.facts(path)
+        choices = library.facet(facet, path, lambda parsed: read_choices(parsed, library.facts_of(parsed), catalogue))
+        return (facts, choices) if facts and choices is not None else None
+
+    def read_new(path: str) -> tuple[Facts, Choices] | None:
+        """Also works out, while the document is parsed, what later steps will ask for."""
+        result = read(path)
+        if result and has_records:
+            library.profile(path)
+        return result
+
+    def read_batch(paths: Sequence[str]) -> None:
+        """One step at a time, so that each step's tables stay in the processor's cache."""
+        for facts, _ in list(filter(None, map(read_new, paths))):
+            standing.drift(facts)
+
+    new = {path: None for path, blob in sources.items() if not workspace.index.has(facet, path, blob)}
+    read_ahead(workspace, list(new), read_batch)
+    results = [(read_new if path in new else read)(path) for path in workspace.progress(list(sources))]
+    workspace.index.forget_others({*sources, *library.principle_scopes})
+    return list(filter(None, results))

@@ -1,0 +1,66 @@
+"""The text of `decisions` and `explain`."""
+
+from collections.abc import Sequence
+
+from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.terminal import Style, finding_lines, plural, quote, where
+from interlore_ci.model.document import Decision
+from interlore_ci.model.place import Place, shorten
+from interlore_ci.model.result import Explanation, Listed
+
+
+def document_lines(listed: Listed, style: Style) -> list[str]:
+    document = listed.document
+    facts = (document.kind, document.status != "unknown" and document.status, document.date, listed.work_item)
+    about = ", ".join([*(str(fact) for fact in facts if fact), plural(len(listed.decisions), "decision")])
+    lines = [f"{style.paint('bold', log_line(document.path))} {style.paint('dim', log_line(f'({about})'))}"]
+    for decision in listed.decisions:
+        lines.append(f"  {where(decision.place)}: {log_line(shorten(decision.text, 200))}")
+        if decision.stance.rejected:
+            lines.append(style.paint("dim", f"      rejects: {_phrases(decision.stance.rejected)}"))
+    return lines
+
+
+def place_lines(title: str, places: Sequence[Place]) -> list[str]:
+    return ["", title, *(f"  {where(place)}: {quote(place.excerpt, 200)}" for place in places)] if places else []
+
+
+def explanation_lines(explanation: Explanation, style: Style) -> list[str]:
+    finding = explanation.finding
+    if finding:
+        lines = [
+            *finding_lines(finding, style),
+            "",
+            f"Summary:    {log_line(finding.summary)}",
+            f"Detector:   {finding.detector}",
+            f"Signals:    {log_line(', '.join(finding.signals))}",
+            f"Confidence: {finding.confidence:.2f}",
+            f"Level:      {finding.level}",
+            f"Rung:       {finding.rung}",
+            f"Reason:     {log_line(finding.reason)}",
+            *place_lines("More evidence:", finding.evidence),
+        ]
+    else:
+        lines = [f"No finding, so silent: {explanation.reason}."]
+    if explanation.decision:
+        lines += ["", *_decision_lines(explanation.decision)]
+    lines += place_lines("On the same topic (which is no claim of conflict):", explanation.touches)
+    if explanation.history:
+        lines += ["", "History:"]
+    for event in explanation.history:
+        verb = f"raised as {event.action}" if event.kind == "intervention" else event.action
+        lines.append("  " + log_line(f"{event.time} {verb} ({event.where}) {event.actor} {event.reason}"))
+    return lines
+
+
+def _decision_lines(decision: Decision) -> list[str]:
+    return [
+        f"Decision at {where(decision.place)}: {quote(decision.text)}",
+        f"  Read because: {log_line(', '.join(decision.signals))}",
+        f"  Chooses: {_phrases(decision.stance.chosen)}",
+        f"  Rejects: {_phrases(decision.stance.rejected)}",
+    ]
+
+
+def _phrases(phrases: Sequence[str]) -> str:
+    return log_line(shorten("; ".join(phrases), 200)) or "nothing named"

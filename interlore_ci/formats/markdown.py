@@ -1,0 +1,86 @@
+"""Findings as Markdown. The wording is in `templates/`; every word from a document passes through `inert.py`."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple, Protocol
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from interlore_ci.formats.inert import code_span, inert
+from interlore_ci.ladder.privacy import for_public
+from interlore_ci.model.finding import Finding
+from interlore_ci.model.place import Notice, Place, shorten
+from interlore_ci.model.result import Counts
+
+SUMMARY_LIMIT = 250_000  # characters; the runner drops a job summary of more than 1 MiB
+MOST_IN_SUMMARY = 200
+
+
+class Links(NamedTuple):
+    """Where places lead. With no `web_url` they lead nowhere."""
+
+    web_url: str = ""
+    commit: str = ""
+    base: str = ""  # the commit that principles and standing decisions were read from
+
+    def to(self, place: Place, in_base: bool = False) -> str:
+        label = code_span(f"{shorten(place.path, 300)}:{place.line}")
+        if not self.web_url:
+            return label
+        lines = f"L{place.line}" + (f"-L{place.end_line}" if place.end_line > place.line else "")
+        commit, path = self.base if in_base and self.base else self.commit, quote(place.path, errors="replace")
+        # Without `plain=1`, GitHub renders the document and ignores the lines.
+        return f"[{label}]({self.web_url}/blob/{commit}/{path}?plain=1#{lines})"
+
+
+class Result(Protocol):
+    @property
+    def findings(self) -> Sequence[Finding]: ...
+    @property
+    def counts(self) -> Counts | None: ...
+    @property
+    def warnings(self) -> Sequence[Notice]: ...
+
+
+def findings_markdown(
+    result: Result, links: Links | None = None, steps: Sequence[str] = (), notes: Sequence[str] = ()
+) -> str:
+    """What a run found and read; in CI also what it did (`steps`), for the job summary."""
+    shown = [for_public(finding) for finding in result.findings if finding.rung != "silent"]
+    return render_to_fit(
+        "findings_summary",
+        SUMMARY_LIMIT,
+        MOST_IN_SUMMARY,
+        findings=shown,
+        silent=len(result.findings) - len(shown),
+        counts=result.counts,
+        warnings=result.warnings,
+        links=links or Links(),
+        steps=steps,
+        notes=notes,
+    )
+
+
+def render_to_fit(template: str, limit: int, top: int, **values: object) -> str:
+    """Templates show `top` items of each list and count the rest, so a text is never cut in the middle of a quote."""
+    while True:
+        text = _environment().get_template(f"{template}.md.j2").render(top=top, **values).strip() + "\n"
+        if len(text) <= limit or not top:
+            return text
+        top = top * 3 // 4
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("interlore_ci.formats"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters.update(
+        code=lambda text: code_span(shorten(text, 1000)), inert=lambda text: inert(shorten(text, 1000)), plural=plural
+    )
+    return environment

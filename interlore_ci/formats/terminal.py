@@ -1,0 +1,85 @@
+"""Findings as text for a terminal. The hook prints this, so it imports no library."""
+
+from collections.abc import Sequence
+
+from interlore_ci.formats.inert import log_line
+from interlore_ci.model.finding import HIGH, MODERATE, Finding
+from interlore_ci.model.place import Notice, Place, shorten
+from interlore_ci.model.result import Counts
+
+DIGEST_SIZE = 5
+QUOTE_LIMIT = 300
+_COLOURS = {"bold": "1", "dim": "2", "red": "31", "yellow": "33"}
+
+
+class Style:
+    """`command` is how the reader can run us."""
+
+    def __init__(self, colour: bool = False, command: str = "interlore") -> None:
+        self.colour, self.command = colour, command
+
+    def paint(self, name: str, text: str) -> str:
+        return f"\x1b[{_COLOURS[name]}m{text}\x1b[0m" if self.colour else text
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def quote(text: object, limit: int = QUOTE_LIMIT) -> str:
+    return f'"{log_line(shorten(str(text), limit))}"'
+
+
+def where(place: Place) -> str:
+    return log_line(str(place))
+
+
+def warning_line(notice: Notice) -> str:
+    return log_line(f"interlore: warning: {f'{notice.path}: ' if notice.path else ''}{notice.message}")
+
+
+def counts_line(counts: Counts) -> str:
+    nouns = ("document", "decision", "principle", "rule", "standing record")
+    return "Read " + ", ".join(plural(count, noun) for count, noun in zip(counts, nouns, strict=False)) + "."
+
+
+def digest_lines(findings: Sequence[Finding], style: Style, most: int | None = None) -> list[str]:
+    """What a person is shown; nothing if all is silent."""
+    shown = [finding for finding in findings if finding.rung != "silent" and not finding.waived_by_change]
+    waived = [finding for finding in findings if finding.rung != "silent" and finding.waived_by_change]
+    lines = [line for finding in shown[:most] for line in (*finding_lines(finding, style), "")]
+    if most and len(shown) > most:
+        lines += [f"… and {len(shown) - most} more; `{style.command} check` lists them all.", ""]
+    for finding in waived[:most]:
+        against = f" against {where(finding.against)}" if finding.against else ""
+        how = log_line(shorten(finding.waived_by_change, 120))
+        lines.append(f"{where(finding.place)}: {finding.type}{against}, waived by this change: {how}")
+    if most and len(waived) > most:
+        lines.append(f"… and {len(waived) - most} more waived by this change.")
+    if shown:
+        finding_id = shown[0].id if len(shown) == 1 else "ID"
+        hints = (("Wrong?   ", "reject"), ("Intended?", "waive"))
+        lines += [style.paint("dim", f'{ask} {style.command} {verb} {finding_id} --reason "…"') for ask, verb in hints]
+    return lines
+
+
+def finding_lines(finding: Finding, style: Style) -> list[str]:
+    sure = "high" if finding.confidence >= HIGH else "moderate" if finding.confidence >= MODERATE else "low"
+    kind = style.paint("red" if sure == "high" else "yellow", finding.type)
+    lines = [
+        f"{style.paint('bold', where(finding.place))}: {kind}, {sure} confidence [{finding.id}]",
+        f"    {quote(finding.place.excerpt)}",
+    ]
+    if finding.against:
+        relation = "compare" if finding.type == "lesson" else "goes against"
+        lines += [
+            f"  {relation} {style.paint('bold', where(finding.against))}",
+            f"    {quote(finding.against.excerpt)}",
+        ]
+    if finding.type in ("emerging", "lesson") or finding.needs_person:
+        lines.append(f"  {log_line(finding.summary)}")
+    if finding.rung == "human":
+        lines.append(f"  For a person: {log_line(finding.reason)}.")
+    if finding.judge_note:
+        lines.append(f"  Judge: {log_line(finding.judge_note)}")
+    return [*lines, style.paint("dim", f"  Missing proof: {log_line(finding.missing_proof)}")]

@@ -1,0 +1,114 @@
+"""The votes of all documents, gathered by what they are for."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from interlore_ci.model.finding import Evidence
+from interlore_ci.model.place import Place, shorten
+from interlore_ci.patterns.catalogue import Axis, Catalogue, Pole
+from interlore_ci.patterns.choices import Surveyed
+from interlore_ci.patterns.repeated import alike_groups
+from interlore_ci.patterns.sentences import FIRM
+from interlore_ci.patterns.stated import option_key
+
+TEMPLATE_COPIES = 4  # word for word in this many work items, a line comes from a template
+NAME_LIMIT = 80
+PLENTY = 40
+READABLE = 120  # of equal votes, the one whose excerpt is nearest this length comes first
+
+
+class Ballot(NamedTuple):
+    weight: float
+    evidence: Evidence
+    copy_key: str  # the same for copies of one line; empty for the only decision of a document, which is no template
+
+
+class Candidate(NamedTuple):
+    axis: Axis
+    sides: tuple[list[Ballot], list[Ballot]]  # best first
+    source: str
+
+
+def gather_candidates(documents: Sequence[Surveyed], catalogue: Catalogue) -> list[Candidate]:
+    """A statement backs one candidate: an axis of the catalogue, else one that it states, else its wording."""
+    found: list[Candidate] = []
+    for source in (_catalogued(documents, catalogue), _stated(documents), _repeated(documents)):
+        counted = {line for one in found for side in one.sides for ballot in side for line in _lines(ballot)}
+        for candidate in source:
+            first, second = (_worth_citing(_without_templates(side)) for side in candidate.sides)
+            fresh = [ballot for ballot in first + second if counted.isdisjoint(_lines(ballot))]
+            if 2 * len(fresh) > len(first + second):
+                found.append(candidate._replace(sides=(first, second)))
+    return found
+
+
+def work_items(ballots: Sequence[Ballot]) -> int:
+    return len({ballot.evidence.work_item for ballot in ballots})
+
+
+def _catalogued(documents: Sequence[Surveyed], catalogue: Catalogue) -> Iterator[Candidate]:
+    by_axis: dict[str, tuple[list[Ballot], list[Ballot]]] = {}
+    for document in documents:
+        for vote in document.choices.votes:
+            by_axis.setdefault(vote.axis, ([], []))[vote.side].append(_ballot(document, vote.weight, vote.place))
+    return (Candidate(catalogue.axes[name], sides, "catalogue") for name, sides in by_axis.items())
+
+
+def _stated(documents: Sequence[Surveyed]) -> Iterator[Candidate]:
+    """The options stand in alphabetical order, so that an axis keeps its name whichever side leads."""
+    by_options: dict[tuple[str, ...], Candidate] = {}
+    for document in documents:
+        for contrast, weight, place in document.choices.stated:
+            a, b = sorted(contrast, key=lambda option: (not option, option_key(option)))
+            candidate = by_options.setdefault((option_key(a), option_key(b)), _stated_candidate(a, b))
+            candidate.sides[contrast.chosen == b].append(_ballot(document, weight, place))
+    return (one for one in by_options.values() if max(map(work_items, one.sides)) > 1)
+
+
+def _stated_candidate(a: str, b: str) -> Candidate:
+    if not b:
+        poles = (Pole(a, f"Use {a} wherever it fits, before bringing in an alternative."), Pole("", ""))
+        return Candidate(Axis(f"{a} vs an alternative", poles), ([], []), "repeated")
+    poles = (Pole(a, f"Prefer {a} over {b}."), Pole(b, f"Prefer {b} over {a}."))
+    return Candidate(Axis(f"{a} vs {b}", poles), ([], []), "stated")
+
+
+def _repeated(documents: Sequence[Surveyed]) -> Iterator[Candidate]:
+    found = [(document, wording) for document in documents for wording in document.choices.wordings]
+    for group in alike_groups([wording for _, wording in found]):
+        ballots = [_ballot(one, said.weight, said.place, said.sentence) for one, said in map(found.__getitem__, group)]
+        if work_items(ballots) > 1:
+            sentence = found[group[0]][1].sentence.rstrip(".")
+            name = shorten(sentence, NAME_LIMIT)
+            poles = (Pole(name, f"{sentence[0].upper()}{sentence[1:]}."), Pole("", ""))
+            yield Candidate(Axis(name, poles), (ballots, []), "repeated")
+
+
+def _ballot(document: Surveyed, weight: float, place: Place, wording: str = "") -> Ballot:
+    evidence = Evidence(place, document.work_item, document.facts.document.ticket, document.date)
+    sole = weight >= FIRM and len(document.facts.decisions) == 1
+    return Ballot(weight, evidence, "" if sole else wording or place.excerpt)
+
+
+def _lines(ballot: Ballot) -> list[tuple[str, int]]:
+    place = ballot.evidence.place
+    return [(place.path, line) for line in range(place.line, place.end_line + 1)]
+
+
+def _worth_citing(ballots: Sequence[Ballot]) -> list[Ballot]:
+    """Best first. Every document is cited once, and again only while the list is short enough to read through."""
+    ranked = sorted(ballots, key=lambda one: (-one.weight, abs(len(one.evidence.place.excerpt) - READABLE)))
+    firsts: dict[str, int] = {}
+    further = [rank for rank, one in enumerate(ranked) if firsts.setdefault(one.evidence.place.path, rank) != rank]
+    return [ranked[rank] for rank in sorted([*firsts.values(), *further[: max(0, PLENTY - len(firsts))]])]
+
+
+def _without_templates(ballots: Sequence[Ballot]) -> list[Ballot]:
+    """A copied decision counts once, for whoever made it first. Any other copied line does not count."""
+    copies: dict[str, dict[str, Ballot]] = {}
+    for ballot in ballots:
+        copies.setdefault(ballot.copy_key, {}).setdefault(ballot.evidence.work_item, ballot)
+    copied = {key: next(iter(found.values())) for key, found in copies.items() if key and len(found) >= TEMPLATE_COPIES}
+    return [
+        one for one in ballots if one.copy_key not in copied or (copied[one.copy_key] is one and one.weight >= FIRM)
+    ]

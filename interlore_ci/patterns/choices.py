@@ -1,0 +1,93 @@
+"""What one document chooses, in the terms that patterns are counted in. The index caches this."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from interlore_ci.model.document import Facts, ParsedDocument
+from interlore_ci.model.place import Place
+from interlore_ci.patterns.catalogue import Catalogue
+from interlore_ci.patterns.forms import forms
+from interlore_ci.patterns.repeated import Wording, read_wording
+from interlore_ci.patterns.sentences import BINDING, Sentence, cite, read_voters, split
+from interlore_ci.patterns.stated import Contrast, may_state, read_contrasts, read_product
+from interlore_ci.patterns.votes import read_leans
+
+LEAST_WEIGHT = 0.35
+MOST_VOTES = 3  # of one document for one pole
+_WITHDRAWN = ("rejected", "superseded", "deprecated")
+
+
+class Vote(NamedTuple):
+    axis: str
+    side: int
+    weight: float
+    place: Place
+
+
+class StatedVote(NamedTuple):
+    contrast: Contrast
+    weight: float
+    place: Place
+
+
+class Choices(NamedTuple):
+    votes: tuple[Vote, ...] = ()
+    stated: tuple[StatedVote, ...] = ()
+    wordings: tuple[Wording, ...] = ()
+
+
+class Surveyed(NamedTuple):
+    facts: Facts
+    choices: Choices
+    work_item: str
+    date: str | None
+
+
+class _Leaning(NamedTuple):
+    weight: float
+    sentence: Sentence
+    word: str  # the one that the excerpt must show
+
+
+def read_choices(parsed: ParsedDocument, facts: Facts, catalogue: Catalogue) -> Choices:
+    if parsed.document.status in _WITHDRAWN:
+        return Choices()
+    path = parsed.document.path
+    leaning: dict[tuple[str, int], list[_Leaning]] = {}
+    stated: dict[Contrast, StatedVote] = {}
+    voters = list(read_voters(parsed, facts))
+    # In one pass, the catalogue's tables stay in the processor's cache.
+    possible = [catalogue.possible(statement.text, hints=standing > BINDING) for statement, standing, _, _ in voters]
+    for (statement, standing, negative, later), cues in zip(voters, possible, strict=True):
+        states = standing >= BINDING and may_state(statement.text)
+        for sentence in split(statement, standing, negative, later) if cues or states else ():
+            leans = read_leans(sentence.text, catalogue, sentence.negative, cues) if cues else []
+            contrasts = _contrasts(sentence) if states else []
+            weight = sentence.weight if leans or contrasts else 0.0
+            for lean in leans:
+                if (own := round(lean.clarity * weight, 3)) >= LEAST_WEIGHT:
+                    leaning.setdefault((lean.axis, lean.side), []).append(_Leaning(own, sentence, lean.word))
+            for contrast in contrasts:
+                if contrast not in stated or weight > stated[contrast].weight:
+                    stated[contrast] = StatedVote(contrast, weight, cite(path, sentence, forms(contrast.chosen)[0]))
+    wordings = filter(None, map(read_wording, facts.decisions))
+    votes = (
+        Vote(*pole, weight, cite(path, sentence, word))
+        for pole, found in leaning.items()
+        for weight, sentence, word in _clearest(found)
+    )
+    return Choices(tuple(votes), tuple(stated.values()), tuple(wordings))
+
+
+def _contrasts(sentence: Sentence) -> list[Contrast]:
+    if sentence.standing < BINDING or sentence.negative:
+        return []
+    return [*read_contrasts(sentence.text)] or [*read_product(sentence.text)]
+
+
+def _clearest(found: Sequence[_Leaning]) -> list[_Leaning]:
+    """Best first, and one for each block."""
+    by_line: dict[int, _Leaning] = {}
+    for one in sorted(found, key=lambda one: -one.weight):
+        by_line.setdefault(one.sentence.block.line, one)
+    return list(by_line.values())[:MOST_VOTES]

@@ -1,0 +1,50 @@
+"""How sure we are that a maintainer would call a pole a real recurring choice."""
+
+from collections.abc import Sequence
+from math import sqrt
+
+from interlore_ci.model.finding import HIGH, MODERATE, Classification
+from interlore_ci.patterns.candidates import Ballot
+from interlore_ci.patterns.sentences import BINDING, FIRM
+
+# The more decisions there are, the more of them share a phrase by chance, and the more were copied from a neighbour.
+CHANCE = {"catalogue": 0.05, "stated": 0.06, "repeated": 0.12}
+EVEN_ODDS = 0.5  # the squared support, after chance, that gives a confidence of one half
+MENTIONS = 4.0  # the most decisions that any number of mentions is worth
+MARGIN = 0.01
+
+
+def support(ballots: Sequence[Ballot]) -> float:
+    """Each work item counts once, by its best vote: a decision about 1, a passing mention far less.
+
+    A common phrase gathers mentions without anyone having chosen it, so all mentions together have a limit.
+    """
+    weights = _best_weights(ballots)
+    mentions = sum(weight**3 for weight in weights if weight < FIRM)
+    return sum(min(1.0, weight) ** 3 for weight in weights if weight >= FIRM) + mentions / (1 + mentions / MENTIONS)
+
+
+def firm_items(ballots: Sequence[Ballot]) -> int:
+    return sum(weight >= FIRM for weight in _best_weights(ballots))
+
+
+def confidence(ballots: Sequence[Ballot], source: str, decisions: int) -> float:
+    """Votes for the other pole do not lower it: a tension is a recurring choice too."""
+    odds = (support(ballots) / (1 + CHANCE[source] * sqrt(decisions))) ** 2 / EVEN_ODDS
+    return odds / (1 + odds)
+
+
+def ceiling(ballots: Sequence[Ballot], classification: Classification) -> float:
+    """No number of passing mentions makes a proposal. To be sure takes three decisions, and not all in one burst."""
+    firm = firm_items(ballots)
+    if firm >= 3 and classification == "established":
+        return 1.0
+    binding = sum(weight >= BINDING for weight in _best_weights(ballots))
+    return HIGH - MARGIN if firm >= 2 or binding >= 4 else MODERATE - MARGIN
+
+
+def _best_weights(ballots: Sequence[Ballot]) -> list[float]:
+    best: dict[str, float] = {}
+    for weight, evidence, _ in ballots:
+        best[evidence.work_item] = max(weight, best.get(evidence.work_item, 0.0))
+    return list(best.values())

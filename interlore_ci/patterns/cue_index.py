@@ -1,0 +1,129 @@
+"""Finds any of some thousands of cues in a sentence. `data/tradeoffs/words.txt` describes how a cue is written.
+
+Trying each cue on each sentence would take minutes. So each cue is filed under its two rarest words, and is tried only
+if the others are there as well.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from functools import cache
+from itertools import chain, compress, count, product
+from typing import NamedTuple
+
+from interlore_ci.patterns.forms import BARRIER, form, forms
+
+MOST_GAP = 4
+RARE_RANK = 2000
+_UNWANTED = re.compile(r" ! [^+]{1,300}")
+_NEEDED = re.compile(r"[^\s.+]{1,400}")
+_JOINER = re.compile(r" ([+!]) ")
+
+
+class Hit(NamedTuple):
+    start: int
+    end: int
+
+
+class _Part(NamedTuple):
+    """What stands between a cue's `+` and `!` signs."""
+
+    wanted: bool
+    phrases: list[str]
+
+
+class CueIndex:
+    """Cues are known by their position in `cues`. No `..` reaches over punctuation or one of `gap_stops`."""
+
+    def __init__(self, cues: Sequence[str], word_sets: Mapping[str, Sequence[str]], gap_stops: Set[str]) -> None:
+        self._gap_stops = {BARRIER, *gap_stops}
+        self._word_sets = word_sets
+        self._cues = cues
+        self._spell, self._key, self._parts = cache(self._spellings), cache(self._key_words), cache(_parts)
+        self._phrase = cache(self._by_first_word)
+        self._ranks = {form(word): rank for rank, word in enumerate(word_sets.get("common", ()), 1)}
+        self._keys: list[list[frozenset[str]]] = []  # for each cue, rarest first
+        self._by_pair: dict[str, dict[str, tuple[int, ...]]] = {}
+        for number, cue in enumerate(cues):
+            needed = sorted(chain.from_iterable(map(self._key, _NEEDED.findall(_UNWANTED.sub("", cue)))))
+            keys = [key for _, key in needed]
+            self._keys.append(keys)
+            for word in keys[0]:
+                partners = self._by_pair.setdefault(word, {})
+                for partner in keys[1] if keys[1:] else [word]:
+                    partners[partner] = (*partners.get(partner, ()), number)
+        self._partners = {word: set(partners) for word, partners in self._by_pair.items()}
+        self._rarest = set(self._by_pair)
+
+    def possible(self, present: set[str]) -> set[int]:
+        """The cues whose words are all present."""
+        paired = {
+            number
+            for word in self._rarest & present
+            if not self._partners[word].isdisjoint(present)
+            for partner in self._partners[word] & present
+            for number in self._by_pair[word][partner]
+        }
+        return self._complete(paired, present) if paired else paired
+
+    def _complete(self, numbers: Iterable[int], present: set[str]) -> set[int]:
+        return {number for number in numbers if not any(map(present.isdisjoint, self._keys[number]))}
+
+    def find(self, tokens: list[str], among: Iterable[int] | None = None) -> Iterator[tuple[int, Hit]]:
+        """`among`: the cues that are possible in a text that the tokens are part of."""
+        possible = self.possible(set(tokens)) if among is None else self._complete(among, set(tokens))
+        for number in sorted(possible, reverse=True):
+            (_, first), *rest = self._parts(self._cues[number])
+            hits = self._chains(first, tokens)
+            if hits and all(bool(self._chains(phrases, tokens)) == wanted for wanted, phrases in rest):
+                yield number, hits[0]
+
+    def _chains(self, phrases: Sequence[str], tokens: list[str]) -> list[Hit]:
+        """Each place where the phrases follow one another closely."""
+        hits = self._spans(phrases[0], tokens)
+        for phrase in phrases[1:]:
+            following = self._spans(phrase, tokens) if hits else []
+            ends = {hit: next((one.end for one in following if self._is_near(hit, one, tokens)), 0) for hit in hits}
+            hits = [Hit(hit.start, end) for hit, end in ends.items() if end]
+        return hits
+
+    def _is_near(self, first: Hit, second: Hit, tokens: list[str]) -> bool:
+        gap = second.start - first.end
+        return 0 <= gap <= MOST_GAP and self._gap_stops.isdisjoint(tokens[first.end : second.start])
+
+    def _spans(self, phrase: str, tokens: list[str]) -> list[Hit]:
+        by_first = self._phrase(phrase)
+        return [
+            Hit(at, at + len(spelling))
+            for at in compress(count(), map(by_first.__contains__, tokens))
+            for spelling in by_first[tokens[at]]
+            if tokens[at : at + len(spelling)] == spelling
+        ]
+
+    def _by_first_word(self, phrase: str) -> dict[str, list[list[str]]]:
+        found: dict[str, list[list[str]]] = {}
+        for choice in product(*map(self._spell, phrase.split())):
+            spelling = list(chain.from_iterable(choice))
+            found.setdefault(spelling[0], []).append(spelling)
+        return found
+
+    def _key_words(self, word: str) -> list[tuple[float, frozenset[str]]]:
+        """Sets of words, with their frequency, one of each being in any match: two for "in-process/in-memory"."""
+        if word.endswith("?"):
+            return []
+        spellings = [sorted(one, key=self._frequency) for one in self._spell(word)]
+        keys = dict.fromkeys(frozenset([one[at] for one in spellings]) for at in (0, -1))
+        return [(sum(map(self._frequency, key)), key) for key in keys]
+
+    def _frequency(self, token: str) -> float:
+        """It falls with the word's rank. One that is not listed is rare, unless it is a mark, a letter or a digit."""
+        return 1 / self._ranks.get(token, RARE_RANK) if len(token) > 1 else 1.0
+
+    def _spellings(self, word: str) -> list[list[str]]:
+        names = word.removesuffix("?").split("/")
+        plain = chain.from_iterable(self._word_sets[name[1:]] if name[0] == "@" else [name] for name in names)
+        return [*map(forms, plain), *([[]] if word.endswith("?") else [])]
+
+
+def _parts(cue: str) -> list[_Part]:
+    pieces = ["+", *_JOINER.split(cue)]
+    return [_Part(joiner == "+", part.split(" .. ")) for joiner, part in zip(pieces[::2], pieces[1::2], strict=True)]

@@ -1,0 +1,116 @@
+"""What the principles already say about a pole."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from interlore_ci.detectors.drift import find_drift
+from interlore_ci.model.document import Decision, Document
+from interlore_ci.model.finding import HIGH, MODERATE, Finding
+from interlore_ci.model.place import Place
+from interlore_ci.model.principle import Baseline, Principle
+from interlore_ci.patterns.candidates import Candidate
+from interlore_ci.patterns.catalogue import Catalogue
+from interlore_ci.patterns.confidence import firm_items
+from interlore_ci.patterns.repeated import alike, marked_terms
+from interlore_ci.patterns.sentences import moods_of
+from interlore_ci.patterns.stated import option_key, read_contrasts
+from interlore_ci.patterns.votes import ASIDE, CUE, HINT, TURNED, read_leans
+from interlore_ci.text.stance import read_stance
+from interlore_ci.text.words import sentences, terms
+
+_Key = tuple[str, str | int]  # (axis, side), or a stated axis as (chosen, rejected)
+CHECKED_EVIDENCE = 3  # if most of these are drift, so is the pattern
+OPENING_SENTENCES = 2  # a bold lead and the rule; what follows explains
+MAXIM_WORDS = 12  # a later sentence is a rule only if it is this short, or is worded as one and twice this at most
+HEDGED = 0.8  # a factor, for a pole that a principle takes later on, in a table or with a hedge
+
+
+class Relation(NamedTuple):
+    type: Literal["emerging", "drift", "conforming"]
+    principle: Place | None = None  # with "emerging": one that leans the other way, so nothing is proposed
+
+
+class _Stand(NamedTuple):
+    clarity: float
+    principle: Principle
+
+
+class Written:
+    def __init__(self, baseline: Baseline, catalogue: Catalogue) -> None:
+        self._baseline = baseline
+        self._sentences = [
+            (set(terms(sentence)), sentence, principle)
+            for principle in baseline.principles
+            for sentence in sentences(principle.text)
+        ]
+        self._stands: dict[_Key, list[_Stand]] = {}
+        for principle in baseline.principles:
+            for key, clarity in _stands(principle, catalogue):
+                self._stands.setdefault(key, []).append(_Stand(clarity, principle))
+
+    def relation(self, candidate: Candidate, side: int, places: Sequence[Place]) -> Relation:
+        """A file that takes both poles, each in its place, conforms with either."""
+        if same := self._restatement(candidate.axis.poles[side].principle, places):
+            return Relation("conforming", same.place)
+        ours, theirs = (self._clearest(candidate, one, places) for one in (side, 1 - side))
+        if ours and (not theirs or ours.clarity >= min(theirs.clarity, HEDGED)):
+            return Relation("conforming", ours.principle.place)
+        if theirs and theirs.clarity >= HEDGED:
+            clear = theirs.clarity >= CUE and not ours and firm_items(candidate.sides[side]) > 0
+            return Relation("drift" if clear else "emerging", theirs.principle.place)
+        return Relation("emerging")
+
+    def objection(self, text: str, places: Sequence[Place]) -> Relation:
+        """What the drift check says to a proposal and its evidence. It is slow, so only proposals are put to it."""
+        cited = [found for place in places[:CHECKED_EVIDENCE] if (found := self._conflict(place.excerpt, place))]
+        mostly = 2 * len(cited) > len(places[:CHECKED_EVIDENCE])
+        if conflict := cited[0] if mostly else self._conflict(text, places[0]):
+            return Relation("drift" if conflict.confidence >= HIGH else "emerging", conflict.against)
+        return Relation("emerging")
+
+    def _clearest(self, candidate: Candidate, side: int, places: Sequence[Place]) -> _Stand | None:
+        names = [option_key(candidate.axis.poles[one].name) for one in (side, 1 - side)]
+        key = (names[0], names[1]) if candidate.source == "stated" else (candidate.axis.name, side)
+        stands = (stand for stand in self._stands.get(key, ()) if _governs(stand.principle, places))
+        return max(stands, key=lambda stand: (stand.clarity, -len(stand.principle.text)), default=None)
+
+    def _restatement(self, text: str, places: Sequence[Place]) -> Principle | None:
+        """A principle with a sentence in nearly the same words, such as an accepted proposal."""
+        wanted = set(terms(text))
+        for held, sentence, principle in self._sentences:
+            if not wanted.isdisjoint(held) and alike(wanted, held) and _governs(principle, places):
+                ours, theirs = read_stance(text), read_stance(sentence, principle.negative)
+                if alike(marked_terms(text, ours), marked_terms(sentence, theirs)):
+                    return principle
+        return None
+
+    def _conflict(self, text: str, place: Place) -> Finding | None:
+        """What the drift check would say about this text, were it a decision at that place."""
+        decision = Decision(place._replace(excerpt=text), text, read_stance(text))
+        findings = find_drift(Document(place.path, "plan"), [decision], [], self._baseline)
+        return next((finding for finding in findings if finding.confidence >= MODERATE), None)
+
+
+def _stands(principle: Principle, catalogue: Catalogue) -> Iterator[tuple[_Key, float]]:
+    is_maxim = principle.text.count(" ") <= MAXIM_WORDS  # so short that even a hint is its point
+    for number, sentence in enumerate(sentences(principle.text)):
+        negative = principle.negative and not number
+        moods, explains = moods_of(sentence), number >= OPENING_SENTENCES or " | " in sentence
+        is_rule, length = "binding" in moods, sentence.count(" ")
+        if principle.describes and not (is_rule or principle.negative):
+            continue
+        if explains and (length > 2 * MAXIM_WORDS if is_rule else length > MAXIM_WORDS or " | " in sentence):
+            continue
+        aside = explains or "hedged" in moods
+        for lean in read_leans(sentence, catalogue, negative):
+            clarity = min(lean.clarity, CUE) * (HEDGED if aside else 1)
+            buried = lean.clarity == ASIDE and length > 2 * MAXIM_WORDS  # quoted, or far into a long sentence
+            if (clarity > HINT and not buried) or (is_maxim and clarity == HINT):
+                # A principle that turns a pole down means it, however little a decision might.
+                yield (lean.axis, lean.side), CUE if lean.turned and not aside and clarity >= TURNED else clarity
+        for chosen, rejected in () if negative else read_contrasts(sentence):
+            yield (option_key(chosen), option_key(rejected)), HEDGED if aside else CUE
+
+
+def _governs(principle: Principle, places: Sequence[Place]) -> bool:
+    return not principle.scope or 2 * sum(place.path.startswith(principle.scope) for place in places) > len(places)

@@ -1,0 +1,53 @@
+"""When each document was committed, from one `git log`."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from interlore_ci.documents.discovery import is_document
+from interlore_ci.repo.git import Git
+
+_PATHSPECS = tuple(f":(icase)*.{ending}" for ending in ("md", "mdx", "markdown", "rst", "adoc", "asciidoc", "txt"))
+
+
+class Version(NamedTuple):
+    order: int  # of its commit; the first commit that holds any document is 0
+    date: str  # YYYY-MM-DD
+    blob: str
+
+
+class History:
+    """Empty outside git, on an unborn HEAD, and in a shallow clone, where every file looks added by the tip."""
+
+    def __init__(self, git: Git | None) -> None:
+        self._git = git
+
+    def versions(self, path: str) -> list[Version]:
+        """Oldest first, through renames."""
+        return self._versions.get(path, [])
+
+    def first_date(self, path: str) -> str | None:
+        return min((version.date for version in self.versions(path)), default=None)
+
+    @cached_property
+    def _versions(self) -> dict[str, list[Version]]:
+        git = self._git
+        if not git or git.shallow:
+            return {}
+        # Finding an edited rename reads blobs, which a partial clone would fetch one commit at a time.
+        partial = git.maybe("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$")
+        flags = ("--reverse", "--date-order", "--raw", "--root", "-z", "--no-abbrev", "--no-show-signature")
+        log = git.maybe("log", *flags, "-M100%" if partial else "-M", "--format=%as", "HEAD", "--", *_PATHSPECS)
+        versions: dict[str, list[Version]] = {}
+        fields, order, date = iter((log or "").split("\0")), -1, ""
+        for field in fields:
+            if not field.startswith((":", "\n:")):
+                order, date = order + 1, field.strip()
+                continue
+            *_, blob, status = field.split()
+            old = path = next(fields)
+            if status.startswith("R"):
+                path = next(fields)
+                versions[path] = list(versions.get(old, ()))
+            if status != "D" and is_document(path):
+                versions.setdefault(path, []).append(Version(order, date, blob))
+        return versions

@@ -1,0 +1,183 @@
+"""The files of a commit, or of what is staged."""
+
+import hashlib
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from interlore_ci.documents.discovery import is_document
+from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES
+from interlore_ci.model.errors import UnreadableDocumentError
+from interlore_ci.repo.git import Git, GitError
+from interlore_ci.repo.index import Index
+
+Wanted = Callable[[str], bool]
+LEAVES_REPOSITORY = "it is a symbolic link that leads out of the repository, or nowhere"
+_LINK = "link:"  # marks the blob id of a symbolic link
+_MOST_HOPS = 8
+
+
+def blob_id(data: bytes, object_format: str = "sha1") -> str:
+    """The id that git would give these bytes, so that a file on disk shares its index entries with its commit."""
+    return hashlib.new(object_format, b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+class Tree(ABC):
+    links: dict[str, str]  # the symbolic links among the documents listed so far, with their targets
+
+    @abstractmethod
+    def documents(self, wanted: Wanted = is_document, key: str | None = None) -> dict[str, str]:
+        """Path to blob id, in path order; "" where it cannot be read. `key` names `wanted`, to cache the listing."""
+
+    @abstractmethod
+    def blob(self, path: str) -> str | None:
+        """As in `documents`; None if there is no such file."""
+
+    @abstractmethod
+    def read(self, path: str) -> bytes | None:
+        """Any file, or None."""
+
+    @abstractmethod
+    def content(self, path: str, blob: str) -> bytes:
+        """A listed document, up to one byte past the size limit. Raises UnreadableDocumentError."""
+
+
+class _GitTree(Tree):
+    def __init__(self, git: Git) -> None:
+        self.git = git
+        self.links = {}
+
+    @abstractmethod
+    def entries(self, wanted: Wanted, key: str | None) -> dict[str, str]:
+        """As `documents`, but links are not followed."""
+
+    @abstractmethod
+    def entry(self, path: str) -> str | None: ...
+
+    def documents(self, wanted: Wanted = is_document, key: str | None = None) -> dict[str, str]:
+        return {path: self.resolve(path, entry) for path, entry in sorted(self.entries(wanted, key).items())}
+
+    def blob(self, path: str) -> str | None:
+        entry = self.entry(path)
+        return self.resolve(path, entry) if entry else None
+
+    def resolve(self, path: str, entry: str | None) -> str:
+        target = path
+        for _ in range(_MOST_HOPS):
+            if not entry or not entry.startswith(_LINK):
+                return entry or ""
+            text = (self.git.blob(entry.removeprefix(_LINK), 4096) or b"/").decode("utf-8", "surrogateescape")
+            target = self.links[path] = posixpath.normpath(posixpath.join(posixpath.dirname(target), text))
+            entry = None if target.startswith(("/", "..")) or "\0" in target else self.entry(target)
+        return ""
+
+    def content(self, path: str, blob: str) -> bytes:
+        data = self.git.blob(blob, MAX_DOCUMENT_BYTES + 1) if blob else None
+        if data is None:
+            raise UnreadableDocumentError("this partial clone has not fetched it" if blob else LEAVES_REPOSITORY)
+        return data
+
+
+class CommitTree(_GitTree):
+    """With no commit (an unborn HEAD) it is empty."""
+
+    def __init__(self, git: Git, commit: str | None, index: Index | None = None) -> None:
+        super().__init__(git)
+        self.id = commit or hashlib.new(git.object_format, b"tree 0\0", usedforsecurity=False).hexdigest()
+        self._index = index
+        self.known: dict[str, str] = {}  # entries that a diff or a listing has shown, to save a process for each
+
+    def read(self, path: str) -> bytes | None:
+        return self.git.blob(f"{self.id}:{path}")
+
+    def entry(self, path: str) -> str | None:
+        if path not in self.known:
+            self.known[path] = self._list(path).get(path, "")
+        return self.known[path] or None
+
+    def entries(self, wanted: Wanted, key: str | None) -> dict[str, str]:
+        if not key or not self._index:
+            return _only(wanted, self._all)
+        # Carry the last listing forward by a diff, so that the hook's time does not grow with the repository.
+        listed, entries = self._index.get("listing", "", key, (None, {}))
+        if listed != self.id:
+            try:
+                entries = (
+                    _apply(entries, _only(wanted, self.changes_from(CommitTree(self.git, listed)))) if listed else None
+                )
+            except GitError:  # that commit is gone
+                entries = None
+            entries = _only(wanted, self._all) if entries is None else entries
+            self._index.put("listing", "", key, (self.id, entries))
+        self.known.update(entries)
+        return dict(entries)
+
+    def changes_from(self, old: "CommitTree") -> dict[str, str]:
+        """Path to new entry; "" for a deletion."""
+        changes = dict(_changes(old, "diff-tree", "-r", "--end-of-options", old.id, self.id))
+        self.known.update(changes)
+        return changes
+
+    @cached_property
+    def _all(self) -> dict[str, str]:
+        entries = self._list()
+        self.known.update(entries)
+        return entries
+
+    def _list(self, *paths: str) -> dict[str, str]:
+        output = self.git.text("ls-tree", "-r", "-z", self.id, "--", *paths, env={"GIT_LITERAL_PATHSPECS": "1"})
+        records = (record.partition("\t") for record in output.split("\0")[:-1])
+        return {path: entry for about, _, path in records if (entry := _entry(about[:6], about[12:]))}
+
+
+class StagedTree(_GitTree):
+    """HEAD with the staged changes on top. A file with an unresolved conflict stays as it is in HEAD."""
+
+    def __init__(self, head: CommitTree) -> None:
+        super().__init__(head.git)
+        self.head = head
+        self._staged = self._diff(head)
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self._staged:
+            return self.head.read(path)
+        blob = self.resolve(path, self._staged[path])
+        return self.git.blob(blob) if blob else None
+
+    def entry(self, path: str) -> str | None:
+        return (self._staged[path] or None) if path in self._staged else self.head.entry(path)
+
+    def entries(self, wanted: Wanted, key: str | None) -> dict[str, str]:
+        return _apply(self.head.entries(wanted, key), _only(wanted, self._staged))
+
+    def changes_from(self, old: CommitTree) -> dict[str, str]:
+        if old is self.head:
+            return self._staged
+        changes = self._diff(old)
+        self.head.known.update((path, entry) for path, entry in changes.items() if path not in self._staged)
+        return changes
+
+    def _diff(self, old: CommitTree) -> dict[str, str]:
+        return dict(_changes(old, "diff-index", "--cached", "--ita-invisible-in-index", old.id))
+
+
+def _changes(old: CommitTree, command: str, *args: str) -> Iterator[tuple[str, str]]:
+    fields = old.git.text(command, "--raw", "-z", "--no-renames", "--no-abbrev", *args, "--").split("\0")
+    for about, path in zip(fields[::2], fields[1::2], strict=False):
+        old_mode, mode, old_blob, blob, status = about[1:].split()
+        if status != "U":
+            old.known[path] = _entry(old_mode, old_blob)
+            yield path, _entry(mode, blob)
+
+
+def _entry(mode: str, blob: str) -> str:
+    return blob if mode.startswith("100") else _LINK + blob if mode == "120000" else ""
+
+
+def _only(wanted: Wanted, entries: dict[str, str]) -> dict[str, str]:
+    return {path: entry for path, entry in entries.items() if wanted(path)}
+
+
+def _apply(entries: dict[str, str], changes: dict[str, str]) -> dict[str, str]:
+    return {path: entry for path, entry in (entries | changes).items() if entry}

@@ -1,0 +1,88 @@
+"""The files on disk."""
+
+import os
+from contextlib import suppress
+from functools import cached_property
+
+from interlore_ci.documents.discovery import is_document
+from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES
+from interlore_ci.model.errors import UnreadableDocumentError
+from interlore_ci.repo.files import inside, read_file
+from interlore_ci.repo.git import Git
+from interlore_ci.repo.trees import LEAVES_REPOSITORY, Tree, Wanted, blob_id
+
+_NEVER_ENTERED = {".git", ".hg", ".venv", "node_modules"}
+
+
+class WorkTree(Tree):
+    """In git: the tracked files, those outside a sparse checkout too, and the untracked ones that are not ignored."""
+
+    def __init__(self, root: str, git: Git | None) -> None:
+        self.root, self.git = root, git
+        self.links = {}
+        self._blobs: dict[str, str | None] = {}
+        self._folders: dict[str, str | None] = {"": root}
+
+    def documents(self, wanted: Wanted = is_document, key: str | None = None) -> dict[str, str]:
+        return {path: blob for path in self._paths if wanted(path) and (blob := self.blob(path)) is not None}
+
+    def blob(self, path: str) -> str | None:
+        if path not in self._blobs:
+            self._blobs[path] = self._paths.get(path) or None
+            if os.path.lexists(os.path.join(self.root, path)):
+                self._blobs[path] = ""
+                with suppress(UnreadableDocumentError):
+                    self._blobs[path] = blob_id(self._from_disk(path), self.git.object_format if self.git else "sha1")
+        return self._blobs[path]
+
+    def read(self, path: str) -> bytes | None:
+        data = read_file(self.root, path)
+        return self._outside_checkout(path) if data is None else data
+
+    def content(self, path: str, blob: str) -> bytes:
+        data = None if os.path.lexists(os.path.join(self.root, path)) else self._outside_checkout(path)
+        return self._from_disk(path) if data is None else data
+
+    def _outside_checkout(self, path: str) -> bytes | None:
+        blob = self._paths.get(path)
+        return self.git.blob(blob, MAX_DOCUMENT_BYTES + 1) if blob and self.git else None
+
+    def _from_disk(self, path: str) -> bytes:
+        folder, _, name = path.rpartition("/")
+        if folder not in self._folders:
+            self._folders[folder] = inside(self.root, folder)
+        real_folder = self._folders[folder]
+        real = os.path.join(real_folder, name) if real_folder else None
+        if real and os.path.islink(real) and (real := inside(self.root, path)):
+            self.links[path] = os.path.relpath(real, os.path.realpath(self.root)).replace(os.sep, "/")
+        if not real or not os.path.isfile(real):
+            raise UnreadableDocumentError(
+                "it is not a regular file" if real and os.path.exists(real) else LEAVES_REPOSITORY
+            )
+        try:
+            with open(real, "rb") as file:
+                return file.read(min(os.fstat(file.fileno()).st_size, MAX_DOCUMENT_BYTES) + 1)
+        except OSError as error:
+            raise UnreadableDocumentError(str(error.strerror).lower()) from None
+
+    @cached_property
+    def _paths(self) -> dict[str, str]:
+        """Every path in order, with its blob id if a sparse checkout keeps it off the disk."""
+        if not self.git:
+            return dict.fromkeys(sorted(self._walk()), "")
+        paths = {}
+        for record in self.git.text("ls-files", "-z", "-t", "-s", "-o", "--exclude-standard").split("\0")[:-1]:
+            if record.startswith("?"):
+                paths[record[2:]] = ""
+            elif not record.startswith("160000", 2):
+                about, _, path = record.partition("\t")
+                paths[path] = about.split()[2] if about.startswith("S") else ""
+        return dict(sorted(paths.items()))
+
+    def _walk(self) -> list[str]:
+        paths: list[str] = []
+        for folder, subfolders, names in os.walk(self.root):
+            subfolders[:] = [name for name in subfolders if name not in _NEVER_ENTERED]
+            prefix = os.path.relpath(folder, self.root).replace(os.sep, "/") + "/"
+            paths += (prefix.removeprefix("./") + name for name in names)
+        return paths

@@ -1,0 +1,103 @@
+"""What words mean, as far as lists can say: synonyms, kinds of a thing, opposites, and how much a word tells.
+
+A word's sense is "~" and the first entry of its line of synonyms, or else its stem.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+from interlore_ci.model.cues import cue_lists
+from interlore_ci.model.principle import Pattern
+from interlore_ci.text.words import stem, words
+
+ARTICLES = frozenset({"a", "an", "the"})
+
+
+class Entry(NamedTuple):
+    pattern: Pattern
+    sense: str  # "" if the phrase has no synonyms
+    broader: list[str]  # the senses of what it is a kind of: "Sentry" is telemetry
+    poles: list[tuple[str, str]]  # (axis, pole): the poles of one axis rule each other out
+
+
+def pattern_of(phrase: str) -> Pattern:
+    return tuple(stem(word) for word in words(phrase) if word not in ARTICLES)
+
+
+@cache
+def entries_from(first: str) -> list[Entry]:
+    """The entries whose first stem this is, the longest first. A hook's few decisions need few of them."""
+    found: dict[Pattern, Entry] = {}
+    for phrase, listing in _listings().get(first, ()):
+        pattern = pattern_of(phrase)
+        entry = found.setdefault(pattern, Entry(pattern, listing.sense, [], []))
+        entry.broader.extend(listing.broader)
+        entry.poles.extend(listing.poles)
+    return sorted(found.values(), key=lambda entry: -len(entry.pattern))
+
+
+@cache
+def _listings() -> dict[str, list[tuple[str, Entry]]]:
+    """By first stem: each phrase of data/senses.txt, with what its line says of it."""
+    lists = cue_lists("senses")
+    lines = [(line, Entry((), sense, [], [])) for sense, line in _synonyms().items()]
+    for general, _, members in (line.partition(": ") for line in lists["kinds"]):
+        lines += [(general, Entry((), f"~{general}", [], [])), (members, Entry((), "", [f"~{general}"], []))]
+    for axis in lists["opposites"]:
+        lines += [(pole, Entry((), "", [], [(axis[:40], pole.partition(",")[0])])) for pole in axis.split(" / ")]
+    found: dict[str, list[tuple[str, Entry]]] = {}
+    for phrases, listing in lines:
+        for phrase in phrases.split(", "):
+            found.setdefault(stem(phrase.partition(" ")[0]), []).append((phrase, listing))
+    return found
+
+
+@cache
+def _synonyms() -> dict[str, str]:
+    return {"~" + line.partition(",")[0]: line for line in cue_lists("senses")["synonyms"]}
+
+
+def akin_lines(pattern: Pattern) -> frozenset[int]:
+    """The lines of loosely related phrases that hold this one."""
+    return _akin().get(pattern, frozenset())
+
+
+@cache
+def _akin() -> dict[Pattern, frozenset[int]]:
+    found: dict[Pattern, frozenset[int]] = {}
+    for number, line in enumerate(cue_lists("senses")["akin"]):
+        for pattern in map(pattern_of, line.split(", ")):
+            found[pattern] = found.get(pattern, frozenset()) | {number}
+    return found
+
+
+def sense_of(pattern: Pattern) -> str:
+    return next((entry.sense for first in pattern[:1] for entry in entries_from(first) if entry.pattern == pattern), "")
+
+
+@cache
+def weight(sense: str) -> float:
+    """From 0.3 for the commonest words to 1. A line of synonyms is as common as its commonest word."""
+    if not sense.startswith("~"):
+        return _weights().get(sense, 1.0)
+    patterns = map(pattern_of, _synonyms().get(sense, sense[1:]).split(", "))
+    return min((weight(p[0]) for p in patterns if len(p) == 1 and sense_of(p) == sense), default=1.0)
+
+
+@cache
+def _weights() -> dict[str, float]:
+    found: dict[str, float] = {}
+    for value, listed in cue_lists("common_words").items():
+        found |= dict.fromkeys(listed, float(value))
+    return found
+
+
+@cache
+def word_set(name: str) -> frozenset[str]:
+    """A section of data/reading.txt, as it is spelled there."""
+    return frozenset(cue_lists("reading")[name])
+
+
+@cache
+def stem_set(name: str) -> frozenset[str]:
+    return frozenset(map(stem, word_set(name)))
