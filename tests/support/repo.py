@@ -4,7 +4,12 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
+from unittest.mock import patch
+
+from interlore_ci.cli.main import main
 
 PROJECT = Path(__file__).resolve().parents[2]
 INTERLORE = [sys.executable, "-m", "interlore_ci"]
@@ -50,7 +55,20 @@ class Repo:
         return self.git("rev-parse", "HEAD")
 
     def run(self, *args, code=0, stdin="", cwd=".", **env):
-        """Run `interlore`, and assert its exit code."""
+        """Run `interlore` in this process, and assert its exit code."""
+        stdout, stderr = _stream(), _stream()
+        with (
+            patch.dict(os.environ, env),
+            patch.object(sys, "stdin", _stream(stdin)),
+            chdir(self.root / cwd),
+            redirect_stdout(stdout),
+            redirect_stderr(stderr),
+        ):
+            returncode = main([os.fspath(argument) for argument in args])
+        return _checked(subprocess.CompletedProcess(args, returncode, _text(stdout), _text(stderr)), code)
+
+    def spawn(self, *args, code=0, stdin="", cwd=".", **env):
+        """As `run`, in a process of its own: for tests of start-up, signals and parallel runs."""
         done = subprocess.run(
             [*INTERLORE, *args],
             cwd=self.root / cwd,
@@ -59,9 +77,7 @@ class Repo:
             capture_output=True,
             encoding="utf-8",
         )
-        assert done.returncode == code, done.stdout + done.stderr
-        assert "Traceback" not in done.stderr
-        return done
+        return _checked(done, code)
 
     def json(self, *args, **options):
         return json.loads(self.run(*args, "--format", "json", **options).stdout)
@@ -69,3 +85,17 @@ class Repo:
     def shown(self, *args, **options):
         """The findings that a person would see."""
         return [f for f in self.json(*(args or ["check"]), **options)["findings"] if f["rung"] != "silent"]
+
+
+def _stream(text=""):
+    return TextIOWrapper(BytesIO(text.encode()), encoding="utf-8", write_through=True)
+
+
+def _text(stream):
+    return stream.buffer.getvalue().decode()
+
+
+def _checked(done, code):
+    assert done.returncode == code, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done
