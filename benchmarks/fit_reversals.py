@@ -21,7 +21,8 @@ from typing import Any, NamedTuple
 
 from benchmarks.logistic import fit_logistic
 from interlore_ci.detectors.odds import BIAS, log_odds
-from interlore_ci.detectors.reversals import Profile, RecordLog, record_profile
+from interlore_ci.detectors.reversals.log import RecordLog
+from interlore_ci.detectors.reversals.profile import Profile, record_profile
 from interlore_ci.documents.discovery import is_template_or_index
 from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document

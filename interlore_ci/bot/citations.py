@@ -14,7 +14,7 @@ def cite(library: Library, finding: Finding) -> list[Citation]:
     for place in filter(None, (finding.place, finding.against)):
         lines = _lines(library, place.path)[place.line - 1 : place.end_line]
         citations.append((place.path, len(lines), _hash(_standing(library, place.path), lines)))
-    targets = {finding.addition.path} if finding.addition else set()
+    targets = {finding.candidate.addition.path} if finding.candidate.addition else set()
     if finding.type == "emerging":
         targets.add(library.principles_path)
     elif finding.type == "lesson":  # it follows from the whole catalogue or journal, whichever line it points at

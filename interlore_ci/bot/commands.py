@@ -78,7 +78,7 @@ class Commands:
         """One event for each document in which the finding stands, since a waiver covers only its work item."""
         # The default branch may know a pull request's finding by an older id.
         named = {
-            finding.place.path: finding._replace(id=identify(finding.signature, self._known, finding.id))
+            finding.place.path: finding._replace(id=identify(finding.candidate.signature, self._known, finding.id))
             for finding in findings
             if finding.id == finding_id
         }

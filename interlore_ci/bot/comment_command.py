@@ -8,6 +8,7 @@ from interlore_ci.formats.markdown import Links
 from interlore_ci.formats.markdown_posts import Digest
 from interlore_ci.github.commands import PREFIX, read_commands
 from interlore_ci.github.items import Comment
+from interlore_ci.model.finding import candidates_of
 
 
 def on_comment(run: Run) -> Report:
@@ -41,7 +42,7 @@ def _answer_on_pull(run: Run, digest: DigestComment, comment: Comment) -> Report
     outcomes = [event for event in commands.outcomes(pending, digest.listed) if event not in events]
     shared = not outcomes or run.record(outcomes)
     if marker := digest.marker:
-        findings = place(run, marker.findings, digest.recall([*events, *outcomes], ()))
+        findings = place(run, candidates_of(marker.findings), digest.recall([*events, *outcomes], ()))
         links = Links(run.job.web_url, *marker.commits)
         digest.redraw(Digest(findings, unlisted=marker.unlisted, from_fork=marker.from_fork), links)
     commands.acknowledge(comment, digest.comments, digest.listed, shared, on_pull=True)

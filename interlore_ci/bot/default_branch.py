@@ -18,7 +18,7 @@ from interlore_ci.ladder.events import baseline_events, event_about, unrecorded
 from interlore_ci.ladder.memory import fold
 from interlore_ci.ladder.steps import climb, worth_showing
 from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import Finding, candidates_of
 
 
 def on_branch(run: Run) -> Report:
@@ -88,7 +88,9 @@ class DefaultBranch:
             issues.close_settled(self._climb(), fold(self._events), corrected)
         if is_latest:
             issues.close_overtaken(self._climb())
-        self._findings = escalate(issues, posts, self._survey.findings, self._events, self._situation, is_latest)
+        self._findings = escalate(
+            issues, posts, candidates_of(self._survey.findings), self._events, self._situation, is_latest
+        )
         redraw_digest_issue(run, self._library, posts, self._findings, fold(self._events), self._survey.counts)
         if self.shared and (raised := unrecorded(posts.interventions(), self._events)):
             run.record(raised)
@@ -99,7 +101,7 @@ class DefaultBranch:
         return survey(workspace, Library(workspace, workspace.commit_tree(self._run.head)))
 
     def _climb(self) -> list[Finding]:
-        return climb(self._survey.findings, fold(self._events), self._situation)
+        return climb(candidates_of(self._survey.findings), fold(self._events), self._situation)
 
     def _recall(self, posts: Posts) -> None:
         """What was posted but never recorded: after a kill, a refused push, or the loss of the ledger."""

@@ -13,7 +13,7 @@ from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.memory import fold
 from interlore_ci.ladder.steps import Situation, climb, worth_showing
 from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import Candidate, Finding
 
 MOST_LOOKUPS = 3  # with one listing and one write, a run makes at most five calls
 
@@ -60,11 +60,11 @@ class DigestComment:
 
 
 def place(
-    run: Run, findings: Sequence[Finding], events: Sequence[Event], base: str = "", head: str = ""
+    run: Run, candidates: Sequence[Candidate], events: Sequence[Event], base: str = "", head: str = ""
 ) -> list[Finding]:
     """The ladder for findings that are not merged. `base` and `head` are their change, where we have it."""
     situation = Situation(max_rung=run.options.max_rung)
     if head:
         tree, renamed = run.workspace.commit_tree(head), renames_since(run.workspace, base)
         situation = situation._replace(exists=lambda path: tree.blob(path) is not None, renamed=renamed)
-    return climb(findings, fold(events), situation)
+    return climb(candidates, fold(events), situation)

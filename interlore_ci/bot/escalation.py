@@ -8,13 +8,13 @@ from interlore_ci.ladder.groups import shown_groups
 from interlore_ci.ladder.memory import fold
 from interlore_ci.ladder.steps import Situation, climb
 from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import Candidate, Finding
 
 
 def escalate(
     issues: Issues,
     posts: Posts,
-    findings: Sequence[Finding],
+    candidates: Sequence[Candidate],
     events: Sequence[Event],
     situation: Situation,
     is_latest: bool,
@@ -26,14 +26,14 @@ def escalate(
     # A person deleted the issue, moved it, or took its marker out. That too is not a call for another.
     vanished = {event.finding for event in memory.interventions if event.action == "issue"} - current.keys()
     situation = situation._replace(open_draft=open_draft, closed=(situation.closed | vanished) - asked_back)
-    placed = climb(findings, memory, situation)
+    placed = climb(candidates, memory, situation)
     draft = next((group for group in shown_groups(placed) if group[0].rung == "draft"), None)
     if draft and not open_draft:
         if not is_latest:
             placed = _lowered(placed, draft[0].id, "the branch has moved on, so the next run opens its draft")
         elif not issues.open_draft(draft):
             one_down = situation._replace(max_rung="issue", limit="its draft could not be opened")
-            placed = climb(findings, memory, one_down)
+            placed = climb(candidates, memory, one_down)
 
     may_open = True
     for group in shown_groups(placed):
@@ -60,7 +60,7 @@ def _is_asked_back(post: Post, events: Sequence[Event]) -> bool:
 
 def _lowered(findings: Sequence[Finding], finding_id: str, why: str) -> list[Finding]:
     return [
-        finding._replace(rung="digest", reason=f"{finding.reason}; {why}")
+        finding._replace(rung="digest", limit=why)
         if finding.id == finding_id and finding.rung in ("issue", "draft")
         else finding
         for finding in findings

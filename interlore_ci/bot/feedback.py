@@ -7,12 +7,12 @@ from itertools import groupby
 from interlore_ci.bot.citations import has_changed
 from interlore_ci.bot.commands import Commands
 from interlore_ci.bot.digest_comment import DigestComment
-from interlore_ci.bot.posts import DIGEST, DUPLICATE, Post, Posts
+from interlore_ci.bot.posts import DIGEST, Post, Posts
 from interlore_ci.bot.run import Run
 from interlore_ci.engine.library import Library
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.memory import fold
-from interlore_ci.model.event import Event
+from interlore_ci.model.event import CORRECTION, DUPLICATE, Event
 from interlore_ci.model.finding import Finding
 
 MOST_COMMENTS = 1000
@@ -50,7 +50,7 @@ def from_closings(
         if subject == DIGEST:
             continue
         if not thread.closed:
-            if last and last.where != "correction" and (last.where == post.where or last.time == marker.closed):
+            if last and last.where != CORRECTION and (last.where == post.where or last.time == marker.closed):
                 outcomes.append(_outcome(post, "reopen", thread.updated))
         elif (post.where, thread.closed) in recorded:
             closed.add(subject)
@@ -71,7 +71,7 @@ def from_corrections(library: Library, posts: Posts, present: Collection[str], n
         for finding in post.marker.findings
         if finding.id not in present and has_changed(library, post.marker.cited.get(finding.id, ()))
     }
-    return [event_about(finding, "outcome", now, "accept", "correction") for finding in corrected.values()]
+    return [event_about(finding, "outcome", now, "accept", CORRECTION) for finding in corrected.values()]
 
 
 def _closing(run: Run, post: Post) -> list[Event] | None:

@@ -9,7 +9,7 @@ from interlore_ci.detectors.signature import conflict_signature
 from interlore_ci.ladder.steps import worth_showing
 from interlore_ci.model.document import Stance
 from interlore_ci.model.errors import InterloreError
-from interlore_ci.model.finding import Finding, Signature
+from interlore_ci.model.finding import Candidate, Finding, Signature
 from interlore_ci.model.place import Place, shorten
 from interlore_ci.text.words import terms
 
@@ -26,7 +26,7 @@ def to_handover(findings: Sequence[Finding]) -> list[dict[str, Any]]:
     return [to_record(finding) for finding in findings if worth_showing(finding)][:MOST_FINDINGS]
 
 
-def read_handover(path: str) -> list[Finding]:
+def read_handover(path: str) -> list[Candidate]:
     try:
         with open(path, "rb") as file:
             data = file.read(LARGEST_FILE + 1)
@@ -35,17 +35,18 @@ def read_handover(path: str) -> list[Finding]:
         output = checked(json.loads(data), dict)
         if output.get("version") != 1 or "handover" not in output:
             raise ValueError("it is not the JSON output of a pull-request run")
-        return [_rebuilt(finding) for finding in from_records(checked(output["handover"], list)[:MOST_FINDINGS])]
+        claimed = from_records(checked(output["handover"], list)[:MOST_FINDINGS])
+        return [_rebuilt(finding.candidate) for finding in claimed]
     except (OSError, ValueError, RecursionError) as error:
         raise InterloreError(f"{path}: {error.strerror if isinstance(error, OSError) else error}") from error
 
 
-def _rebuilt(claimed: Finding) -> Finding:
+def _rebuilt(claimed: Candidate) -> Candidate:
     if claimed.type not in _WORDING:
         raise ValueError(f"a pull request has no {claimed.type} findings")
     place, against = _cut(claimed.place), claimed.against and _cut(claimed.against)
     summary, missing_proof = _WORDING[claimed.type]
-    return Finding(
+    return Candidate(
         type=claimed.type,
         detector="",  # an answer to it must not calibrate a detector of the fork's choosing
         place=place,
@@ -61,7 +62,7 @@ def _rebuilt(claimed: Finding) -> Finding:
     )
 
 
-def _signature(claimed: Finding, place: Place, against: Place | None) -> Signature:
+def _signature(claimed: Candidate, place: Place, against: Place | None) -> Signature:
     """Only stems of the quotes that are shown, so that answering this finding cannot silence an unrelated one."""
     if claimed.security:  # no quote is shown
         return Signature(claimed.type, (place.path,), (), (against.path if against else "",))

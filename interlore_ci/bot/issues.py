@@ -14,6 +14,7 @@ from interlore_ci.ladder.amendments import dismissal
 from interlore_ci.ladder.groups import as_one
 from interlore_ci.ladder.memory import Memory
 from interlore_ci.ladder.steps import worth_showing
+from interlore_ci.model.event import CORRECTION
 from interlore_ci.model.finding import Finding
 
 _ANSWERS = {"accept": "it was accepted", "reject": "it was rejected", "waive": "it was waived"}
@@ -26,12 +27,12 @@ class Issues:
 
     def close_settled(self, findings: Sequence[Finding], memory: Memory, corrected: frozenset[str]) -> None:
         shown = {finding.id for finding in findings if finding.rung != "silent"}
-        excused = {f.id for f in findings if f.exception or worth_showing(f)}
+        excused = {f.id for f in findings if f.candidate.exception or worth_showing(f)}
         for subject, post in self._posts.current().items():
             if subject == DIGEST or subject in shown or post.thread.closed:
                 continue
             outcome = memory.outcomes.get(subject) or dismissal(post.marker.findings[0], memory)
-            if outcome and outcome.where != "correction":
+            if outcome and outcome.where != CORRECTION:
                 reason = "completed" if outcome.action == "accept" else "not_planned"
                 self._close(post, outcome.time, _ANSWERS[outcome.action], reason)
             elif subject in excused:
@@ -40,11 +41,15 @@ class Issues:
                 self._close(post, "corrected", "the cited text changed, and the finding is gone", "completed")
 
     def close_overtaken(self, findings: Sequence[Finding]) -> None:
-        latest = {f.detector: f.id for f in findings if f.detector in _ONE_AT_A_TIME and f.rung != "silent"}
+        latest = {
+            f.candidate.detector: f.id
+            for f in findings
+            if f.candidate.detector in _ONE_AT_A_TIME and f.rung != "silent"
+        }
         for subject, post in self._posts.current().items():
             if subject == DIGEST or post.thread.closed:
                 continue
-            if (newer := latest.get(post.marker.findings[0].detector, subject)) != subject:
+            if (newer := latest.get(post.marker.findings[0].candidate.detector, subject)) != subject:
                 self._close(post, "overtaken", f"the finding `{newer}` takes its place", "not_planned")
 
     def keep_up(self, group: Sequence[Finding], post: Post, reopen: bool, may_push: bool) -> bool:
@@ -59,10 +64,10 @@ class Issues:
 
     def open_draft(self, group: Sequence[Finding]) -> bool:
         finding = group[0]
-        if not finding.addition:
+        if not finding.candidate.addition:
             return False
         draft = Draft(self._run, self._library, finding.id)
-        create = partial(draft.open, self._posts, finding, finding.addition, *self._content("draft", group))
+        create = partial(draft.open, self._posts, finding, finding.candidate.addition, *self._content("draft", group))
         return self._run.write(f"open a draft pull request for {finding.id}", create)
 
     def _content(self, kind: str, group: Sequence[Finding]) -> tuple[Marker, Draw]:
@@ -71,7 +76,7 @@ class Issues:
         return marker, partial(finding_text, finding, draft=kind == "draft")
 
     def _refresh_branch(self, finding: Finding, post: Post) -> bool:
-        draft, addition = Draft(self._run, self._library, finding.id), finding.addition
+        draft, addition = Draft(self._run, self._library, finding.id), finding.candidate.addition
         return bool(addition and self._run.read("read the draft", partial(draft.refresh, post, finding, addition)))
 
     def _has_a_persons_work(self, post: Post) -> bool:

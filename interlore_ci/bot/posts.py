@@ -15,10 +15,9 @@ from interlore_ci.github.items import Thread
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.identity import identify
 from interlore_ci.ladder.memory import fold
-from interlore_ci.model.event import Event
+from interlore_ci.model.event import DUPLICATE, Event
 
 DIGEST = "digest"  # the subject of the standing digest issue
-DUPLICATE = "duplicate"
 NEWEST = 1000  # how many of anyone's issues we read when we do not know our own login
 
 
@@ -130,7 +129,7 @@ class Posts:
     def _with_oldest_id(self, marker: Marker) -> Marker:
         """Racing runs on two wordings of one finding give it two ids."""
         first = marker.findings[0]
-        oldest = identify(first.signature, self._known, first.id)
-        self._known.append((oldest, first.signature))
+        oldest = identify(first.candidate.signature, self._known, first.id)
+        self._known.append((oldest, first.candidate.signature))
         findings = [finding._replace(id=oldest) for finding in marker.findings]
         return marker._replace(findings=findings, cited={oldest: marker.cited.get(first.id, ())})

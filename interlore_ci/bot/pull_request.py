@@ -5,6 +5,7 @@ from interlore_ci.bot.run import Report, Run
 from interlore_ci.engine.check import check_base
 from interlore_ci.formats.markdown import Links
 from interlore_ci.formats.markdown_posts import Digest
+from interlore_ci.model.finding import candidates_of
 
 
 def on_pull_request(run: Run) -> Report:
@@ -17,7 +18,9 @@ def on_pull_request(run: Run) -> Report:
     result = check_base(run.workspace, base, head)
     events, links = run.events(base), Links(job.web_url, head, base)
     comment = run.read("list the comments", lambda: DigestComment(run, number)) if run.may_post else None
-    findings = place(run, result.findings, comment.recall(events, result.findings) if comment else events, base, head)
+    findings = place(
+        run, candidates_of(result.findings), comment.recall(events, result.findings) if comment else events, base, head
+    )
     posted = not comment or comment.redraw(Digest(findings, complete=result.complete), links)
     if not posted and job.get("pull_request.head.repo.full_name") != job.repository:
         run.warn("a fork's token is read-only whatever the permissions say; the fork-comment workflow can comment")

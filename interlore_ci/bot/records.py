@@ -3,11 +3,11 @@
 from typing import Any
 
 from interlore_ci.ladder.privacy import for_public
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import Candidate, Cause, Finding
 from interlore_ci.model.place import Place
 from interlore_ci.repo.event_format import signature_from_json, signature_to_json
 
-_TEXTS = ("id", "detector", "summary", "missing_proof", "needs_person", "waived_by_change", "judge_note")
+_TEXTS = ("detector", "summary", "missing_proof", "needs_person", "waived_by_change", "judge_note")
 _TYPES = ("drift", "reversal", "emerging", "lesson")
 _LONGEST_PATH = 4096
 
@@ -16,13 +16,14 @@ def to_record(finding: Finding) -> dict[str, Any]:
     finding = for_public(finding)
     return {
         "type": finding.type,
-        **{name: text for name in _TEXTS if (text := getattr(finding, name))},
+        "id": finding.id,
+        **{name: text for name in _TEXTS if (text := getattr(finding.candidate, name))},
         "place": list(finding.place),
         "against": finding.against and list(finding.against),
-        "confidence": round(finding.confidence, 3),
-        "signature": signature_to_json(finding.signature),
-        "work_keys": list(finding.work_keys),
-        "security": finding.security,
+        "confidence": round(finding.candidate.confidence, 3),
+        "signature": signature_to_json(finding.candidate.signature),
+        "work_keys": list(finding.candidate.work_keys),
+        "security": finding.candidate.security,
     }
 
 
@@ -42,7 +43,7 @@ def _from_record(value: object) -> Finding:
     signature, confidence = signature_from_json(record.get("signature")), checked(record.get("confidence"), float, int)
     if not signature or record.get("type") not in _TYPES or not 0 <= confidence <= 1:
         raise ValueError("a finding has no valid type, signature or confidence")
-    return Finding(
+    candidate = Candidate(
         type=record["type"],
         place=_place(record.get("place")),
         against=_place(record["against"]) if record.get("against") else None,
@@ -52,6 +53,7 @@ def _from_record(value: object) -> Finding:
         security=checked(record.get("security"), bool),
         **{name: checked(record.get(name, ""), str) for name in _TEXTS},
     )
+    return Finding(candidate, checked(record.get("id", ""), str), "silent", "silent", Cause.RECALLED)
 
 
 def _place(value: object) -> Place:

@@ -89,10 +89,20 @@ def _annotations(report: Report, shown: list[Finding], args: argparse.Namespace)
             yield runner.annotation("warning", "interlore", log_line(notice.message))
     # A run without counts checked nothing itself, and its job belongs to another commit.
     for finding in shown[: runner.MOST_ANNOTATIONS] if report.counts else ():
-        level = "error" if options.exit_code([finding], args) else "notice" if finding.waived_by_change else "warning"
+        level = (
+            "error"
+            if options.exit_code([finding], args)
+            else "notice"
+            if finding.candidate.waived_by_change
+            else "warning"
+        )
         against = f" Against {finding.against}: {finding.against.excerpt}" if finding.against else ""
-        waived = f" Waived by this change: {finding.waived_by_change}" if finding.waived_by_change else ""
-        message = log_line(finding.summary + against.removesuffix(": ") + waived)
+        waived = (
+            f" Waived by this change: {finding.candidate.waived_by_change}"
+            if finding.candidate.waived_by_change
+            else ""
+        )
+        message = log_line(finding.candidate.summary + against.removesuffix(": ") + waived)
         yield runner.annotation(level, f"interlore: {finding.type} {finding.id}", message, finding.place)
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from interlore_ci.model.config import Exemption
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import Candidate
 from interlore_ci.model.globs import matches
 from interlore_ci.text.words import terms
 
 
-def exempt(finding: Finding, exemptions: Sequence[Exemption]) -> Finding:
+def exempt(finding: Candidate, exemptions: Sequence[Exemption]) -> Candidate:
     """The finding, with its exception set if an entry covers it."""
     against = finding.against
     if not against or finding.exception:

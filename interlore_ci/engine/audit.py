@@ -5,14 +5,14 @@ from itertools import chain, zip_longest
 
 from interlore_ci.engine.survey import survey
 from interlore_ci.engine.workspace import Workspace
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import Cause, Finding
 
 
 def sample_silence(workspace: Workspace, size: int) -> tuple[list[Finding], int]:
     """A sample of the silent findings, and their number. It covers every kind of reason, and changes each day."""
     silent = [finding for finding in survey(workspace).findings if finding.rung == "silent"]
     random.Random(workspace.now()[:10]).shuffle(silent)
-    kinds: dict[tuple[str, str], list[Finding]] = {}
+    kinds: dict[tuple[str, Cause], list[Finding]] = {}
     for finding in silent:
-        kinds.setdefault((finding.type, finding.reason[:8]), []).append(finding)
+        kinds.setdefault((finding.type, finding.cause), []).append(finding)
     return list(filter(None, chain.from_iterable(zip_longest(*kinds.values()))))[:size], len(silent)

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from interlore_ci.engine.check_change import check_base, check_staged
 from interlore_ci.engine.library import Library
+from interlore_ci.engine.pipeline import detect, detect_lessons, rank
+from interlore_ci.engine.subjects import WholeDocument
+from interlore_ci.engine.timeline import Timeline
 from interlore_ci.engine.workspace import Workspace
-from interlore_ci.ladder.memory import fold
-from interlore_ci.ladder.steps import climb
 from interlore_ci.model.result import CheckResult
 from interlore_ci.repo.trees import StagedTree
 
@@ -16,13 +17,12 @@ __all__ = ["check_base", "check_hook", "check_paths", "check_staged"]
 
 def check_paths(workspace: Workspace, paths: Sequence[str]) -> CheckResult:
     """Every decision in these documents, as they are on disk."""
-    from interlore_ci.engine.standing import StandingConflicts
-
     library = Library(workspace, workspace.work_tree)
-    standing = StandingConflicts(library)
+    timeline = Timeline(library)
     documents = list(filter(None, map(library.facts, workspace.progress(paths))))
-    findings = [finding for facts in documents for finding in standing.find(facts)]
-    findings = climb(findings, fold(library.settings.events), library.situation())
+    subjects = [WholeDocument(facts, library, timeline) for facts in documents]
+    candidates = detect(subjects, library, library.config.exceptions) + detect_lessons(subjects, library)
+    findings = rank(candidates, library)
     counts = library.counts(len(documents), sum(len(facts.decisions) for facts in documents))
     return CheckResult(findings, counts, len(workspace.parsed), workspace.warnings, workspace.complete)
 

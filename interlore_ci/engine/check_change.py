@@ -3,18 +3,15 @@
 import os
 from collections.abc import Collection, Mapping
 
-from interlore_ci.detectors.exemptions import exempt
 from interlore_ci.documents.changes import in_force, what_is_new
 from interlore_ci.documents.discovery import is_document
-from interlore_ci.engine import conflicts
 from interlore_ci.engine.library import Library
+from interlore_ci.engine.pipeline import detect, detect_lessons, rank
 from interlore_ci.engine.settings import Settings
+from interlore_ci.engine.subjects import ChangedDocument
 from interlore_ci.engine.workspace import Workspace
-from interlore_ci.ladder.memory import fold
-from interlore_ci.ladder.steps import climb
-from interlore_ci.model.config import CATALOG_PATH, CONFIG_PATH, Exemption
 from interlore_ci.model.document import Document, Facts
-from interlore_ci.model.finding import MODERATE, Finding
+from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.model.result import CheckResult, Counts
 from interlore_ci.repo.trees import CommitTree, StagedTree
 
@@ -64,9 +61,8 @@ class _Change:
         read = {path: facts for path in paths if (facts := self.after.facts(path, warn=path in asked))}
         new = what_is_new(self._old_facts(paths) if read else {}, read)
         documents = [new[path] for path in asked if path in new]
-        findings = self._conflicts(documents) + self._lessons(only)
-        if findings or count:
-            findings = climb(findings, fold(self.authority.settings.events), self.after.situation(self.start))
+        candidates = self._conflicts(documents) + self._lessons(only)
+        findings = rank(candidates, self.after, self.start) if candidates or count else []
         decisions = sum(len(facts.decisions) for facts in documents)
         counts = self.authority.counts(len(documents), decisions) if count else Counts(len(documents), decisions)
         return CheckResult(
@@ -91,8 +87,9 @@ class _Change:
                 )
         return old
 
-    def _conflicts(self, documents: list[Facts]) -> list[Finding]:
-        findings = self._against(self.authority, self.authority.config.exceptions, documents)
+    def _conflicts(self, documents: list[Facts]) -> list[Candidate]:
+        subjects = self._subjects(documents)
+        findings = detect(subjects, self.authority, self.authority.config.exceptions)
         if not self._may_excuse_itself(documents):
             return findings
         # Judge it by the other side too. What is a conflict only before the change, the change has excused.
@@ -100,7 +97,7 @@ class _Change:
         other = self.before if in_hook else self.after
         exceptions = Settings(self.workspace, other.tree, lenient=True).config.exceptions
         with self.workspace.muted():  # that side's missing files and stale rules are not the reader's to mend
-            others = self._against(other, exceptions, documents)
+            others = detect(subjects, other, exceptions, may_ask=False)
         old, new = (others, findings) if in_hook else (findings, others)
         still = {_spot(finding): finding for finding in new if finding.confidence >= MODERATE}
         excused = {}
@@ -112,42 +109,18 @@ class _Change:
                 excused[_spot(finding)] = finding
         return [finding for finding in findings if _spot(finding) not in excused] + list(excused.values())
 
-    def _against(self, authority: Library, exceptions: tuple[Exemption, ...], documents: list[Facts]) -> list[Finding]:
-        findings = []
-        for facts in documents:
-            earlier = self._earlier(facts.document)
-            found = conflicts.drift(facts, authority) + conflicts.reversals(facts, self.after, authority, earlier)
-            is_ruling = authority is self.authority
-            findings += conflicts.judged(facts, found, self.after, authority, earlier) if is_ruling else found
-        # A document's own exception arrives with the decision, so someone should see it once.
-        return [exempt(finding._replace(waived_by_change=finding.exception), exceptions) for finding in findings]
-
-    def _earlier(self, document: Document) -> conflicts.Earlier:
-        def earlier(path: str) -> bool:
-            if path not in self.changes:
-                return True
-            if not self.changes[path]:  # deleted, or this very record under its old name
-                old = self.before.facts(path, warn=False)
-                return bool(old and old.document.title != document.title and old.document.slug != document.slug)
-            if self.before.tree.blob(path) is not None:
-                return True
-            added = self.after.facts(path, warn=False)
-            return document.kind != "adr" or bool(added and _precedes(added.document, document))
-
-        return earlier
-
     def _may_excuse_itself(self, documents: list[Facts]) -> bool:
         if not any(facts.decisions or facts.remarks for facts in documents):
             return False
         edited = (path for path in self.changes if self.before.tree.blob(path) is not None)
         return (
-            (self.workspace.config_path or CONFIG_PATH) in self.changes
+            self.after.config_path in self.changes
             or any(facts.document.supersedes for facts in documents)
             or any(self.after.is_principles_file(path) for path in self.changes)
             or any(self.after.may_be_record(path) for path in edited)
         )
 
-    def _excuse(self, finding: Finding, now: Finding | None) -> str:
+    def _excuse(self, finding: Candidate, now: Candidate | None) -> str:
         if now:
             return now.exception
         if not finding.against:
@@ -157,25 +130,16 @@ class _Change:
         replaced = finding.type == "drift" and any(map(self.after.is_principles_file, self.changes))
         return "it also changes which principles are in force" if replaced else ""
 
-    def _lessons(self, only: Collection[str] | None) -> list[Finding]:
+    def _lessons(self, only: Collection[str] | None) -> list[Candidate]:
         changed = (path for path, entry in self.changes.items() if entry and is_document(path))
         journals = [path for path in changed if only is None or path in only]
-        if not journals or self.authority.tree.read(self.authority.config.lore.get("catalog", CATALOG_PATH)) is None:
-            return []
-        from interlore_ci.engine.lore_check import lesson_findings
+        # Lore has its own list of sources, and reads the entries itself.
+        unread = [Facts(Document(path, "journal"), ()) for path in journals]
+        return detect_lessons(self._subjects(unread), self.authority)
 
-        return [
-            finding
-            for path in journals
-            for finding in lesson_findings(self.authority, self.after, path, self.before.tree.read(path))
-        ]
+    def _subjects(self, documents: list[Facts]) -> list[ChangedDocument]:
+        return [ChangedDocument(facts, self.before, self.after, self.changes) for facts in documents]
 
 
-def _spot(finding: Finding) -> tuple[str, str, int]:
+def _spot(finding: Candidate) -> tuple[str, str, int]:
     return finding.type, finding.place.path, finding.place.line
-
-
-def _precedes(first: Document, second: Document) -> bool:
-    if first.date and second.date and first.date != second.date:
-        return first.date < second.date
-    return first.path < second.path

@@ -9,7 +9,7 @@ from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES
 from interlore_ci.engine.workspace import Workspace
 from interlore_ci.model.document import Document
 from interlore_ci.model.errors import UnreadableDocumentError
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import Candidate
 from interlore_ci.model.place import Place
 from interlore_ci.repo.history import History, Version
 from interlore_ci.text.words import words
@@ -33,7 +33,7 @@ class Dating:
         versions = self._history.versions(document.path)
         return self.date(document) or "9999", versions[0].order if versions else 1 << 60, document.path
 
-    def dated(self, finding: Finding, document: Document) -> Finding:
+    def dated(self, finding: Candidate, document: Document) -> Candidate:
         """A drift finding, marked if its decision is older than its principle, or if nobody can tell."""
         if finding.type != "drift" or not finding.against or not self._git:
             return finding

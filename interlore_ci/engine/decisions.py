@@ -41,6 +41,6 @@ def search(documents: Sequence[Listed], query: str, limit: int) -> list[Listed]:
 
 def touched_principles(library: Library, text: str, path: str | None = None) -> list[Principle]:
     """The principles on the same topic, which says nothing of agreement. With `path`, only those that govern it."""
-    principles = [p for p in library.baseline.principles if path is None or path.startswith(p.scope)]
+    principles = [p for p in library.baseline.principles if path is None or p.scope.covers(path)]
     index = SimilarityIndex([term_counts(principle.text) for principle in principles])
     return [principles[at] for at, score in index.nearest(term_counts(text), TOUCHED_PRINCIPLES) if score >= TOUCHES]

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from interlore_ci.detectors.drift import find_drift, is_security
+from interlore_ci.detectors.reversals import profile_of, record_log
+from interlore_ci.detectors.reversals.log import Earlier
 from interlore_ci.detectors.signature import conflict_signature
-from interlore_ci.engine.conflicts import Earlier
 from interlore_ci.engine.judge_session import JudgeSession
 from interlore_ci.engine.library import Library
 from interlore_ci.judge.verdicts import Case, Passage, Verdict, read_verdicts, verdict_prompt, verdict_schema
 from interlore_ci.judge.wording import WORDING_SCHEMA, read_wording, wording_prompt
 from interlore_ci.model.document import Decision, Document, Facts, ParsedDocument
-from interlore_ci.model.finding import MODERATE, Finding, Pattern
+from interlore_ci.model.finding import MODERATE, Candidate, Pattern
 from interlore_ci.model.place import Place, shorten
 from interlore_ci.text.similarity import SimilarityIndex, term_counts
 from interlore_ci.text.stance import read_stance
@@ -22,8 +23,8 @@ PATTERNS_WORDED = 5
 
 
 def second_opinion(
-    judge: JudgeSession, facts: Facts, findings: list[Finding], library: Library, authority: Library, earlier: Earlier
-) -> list[Finding]:
+    judge: JudgeSession, facts: Facts, findings: list[Candidate], library: Library, authority: Library, earlier: Earlier
+) -> list[Candidate]:
     """One document's findings, with what the judge adds, confirms and doubts."""
     if not facts.decisions:
         return findings
@@ -38,7 +39,7 @@ def second_opinion(
 
 
 def build_case(
-    facts: Facts, findings: Sequence[Finding], library: Library, authority: Library, earlier: Earlier, characters: int
+    facts: Facts, findings: Sequence[Candidate], library: Library, authority: Library, earlier: Earlier, characters: int
 ) -> Case:
     path = facts.document.path
     suspected = [(f.place, f.against) for f in findings if f.against and f.confidence >= MODERATE]
@@ -48,10 +49,10 @@ def build_case(
     principles = [each for file in governing for each in authority.facet("passages", file, _passages) or ()]
     passages = _within(characters, principles, decisions, {against[:2] for _, against in suspected})
     nearest = [f.against for f in findings if f.against and f.type == "reversal" and f.confidence >= MODERATE]
-    if authority.records and (profile := library.profile(path)):
-        nearest += authority.records.nearest(profile, RECORDS_SENT, earlier)
+    if (log := record_log(authority)) and (profile := profile_of(library, path)):
+        nearest += log.nearest(profile, RECORDS_SENT, earlier)
     for place in dict.fromkeys(nearest):
-        record = authority.profile(place.path)
+        record = profile_of(authority, place.path)
         passages.append(Passage(place, place.excerpt, record.document.title if record else "", is_record=True))
     return Case(facts.document.title, sorted(decisions), passages, suspected)
 
@@ -92,11 +93,11 @@ def _within(
     return [passages[position] for position in sorted(kept)]
 
 
-def _apply(verdict: Verdict, findings: list[Finding], document: Document, protected_from: float) -> list[Finding]:
+def _apply(verdict: Verdict, findings: list[Candidate], document: Document, protected_from: float) -> list[Candidate]:
     decision, passage = verdict.decision, verdict.passage
     kind = "reversal" if passage.is_record else "drift"
 
-    def is_about(finding: Finding) -> bool:
+    def is_about(finding: Candidate) -> bool:
         if not finding.against or finding.type != kind or finding.against.path != passage.place.path:
             return False
         return finding.place == decision.place and (passage.is_record or finding.against.line == passage.place.line)
@@ -110,7 +111,7 @@ def _apply(verdict: Verdict, findings: list[Finding], document: Document, protec
     shown = (f for f in others if f.place == decision.place and f.confidence >= MODERATE and not f.doubted)
     if not verdict.conflict or any(finding.type == kind for finding in shown):
         return findings
-    added = Finding(
+    added = Candidate(
         "reversal" if passage.is_record else "drift",
         "judge",
         decision.place,

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, Self, TypeVar
 
+from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents import selection
 from interlore_ci.documents.discovery import principle_rank, source_kind
 from interlore_ci.documents.facts import extract_facts
@@ -12,16 +13,13 @@ from interlore_ci.engine.renames import renames_since
 from interlore_ci.engine.settings import Settings
 from interlore_ci.engine.workspace import Workspace
 from interlore_ci.ladder.steps import Situation
-from interlore_ci.model.config import Config
+from interlore_ci.model.config import CONFIG_PATH, Config
 from interlore_ci.model.document import Facts, ParsedDocument
 from interlore_ci.model.errors import UnreadableDocumentError
 from interlore_ci.model.place import Notice
 from interlore_ci.model.principle import Baseline, Principle
 from interlore_ci.model.result import Counts
 from interlore_ci.repo.trees import Tree, blob_id
-
-if TYPE_CHECKING:
-    from interlore_ci.detectors.reversals import Profile, RecordLog
 
 T = TypeVar("T")
 _MAY_BE_RECORDS = (None, "design", "adr")  # with other path kinds, a document's content cannot make it a record
@@ -35,10 +33,15 @@ class Library:
         self.settings = settings or Settings(workspace, tree)
         self._last_parsed: ParsedDocument | None = None
         self._last_facts: Facts | None = None
+        self._computed: dict[object, Any] = {}
 
     @property
     def config(self) -> Config:
         return self.settings.config
+
+    @property
+    def config_path(self) -> str:
+        return self.workspace.config_path or CONFIG_PATH
 
     def is_source(self, path: str) -> bool:
         return selection.is_source(path, self.config)
@@ -93,25 +96,24 @@ class Library:
             self._last_facts = extract_facts(parsed)
         return self._last_facts
 
-    def profile(self, path: str) -> "Profile | None":
-        from interlore_ci.detectors.reversals import record_profile
+    def read(self, path: str) -> bytes | None:
+        return self.tree.read(path)
 
-        return self.facet("profile", path, lambda parsed: record_profile(parsed, self.facts_of(parsed)), warn=False)
+    def memo(self, name: str, path: str, version: str, compute: Callable[[], T]) -> T:
+        return self.workspace.index.memo(name, path, version, compute)
+
+    def once(self, compute: Callable[[Self], T]) -> T:
+        if compute not in self._computed:
+            self._computed[compute] = compute(self)
+        value: T = self._computed[compute]
+        return value
+
+    def warn(self, notice: Notice) -> None:
+        self.workspace.warn(notice)
 
     @cached_property
     def record_files(self) -> dict[str, str]:
         return {path: blob for path, blob in self._governing.items() if self.may_be_record(path)}
-
-    @cached_property
-    def records(self) -> "RecordLog | None":
-        """None where no record binds."""
-        if not self.record_files:
-            return None
-        from interlore_ci.detectors.reversals import RecordLog
-
-        profiles = filter(None, map(self.profile, self.record_files))
-        log = RecordLog([profile for profile in profiles if profile.document.kind == "adr"], self.config.standing)
-        return log if log.binding else None
 
     @cached_property
     def baseline_version(self) -> str:
@@ -163,7 +165,8 @@ class Library:
         )
 
     def counts(self, documents: int, decisions: int) -> Counts:
-        baseline, records = self.baseline, self.records.binding if self.records else 0
+        log = record_log(self)
+        baseline, records = self.baseline, log.binding if log else 0
         rules = (
             len(baseline.rules) + len(baseline.built_in),
             records,

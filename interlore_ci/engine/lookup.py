@@ -57,7 +57,7 @@ def current_finding(workspace: Workspace, reference: Reference) -> Finding | Non
     use_judge(workspace, cached_only=True)  # it may be the judge's finding
 
     def is_meant(finding: Finding) -> bool:
-        places = (finding.place, *finding.evidence)
+        places = (finding.place, *finding.candidate.evidence)
         cited = any(place.path == reference.path and place.line <= reference.line <= place.end_line for place in places)
         return cited or finding.id == reference.finding_id
 

@@ -12,7 +12,7 @@ from interlore_ci.lore.crossing import under_since
 from interlore_ci.lore.sources import digest
 from interlore_ci.lore.taxonomy import is_security
 from interlore_ci.model.errors import BadFileError
-from interlore_ci.model.finding import Addition, Finding, Signature
+from interlore_ci.model.finding import Addition, Candidate, Signature
 from interlore_ci.model.lore import Lesson, Sighting
 from interlore_ci.model.place import Place
 
@@ -20,7 +20,7 @@ CONFIDENCE = 0.9  # these follow from counts and dates, not from a guess
 MOST_EVIDENCE = 20
 
 
-def catalogue_findings(library: Library) -> list[Finding]:
+def catalogue_findings(library: Library) -> list[Candidate]:
     """`library` is the work tree's. A damaged catalogue is a warning, so that the rest of the run goes on."""
     try:
         lore = Lore(library)
@@ -34,10 +34,10 @@ def catalogue_findings(library: Library) -> list[Finding]:
     return [*_additions(lore, private), *_security(lore, new, private), *_score(lore), *_decisions(lore)]
 
 
-def _finding(detector: str, subject: Sequence[str], place: Place, summary: str, missing_proof: str) -> Finding:
+def _finding(detector: str, subject: Sequence[str], place: Place, summary: str, missing_proof: str) -> Candidate:
     # One hashed stem matches only itself, and says nothing about the lesson.
     signature = Signature("lesson", (detector,), (), (digest(detector, *subject),))
-    return Finding("lesson", detector, place, None, CONFIDENCE, signature, summary, missing_proof)
+    return Candidate("lesson", detector, place, None, CONFIDENCE, signature, summary, missing_proof)
 
 
 def _security_keys(lore: Lore, new: list[Sighting]) -> set[str]:
@@ -46,7 +46,7 @@ def _security_keys(lore: Lore, new: list[Sighting]) -> set[str]:
     return {sighting.entry.key for sighting in new if sighting.entry.key in cited or is_security(sighting.entry)}
 
 
-def _additions(lore: Lore, private: set[str]) -> Iterator[Finding]:
+def _additions(lore: Lore, private: set[str]) -> Iterator[Candidate]:
     public = [sighting for sighting in lore.sightings if sighting.entry.key not in private]
     new = [sighting for sighting in public if not sighting.keys & lore.file.catalogue.seen]
     if not new:
@@ -81,7 +81,7 @@ def _round(lore: Lore, newest: str) -> list[str]:
         subject.append("again")
 
 
-def _security(lore: Lore, new: list[Sighting], private: set[str]) -> Iterator[Finding]:
+def _security(lore: Lore, new: list[Sighting], private: set[str]) -> Iterator[Candidate]:
     """One finding for each lesson, which holds none of its words."""
     places = {sighting.entry.key: sighting.entry.place._replace(excerpt="") for sighting in new}
     for lesson in lore.curation.catalogue.lessons:
@@ -99,7 +99,7 @@ def _security(lore: Lore, new: list[Sighting], private: set[str]) -> Iterator[Fi
             )
 
 
-def _score(lore: Lore) -> Iterator[Finding]:
+def _score(lore: Lore) -> Iterator[Candidate]:
     score = freshness.score(lore.audited.active)
     health = freshness.health(score)
     if health == "healthy":
@@ -115,8 +115,8 @@ def _score(lore: Lore) -> Iterator[Finding]:
     )._replace(undated=lore.shallow)
 
 
-def _decisions(lore: Lore) -> Iterator[Finding]:
-    def about(lesson: Lesson, detector: str, subject: str, summary: str, command: str, why: str) -> Finding:
+def _decisions(lore: Lore) -> Iterator[Candidate]:
+    def about(lesson: Lesson, detector: str, subject: str, summary: str, command: str, why: str) -> Candidate:
         proof = f"a person's answer, recorded with `interlore lore {command}`"
         finding = _finding(detector, [lesson.id, subject], lore.file.place(lesson.id), summary, proof)
         return finding._replace(needs_person=why, security=lesson.security)

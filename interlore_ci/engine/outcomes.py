@@ -66,8 +66,8 @@ def answer(workspace: Workspace, reference: Reference, given: Answer) -> Recorde
 def _subject(reference: Reference, finding: Finding | None, events: Sequence[Event]) -> Event | None:
     """The outcome without its verb. None for a proposal that another program wrote: it has no finding."""
     if finding:
-        event = Event("outcome", "", finding.id, "", finding.signature, finding.detector, "review")
-        return event._replace(path=finding.place.path, work_keys=finding.work_keys)
+        event = Event("outcome", "", finding.id, "", finding.candidate.signature, finding.candidate.detector, "review")
+        return event._replace(path=finding.place.path, work_keys=finding.candidate.work_keys)
     if reference.proposal:
         return about(reference.proposal)
     for event in reversed(events):  # raised on another branch, or answered before its text changed
@@ -88,7 +88,7 @@ def _stored_proposal(stored: ProposalFile, reference: Reference, finding: Findin
     if finding:
         proposal = proposal_of(stored["proposals"], finding.id)
         keys = set(proposal.get("work_keys") or ()) if proposal else set()
-        return proposal if not keys or keys & set(finding.work_keys) else None
+        return proposal if not keys or keys & set(finding.candidate.work_keys) else None
     wanted = reference.proposal["id"] if reference.proposal else None
     return next((proposal for proposal in stored["proposals"] if proposal["id"] == wanted), None)
 

@@ -23,7 +23,7 @@ class Origin(NamedTuple):
 def draft_proposal(findings: Sequence[Finding], pattern: Pattern | None, origins: Mapping[str, Origin]) -> Proposal:
     """`findings` share an id."""
     finding = findings[0]
-    places = [place for each in findings for place in (each.place, *each.evidence)]
+    places = [place for each in findings for place in (each.place, *each.candidate.evidence)]
     against = finding.against
     proposal: Proposal = {
         "id": "",
@@ -42,15 +42,15 @@ def draft_proposal(findings: Sequence[Finding], pattern: Pattern | None, origins
         "decided_at": None,
         "first_seen": None,
         "finding": finding.id,
-        "signature": signature_to_json(finding.signature),
-        "detector": finding.detector,
-        "confidence": round(finding.confidence, 3),
+        "signature": signature_to_json(finding.candidate.signature),
+        "detector": finding.candidate.detector,
+        "confidence": round(finding.candidate.confidence, 3),
     }
     if against:
-        question = f" Decide whether to {finding.needs_person}." if finding.needs_person else ""
-        proposal["summary"] = finding.summary + question
+        question = f" Decide whether to {finding.candidate.needs_person}." if finding.candidate.needs_person else ""
+        proposal["summary"] = finding.candidate.summary + question
         proposal["against"] = {"path": against.path, "line": against.line}
-        proposal["work_keys"] = sorted({key for each in findings for key in each.work_keys})
+        proposal["work_keys"] = sorted({key for each in findings for key in each.candidate.work_keys})
     recount(proposal)
     return proposal
 

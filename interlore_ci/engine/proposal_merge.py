@@ -8,7 +8,7 @@ from interlore_ci.engine.proposal_drafts import Origin, recount
 from interlore_ci.engine.workspace import Workspace
 from interlore_ci.ladder.identity import same_axis
 from interlore_ci.ladder.memory import fold
-from interlore_ci.model.event import Event
+from interlore_ci.model.event import CORRECTION, Event
 from interlore_ci.model.proposal import Proposal, ProposalFile, is_undecided, live_evidence
 from interlore_ci.repo.ledger import read_events
 from interlore_ci.repo.proposals import about, load_proposals, proposal_events, save_proposals
@@ -93,9 +93,9 @@ def catch_up(workspace: Workspace) -> None:
 
 def _settles(outcome: Event, proposal: Proposal) -> bool:
     if outcome.action == "reject" or not outcome.work_keys:
-        return outcome.where != "correction"
+        return outcome.where != CORRECTION
     items = {entry.get("work_item") for entry in live_evidence(proposal)}
-    return outcome.where != "correction" and items <= set(outcome.work_keys)
+    return outcome.where != CORRECTION and items <= set(outcome.work_keys)
 
 
 def _match(candidates: Sequence[Proposal], draft: Proposal) -> Proposal | None:

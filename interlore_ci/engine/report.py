@@ -14,7 +14,7 @@ from interlore_ci.engine.status import status
 from interlore_ci.engine.workspace import Workspace
 from interlore_ci.formats.report_values import Ladder, Links, Report
 from interlore_ci.ladder.memory import fold
-from interlore_ci.model.finding import MODERATE, Finding, Pattern
+from interlore_ci.model.finding import MODERATE, Cause, Pattern
 from interlore_ci.model.place import Notice
 from interlore_ci.portfolio.origin import FileLinks, forge_links
 from interlore_ci.portfolio.support import Standing, standings
@@ -30,7 +30,7 @@ def build_report(workspace: Workspace, output_folder: str) -> Report:
     rejected = {pattern["tradeoff_axis"] for pattern in described["patterns"] if pattern["rejected"]}
     found = without_weaknesses(result.survey)
     patterns = _recurring(pattern for pattern in found.patterns if pattern.tradeoff_axis not in rejected)
-    raised = [f for f in found.findings if f.against and f.rung != "silent" and not f.security]
+    raised = [f for f in found.findings if f.against and f.rung != "silent" and not f.candidate.security]
     lore = lore_freshness(found.library)
     return Report(
         name=repository["name"],
@@ -43,7 +43,9 @@ def build_report(workspace: Workspace, output_folder: str) -> Report:
         standings=_standings(found, patterns),
         patterns=patterns,
         documents=found.documents,
-        flags={str(place): finding.type for finding in raised for place in (finding.place, *finding.evidence)},
+        flags={
+            str(place): finding.type for finding in raised for place in (finding.place, *finding.candidate.evidence)
+        },
         lore=lore,
         ladder=_ladder(workspace, found),
     )
@@ -60,21 +62,22 @@ def _recurring(patterns: Iterable[Pattern]) -> list[Pattern]:
 
 
 def _standings(found: Survey, patterns: Sequence[Pattern]) -> list[Standing]:
-    drift = [finding for finding in found.findings if finding.type == "drift" and finding.confidence >= MODERATE]
-    dismissed = [finding for finding in drift if finding.security or finding.doubted or _why(finding) == "rejected"]
+    drift = [
+        finding for finding in found.findings if finding.type == "drift" and finding.candidate.confidence >= MODERATE
+    ]
+    dismissed = [
+        finding
+        for finding in drift
+        if finding.candidate.security or finding.candidate.doubted or finding.cause is Cause.REJECTED
+    ]
     holding = [finding for finding in drift if finding not in dismissed]
     return standings(found.baseline.principles, found.documents, patterns, holding, dismissed)
 
 
 def _ladder(workspace: Workspace, found: Survey) -> Ladder:
-    silent = Counter(_why(finding) for finding in found.findings if finding.rung == "silent")
+    silent = Counter(finding.cause.label for finding in found.findings if finding.rung == "silent")
     outcomes = fold(found.library.settings.events).outcomes.values()
     return Ladder(status(workspace).ladder, dict(silent.most_common()), list(outcomes)[::-1])
-
-
-def _why(finding: Finding) -> str:
-    """The ladder's reason, without its date and details."""
-    return finding.reason.partition(":")[0].partition(" on ")[0]
 
 
 def _links(workspace: Workspace, forge: FileLinks | None, output_folder: str) -> Links:

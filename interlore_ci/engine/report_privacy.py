@@ -4,14 +4,16 @@ from collections.abc import Iterable
 
 from interlore_ci.engine.survey import Survey
 from interlore_ci.ladder.privacy import WITHHELD, for_public
-from interlore_ci.model.finding import MODERATE, Evidence
+from interlore_ci.model.finding import MODERATE, Evidence, Finding
 from interlore_ci.model.place import Place
 from interlore_ci.patterns import Surveyed
 
 
 def without_weaknesses(found: Survey) -> Survey:
-    weaknesses = [f for f in found.findings if f.security and f.against and f.confidence >= MODERATE]
-    secret = [place for finding in weaknesses for place in (finding.place, *finding.evidence)]
+    weaknesses = [
+        f for f in found.findings if f.candidate.security and f.against and f.candidate.confidence >= MODERATE
+    ]
+    secret = [place for finding in weaknesses for place in (finding.place, *finding.candidate.evidence)]
 
     def is_secret(place: Place) -> bool:
         return any(place.path == s.path and place.line <= s.end_line and s.line <= place.end_line for s in secret)
@@ -27,13 +29,13 @@ def without_weaknesses(found: Survey) -> Survey:
         remarks = tuple(remark for remark in one.facts.remarks if not is_secret(remark.place))
         return one._replace(facts=one.facts._replace(decisions=decisions, remarks=remarks))
 
+    def published(finding: Finding) -> Finding:
+        evidence = tuple(place for place in finding.candidate.evidence if not is_secret(place))
+        candidate = finding.candidate._replace(security=is_secret(finding.place), evidence=evidence)
+        return for_public(finding._replace(candidate=candidate))
+
     return found._replace(
         documents=[blanked(one) for one in found.documents],
         patterns=[p._replace(evidence=kept(p.evidence), opposed=kept(p.opposed)) for p in found.patterns],
-        findings=[
-            for_public(f._replace(security=True))
-            if is_secret(f.place)
-            else f._replace(security=False, evidence=tuple(place for place in f.evidence if not is_secret(place)))
-            for f in found.findings
-        ],
+        findings=[published(finding) for finding in found.findings],
     )

@@ -20,13 +20,15 @@ def pending_proposals(proposals: Sequence[Proposal], findings: Sequence[Finding]
 
 def _pending(proposal: Proposal, findings: Sequence[Finding]) -> Pending:
     kind = str(proposal.get("type") or "emerging")
-    if withheld := next((finding for finding in findings if finding.security), None):
-        return Pending(withheld.id, kind, withheld.summary, (withheld.place,), finding=withheld)
-    places = [place for finding in findings for place in (finding.place, *finding.evidence)]
+    if withheld := next((finding for finding in findings if finding.candidate.security), None):
+        return Pending(withheld.id, kind, withheld.candidate.summary, (withheld.place,), finding=withheld)
+    places = [place for finding in findings for place in (finding.place, *finding.candidate.evidence)]
     return Pending(
         reference=proposal.get("finding") or proposal["id"],
         type=kind,
-        title=findings[0].summary if findings and findings[0].against else str(proposal.get("tradeoff_axis") or ""),
+        title=findings[0].candidate.summary
+        if findings and findings[0].against
+        else str(proposal.get("tradeoff_axis") or ""),
         evidence=tuple(dict.fromkeys(places or map(_stored_place, live_evidence(proposal)))),
         work_items=proposal.get("unique_decisions") or 0,
         proposed_text=str(proposal.get("proposed_text") or ""),

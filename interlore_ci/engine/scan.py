@@ -9,7 +9,7 @@ from interlore_ci.engine.proposal_drafts import Origin, draft_proposal
 from interlore_ci.engine.proposal_merge import current_proposals, merge
 from interlore_ci.engine.survey import Survey, survey
 from interlore_ci.engine.workspace import Workspace
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import Cause, Finding
 from interlore_ci.model.proposal import Proposal, pending
 from interlore_ci.model.result import ScanStats
 from interlore_ci.patterns import pattern_finding
@@ -57,7 +57,7 @@ def drafts_of(findings: Sequence[Finding], found: Survey) -> list[Proposal]:
     for finding in findings:
         by_id.setdefault(finding.id, []).append(finding)
     origins = _origins(found)
-    return [draft_proposal(same, patterns.get(same[0].signature), origins) for same in by_id.values()]
+    return [draft_proposal(same, patterns.get(same[0].candidate.signature), origins) for same in by_id.values()]
 
 
 def _origins(found: Survey) -> dict[str, Origin]:
@@ -89,5 +89,5 @@ def _stats(found: Survey, new: Sequence[Proposal]) -> ScanStats:
         new_emerging=types["emerging"],
         new_drift=types["drift"],
         new_reversal=types["reversal"],
-        skipped=len({finding.id for finding in found.findings if finding.reason.startswith("rejected")}),
+        skipped=len({finding.id for finding in found.findings if finding.cause is Cause.REJECTED}),
     )

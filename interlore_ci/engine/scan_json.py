@@ -4,6 +4,7 @@ import os
 
 from interlore_ci.engine.scan import ScanResult
 from interlore_ci.formats.json_output import Json, envelope, finding_json, pattern_json
+from interlore_ci.model.finding import Cause
 from interlore_ci.model.place import Notice
 from interlore_ci.portfolio.origin import web_url
 
@@ -15,7 +16,7 @@ def scan_json(result: ScanResult) -> Json:
     remote = web_url(git.maybe("remote", "get-url", "origin") or "") if git else None
     name = "/".join(remote.split("/")[3:]) if remote else os.path.basename(workspace.root)
     notices = [Notice("", text) for text in (result.stopped, result.notice) if text]
-    rejected = {axis for f in found.findings if f.reason.startswith("rejected") for axis in f.signature.against}
+    rejected = {axis for f in found.findings if f.cause is Cause.REJECTED for axis in f.candidate.signature.against}
     return envelope(
         [*found.warnings, *notices],
         parsed=found.parsed,

@@ -7,6 +7,7 @@ from interlore_ci.engine.proposal_merge import current_proposals
 from interlore_ci.engine.workspace import Workspace
 from interlore_ci.ladder.memory import fold
 from interlore_ci.ladder.steps import issues_this_week
+from interlore_ci.model.event import DUPLICATE
 from interlore_ci.model.proposal import ProposalFile, is_undecided, pending
 from interlore_ci.model.status import LadderRecord, ProposalRecord, Status
 
@@ -42,7 +43,7 @@ def _proposals(stored: ProposalFile) -> ProposalRecord:
 def _ladder(library: Library) -> LadderRecord:
     memory = fold(library.settings.events)
     verbs = Counter(event.action for event in memory.outcomes.values())
-    duplicates = sum(event.action == "waive" and event.reason == "duplicate" for event in memory.outcomes.values())
+    duplicates = sum(event.action == "waive" and event.reason == DUPLICATE for event in memory.outcomes.values())
     judged = len(memory.outcomes) - duplicates
     return LadderRecord(
         raised=len({event.finding for event in memory.interventions}),

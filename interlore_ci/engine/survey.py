@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from interlore_ci.detectors.drift import Drift
+from interlore_ci.detectors.reversals import profile_of
 from interlore_ci.documents.work_items import join_work_items
 from interlore_ci.engine.judging import worded
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.lore_nightly import catalogue_findings
+from interlore_ci.engine.pipeline import detect, rank
 from interlore_ci.engine.read_ahead import read_ahead
-from interlore_ci.engine.standing import StandingConflicts
+from interlore_ci.engine.subjects import WholeDocument
+from interlore_ci.engine.timeline import Timeline
 from interlore_ci.engine.workspace import Workspace
 from interlore_ci.ladder.amendments import gather
 from interlore_ci.ladder.memory import fold
-from interlore_ci.ladder.steps import climb
 from interlore_ci.model.document import Facts
-from interlore_ci.model.finding import Finding, Pattern
+from interlore_ci.model.finding import Candidate, Finding, Pattern
 from interlore_ci.model.place import Notice
 from interlore_ci.model.principle import Baseline
 from interlore_ci.model.result import Counts
@@ -49,30 +52,22 @@ def survey(workspace: Workspace, library: Library | None = None) -> Survey:
     library = library or Library(workspace, workspace.work_tree)
     memory, baseline = fold(library.settings.events), library.baseline
     catalogue = load_catalogue(library.config.tradeoffs)
-    standing = StandingConflicts(library)
-    read = _read_all(library, catalogue, standing)
+    timeline = Timeline(library)
+    read = _read_all(library, catalogue, timeline)
     items = join_work_items(facts.document for facts, _ in read)
     documents = [
-        Surveyed(facts, choices, items[facts.document.path], standing.dating.date(facts.document))
+        Surveyed(facts, choices, items[facts.document.path], timeline.dating.date(facts.document))
         for facts, choices in read
     ]
     patterns = find_patterns(documents, baseline, catalogue)
     if workspace.judge:
         patterns = worded(workspace.judge, patterns, library)
-    findings = [
-        finding._replace(work_keys=tuple(dict.fromkeys((document.work_item, *finding.work_keys))))
-        # The newest first, since the judge's calls are capped.
-        for document in sorted(documents, key=lambda each: each.date or "9999", reverse=True)
-        for finding in standing.find(document.facts)
-    ]
-    situation = library.situation()
-    findings = gather(findings, memory, situation) + [
-        pattern_finding(pattern, library.principles_path)
-        for pattern in patterns
-        if pattern.type == "emerging" and pattern.classification != "nascent"
-    ]
+    candidates = gather(_conflicts(documents, library, timeline), memory, library.situation())
+    for pattern in patterns:
+        if pattern.type == "emerging" and pattern.classification != "nascent":
+            candidates.append(pattern_finding(pattern, library.principles_path))
     counts = library.counts(len(documents), sum(len(document.facts.decisions) for document in documents))
-    findings = climb(findings + catalogue_findings(library), memory, situation)
+    findings = rank(candidates + catalogue_findings(library), library)
     return Survey(
         library,
         documents,
@@ -86,7 +81,20 @@ def survey(workspace: Workspace, library: Library | None = None) -> Survey:
     )
 
 
-def _read_all(library: Library, catalogue: Catalogue, standing: StandingConflicts) -> list[tuple[Facts, Choices]]:
+def _conflicts(documents: Sequence[Surveyed], library: Library, timeline: Timeline) -> list[Candidate]:
+    """Each has its document's work item as its first work key."""
+    # The judge reads only so many documents in a run, and the newest matter most.
+    newest_first = sorted(documents, key=lambda each: each.date or "9999", reverse=True)
+    subjects = [WholeDocument(document.facts, library, timeline) for document in newest_first]
+    work_items = {document.facts.document.path: document.work_item for document in documents}
+    candidates = []
+    for candidate in detect(subjects, library, library.config.exceptions):
+        keys = dict.fromkeys((work_items[candidate.place.path], *candidate.work_keys))
+        candidates.append(candidate._replace(work_keys=tuple(keys)))
+    return candidates
+
+
+def _read_all(library: Library, catalogue: Catalogue, timeline: Timeline) -> list[tuple[Facts, Choices]]:
     workspace, sources = library.workspace, library.sources
     facet = f"choices {blob_id(ascii(library.config.tradeoffs).encode())}"
     has_records = bool(library.record_files)
@@ -100,13 +108,13 @@ def _read_all(library: Library, catalogue: Catalogue, standing: StandingConflict
         """Also works out, while the document is parsed, what later steps will ask for."""
         result = read(path)
         if result and has_records:
-            library.profile(path)
+            profile_of(library, path)
         return result
 
     def read_batch(paths: Sequence[str]) -> None:
         """One step at a time, so that each step's tables stay in the processor's cache."""
         for facts, _ in list(filter(None, map(read_new, paths))):
-            standing.drift(facts)
+            Drift().find(WholeDocument(facts, library, timeline), library)
 
     new = {path: None for path, blob in sources.items() if not workspace.index.has(facet, path, blob)}
     read_ahead(workspace, list(new), read_batch)

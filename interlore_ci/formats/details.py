@@ -31,14 +31,14 @@ def explanation_lines(explanation: Explanation, style: Style) -> list[str]:
         lines = [
             *finding_lines(finding, style),
             "",
-            f"Summary:    {log_line(finding.summary)}",
-            f"Detector:   {finding.detector}",
-            f"Signals:    {log_line(', '.join(finding.signals))}",
-            f"Confidence: {finding.confidence:.2f}",
+            f"Summary:    {log_line(finding.candidate.summary)}",
+            f"Detector:   {finding.candidate.detector}",
+            f"Signals:    {log_line(', '.join(finding.candidate.signals))}",
+            f"Confidence: {finding.candidate.confidence:.2f}",
             f"Level:      {finding.level}",
             f"Rung:       {finding.rung}",
             f"Reason:     {log_line(finding.reason)}",
-            *place_lines("More evidence:", finding.evidence),
+            *place_lines("More evidence:", finding.candidate.evidence),
         ]
     else:
         lines = [f"No finding, so silent: {explanation.reason}."]

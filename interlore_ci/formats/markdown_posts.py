@@ -38,8 +38,8 @@ class Answer(NamedTuple):
 def digest_text(digest: Digest, links: Links) -> str:
     shown = [for_public(finding) for finding in digest.findings if finding.rung != "silent"]
     own = [finding for finding in shown if finding.id not in digest.tracked]
-    waived = [finding for finding in own if finding.waived_by_change]
-    distinct = map(as_one, shown_groups(finding for finding in own if not finding.waived_by_change))
+    waived = [finding for finding in own if finding.candidate.waived_by_change]
+    distinct = map(as_one, shown_groups(finding for finding in own if not finding.candidate.waived_by_change))
     # A large repository has dozens of sure patterns, which would bury its few conflicts.
     ranked = sorted(distinct, key=lambda finding: (finding.rung != "human", finding.type == "emerging"))
     return render_to_fit(
@@ -56,8 +56,8 @@ def digest_text(digest: Digest, links: Links) -> str:
 
 
 def title(finding: Finding) -> str:
-    document = "" if finding.addition or not finding.against else f"{finding.place.path.rpartition('/')[2]}: "
-    return f"interlore: {inert_title(shorten(document + for_public(finding).summary, 120))}"[:250]
+    document = "" if finding.candidate.addition or not finding.against else f"{finding.place.path.rpartition('/')[2]}: "
+    return f"interlore: {inert_title(shorten(document + for_public(finding).candidate.summary, 120))}"[:250]
 
 
 def finding_text(finding: Finding, links: Links, draft: bool = False) -> str:

@@ -33,10 +33,10 @@ def findings_sarif(findings: Iterable[Finding], warnings: Iterable[Notice]) -> d
 
 
 def _result(finding: Finding) -> dict[str, Any]:
-    quoted = not finding.security
+    quoted = not finding.candidate.security
     related = [finding.against] if finding.against else []
-    related += [place for place in finding.evidence if place != finding.place]
-    conflict = finding.type in ("drift", "reversal") and not finding.waived_by_change
+    related += [place for place in finding.candidate.evidence if place != finding.place]
+    conflict = finding.type in ("drift", "reversal") and not finding.candidate.waived_by_change
     return {
         "ruleId": finding.type,
         "level": "warning" if conflict and finding.level != "digest" else "note",
@@ -44,18 +44,22 @@ def _result(finding: Finding) -> dict[str, Any]:
         "locations": [_location(finding.place, quoted)],
         "relatedLocations": [{"id": number, **_location(place, quoted)} for number, place in enumerate(related, 1)],
         "partialFingerprints": {"interloreFinding/v1": finding.id},
-        "properties": {"level": finding.level, "rung": finding.rung, "confidence": round(finding.confidence, 2)},
+        "properties": {
+            "level": finding.level,
+            "rung": finding.rung,
+            "confidence": round(finding.candidate.confidence, 2),
+        },
     }
 
 
 def _message(finding: Finding) -> str:
-    lines = [finding.summary]
+    lines = [finding.candidate.summary]
     if finding.against:
         lines.append(f'{finding.against} says: "{finding.against.excerpt}"')
-    if finding.waived_by_change:
-        lines.append(f"Waived by this change: {finding.waived_by_change}")
-    elif finding.missing_proof:
-        lines.append(f"To confirm: {finding.missing_proof}")
+    if finding.candidate.waived_by_change:
+        lines.append(f"Waived by this change: {finding.candidate.waived_by_change}")
+    elif finding.candidate.missing_proof:
+        lines.append(f"To confirm: {finding.candidate.missing_proof}")
     return "\n".join(lines)
 
 

@@ -45,14 +45,14 @@ def counts_line(counts: Counts) -> str:
 
 def digest_lines(findings: Sequence[Finding], style: Style, most: int | None = None) -> list[str]:
     """What a person is shown; nothing if all is silent."""
-    shown = [finding for finding in findings if finding.rung != "silent" and not finding.waived_by_change]
-    waived = [finding for finding in findings if finding.rung != "silent" and finding.waived_by_change]
+    shown = [finding for finding in findings if finding.rung != "silent" and not finding.candidate.waived_by_change]
+    waived = [finding for finding in findings if finding.rung != "silent" and finding.candidate.waived_by_change]
     lines = [line for finding in shown[:most] for line in (*finding_lines(finding, style), "")]
     if most and len(shown) > most:
         lines += [f"… and {len(shown) - most} more; `{style.command} check` lists them all.", ""]
     for finding in waived[:most]:
         against = f" against {where(finding.against)}" if finding.against else ""
-        how = log_line(shorten(finding.waived_by_change, 120))
+        how = log_line(shorten(finding.candidate.waived_by_change, 120))
         lines.append(f"{where(finding.place)}: {finding.type}{against}, waived by this change: {how}")
     if most and len(waived) > most:
         lines.append(f"… and {len(waived) - most} more waived by this change.")
@@ -64,7 +64,13 @@ def digest_lines(findings: Sequence[Finding], style: Style, most: int | None = N
 
 
 def finding_lines(finding: Finding, style: Style) -> list[str]:
-    sure = "high" if finding.confidence >= HIGH else "moderate" if finding.confidence >= MODERATE else "low"
+    sure = (
+        "high"
+        if finding.candidate.confidence >= HIGH
+        else "moderate"
+        if finding.candidate.confidence >= MODERATE
+        else "low"
+    )
     kind = style.paint("red" if sure == "high" else "yellow", finding.type)
     lines = [
         f"{style.paint('bold', where(finding.place))}: {kind}, {sure} confidence [{finding.id}]",
@@ -76,10 +82,10 @@ def finding_lines(finding: Finding, style: Style) -> list[str]:
             f"  {relation} {style.paint('bold', where(finding.against))}",
             f"    {quote(finding.against.excerpt)}",
         ]
-    if finding.type in ("emerging", "lesson") or finding.needs_person:
-        lines.append(f"  {log_line(finding.summary)}")
+    if finding.type in ("emerging", "lesson") or finding.candidate.needs_person:
+        lines.append(f"  {log_line(finding.candidate.summary)}")
     if finding.rung == "human":
         lines.append(f"  For a person: {log_line(finding.reason)}.")
-    if finding.judge_note:
-        lines.append(f"  Judge: {log_line(finding.judge_note)}")
-    return [*lines, style.paint("dim", f"  Missing proof: {log_line(finding.missing_proof)}")]
+    if finding.candidate.judge_note:
+        lines.append(f"  Judge: {log_line(finding.candidate.judge_note)}")
+    return [*lines, style.paint("dim", f"  Missing proof: {log_line(finding.candidate.missing_proof)}")]

@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from interlore_ci.ladder.identity import identify
 from interlore_ci.ladder.memory import Memory
 from interlore_ci.ladder.steps import Situation, climb
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Finding, Signature
+from interlore_ci.model.event import CORRECTION, Event
+from interlore_ci.model.finding import JUDGE, Candidate, Finding, Signature
 
 WORK_ITEMS = 3
 
 
-def gather(findings: Sequence[Finding], memory: Memory, situation: Situation) -> list[Finding]:
+def gather(candidates: Sequence[Candidate], memory: Memory, situation: Situation) -> list[Candidate]:
     """The findings of a whole repository, with each such group as one. Each finding's first work key is its item."""
-    groups: dict[Signature, list[Finding]] = {}
+    groups: dict[Signature, list[Candidate]] = {}
     gathered = []
-    for finding in climb(findings, memory, situation):
+    for finding in climb(candidates, memory, situation):
         if finding.type == "drift" and finding.level != "silent":
-            groups.setdefault(_question(finding), []).append(finding)
+            groups.setdefault(_question(finding), []).append(finding.candidate)
         else:
-            gathered.append(finding)
+            gathered.append(finding.candidate)
     for signature, group in groups.items():
         outcome = memory.outcomes.get(identify(signature, memory.known))
-        if outcome and outcome.where != "correction":
+        if outcome and outcome.where != CORRECTION:
             # The answer settles the work items that it was about. Later drift is news.
             joined = [finding for finding in group if set(finding.work_keys) & set(outcome.work_keys)]
         else:
@@ -36,18 +36,18 @@ def gather(findings: Sequence[Finding], memory: Memory, situation: Situation) ->
 def dismissal(finding: Finding, memory: Memory) -> Event | None:
     """The waiver or rejection of the question that this drift became part of."""
     outcome = memory.outcomes.get(identify(_question(finding), memory.known)) if finding.type == "drift" else None
-    if outcome and outcome.action in ("waive", "reject") and set(finding.work_keys) & set(outcome.work_keys):
+    if outcome and outcome.action in ("waive", "reject") and set(finding.candidate.work_keys) & set(outcome.work_keys):
         return outcome
     return None
 
 
 def _question(finding: Finding) -> Signature:
-    return Signature("drift", (), (), finding.signature.against)
+    return Signature("drift", (), (), finding.candidate.signature.against)
 
 
-def _as_one(signature: Signature, group: Sequence[Finding]) -> Finding:
+def _as_one(signature: Signature, group: Sequence[Candidate]) -> Candidate:
     return group[0]._replace(
-        detector="amendment",
+        detector=JUDGE if all(each.detector == JUDGE for each in group) else "amendment",
         signature=signature,
         summary=f"{_work_items(group)} work items go against this principle.",
         missing_proof="Whether the team still holds the principle.",
@@ -58,5 +58,5 @@ def _as_one(signature: Signature, group: Sequence[Finding]) -> Finding:
     )
 
 
-def _work_items(group: Sequence[Finding]) -> int:
+def _work_items(group: Sequence[Candidate]) -> int:
     return len({finding.work_keys[:1] for finding in group})

@@ -7,13 +7,23 @@ from interlore_ci.model.finding import HIGH, Finding
 
 
 def event_about(finding: Finding, kind: str, time: str, action: str = "", where: str = "", actor: str = "") -> Event:
-    about = (finding.signature, finding.detector, where, actor, "", finding.place.path, finding.work_keys)
+    about = (
+        finding.candidate.signature,
+        finding.candidate.detector,
+        where,
+        actor,
+        "",
+        finding.place.path,
+        finding.candidate.work_keys,
+    )
     return Event(kind, time, finding.id, action, *about)
 
 
 def baseline_events(findings: Iterable[Finding], time: str) -> list[Event]:
     """The first run, and what it found. A pattern that is still forming is left out: it is news once established."""
-    settled = {f.id: f for f in findings if f.type != "emerging" or f.level != "digest" or f.confidence >= HIGH}
+    settled = {
+        f.id: f for f in findings if f.type != "emerging" or f.level != "digest" or f.candidate.confidence >= HIGH
+    }
     return [Event("baseline", time), *(event_about(finding, "baseline", time) for finding in settled.values())]
 
 

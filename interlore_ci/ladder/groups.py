@@ -16,4 +16,5 @@ def shown_groups(findings: Iterable[Finding]) -> list[list[Finding]]:
 
 def as_one(group: Sequence[Finding]) -> Finding:
     first, *others = group
-    return first._replace(evidence=(*first.evidence, *(other.place for other in others)))
+    evidence = (*first.candidate.evidence, *(other.place for other in others))
+    return first._replace(candidate=first.candidate._replace(evidence=evidence))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from interlore_ci.model.event import VERBS, Event
+from interlore_ci.model.event import CORRECTION, VERBS, Event
 from interlore_ci.model.finding import Signature
 
 CALIBRATION_WINDOW = 20
@@ -33,10 +33,10 @@ def fold(events: Iterable[Event]) -> Memory:
             if event.action != "reopen":
                 outcomes[event.finding] = event
             # A conflict that was corrected and then comes back is news again.
-            if event.action in ("waive", "accept") and event.where != "correction":
+            if event.action in ("waive", "accept") and event.where != CORRECTION:
                 settled[event.finding] = (*earlier, event)
     baseline = [event.finding for event in ordered if event.kind == "baseline"]
-    corrected = {event.finding for event in ordered if event.where == "correction"}
+    corrected = {event.finding for event in ordered if event.where == CORRECTION}
     return Memory(
         known=tuple(dict.fromkeys((e.finding, e.signature) for e in ordered if e.finding and e.signature)),
         outcomes=outcomes,

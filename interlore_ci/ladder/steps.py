@@ -1,14 +1,14 @@
-"""The ladder: each finding's id, level, rung and the reason for it."""
+"""The ladder: each finding's id, level and rung, and their cause."""
 
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from interlore_ci.ladder.identity import Identities, same_axis
-from interlore_ci.ladder.memory import CALIBRATION_WINDOW, Memory, fold
+from interlore_ci.ladder.memory import CALIBRATION_WINDOW, Memory
 from interlore_ci.ladder.privacy import sealed
 from interlore_ci.model.event import Event
-from interlore_ci.model.finding import HIGH, LADDER, MODERATE, Finding, Signature, Step
+from interlore_ci.model.finding import HIGH, JUDGE, LADDER, MODERATE, Candidate, Cause, Finding, Signature, Step
 
 
 class Situation(NamedTuple):
@@ -17,7 +17,6 @@ class Situation(NamedTuple):
     max_rung: Step = "digest"
     merged: bool = False  # the findings are on the default branch
     now: str = ""  # needed only where `max_rung` is above `digest`
-    first_run: bool = False
     issues_per_week: int = 3
     open_draft: str | None = None  # the id of the finding whose draft is open
     exists: Callable[[str], bool] = lambda path: True
@@ -26,33 +25,43 @@ class Situation(NamedTuple):
     limit: str = ""  # why `max_rung` is lower than what was asked for
 
 
-def climb(findings: Iterable[Finding], memory: Memory, situation: Situation) -> list[Finding]:
-    """The findings with id, level, rung and reason set: those we show first, the surest first."""
+def climb(candidates: Iterable[Candidate], memory: Memory, situation: Situation) -> list[Finding]:
+    """A finding for each candidate: those we show first, the surest first."""
     budget = _Budget(memory, situation)
     identities = Identities(memory.known)
-    placed = []
-    for finding in sorted(findings, key=lambda f: (-f.confidence, f.place, f.signature)):
-        signature = sealed(finding)
-        finding = finding._replace(id=identities.of(signature), signature=signature)
-        level, reason = _level(finding, memory, situation)
-        rung, lowered = _rung(finding, level, memory, situation, budget)
-        placed.append(finding._replace(level=level, rung=rung, reason=f"{reason}; {lowered}" if lowered else reason))
-    return sorted(placed, key=lambda f: f.rung == "silent")
+    findings = []
+    for candidate in sorted(candidates, key=lambda c: (-c.confidence, c.place, c.signature)):
+        candidate = candidate._replace(signature=sealed(candidate))
+        finding_id = identities.of(candidate.signature)
+        silence = _answer(finding_id, candidate, memory, situation) or _silence(candidate)
+        if silence:
+            findings.append(Finding(candidate, finding_id, "silent", "silent", *silence))
+            continue
+        level, cause, detail = _level(candidate, memory)
+        finding = Finding(candidate, finding_id, level, level, cause, detail)
+        rung, limit = _rung(finding, level, memory, situation, budget)
+        findings.append(finding._replace(rung=rung, limit=limit))
+    return sorted(findings, key=lambda f: f.rung == "silent")
 
 
-def fails(finding: Finding, threshold: Step) -> bool:
+def fails(finding: Finding, threshold: Step, trust_judge: bool = False) -> bool:
     """Whether `--fail-on threshold` fails on this finding. `human` ranks by its confidence."""
-    if finding.waived_by_change or finding.level == "silent":
+    candidate = finding.candidate
+    if candidate.waived_by_change or finding.level == "silent":
         return False
+    if candidate.detector == JUDGE and not trust_judge:
+        return threshold == "digest"
     if threshold == "human":
         return finding.level == "human"
-    level = finding.level if finding.level != "human" else "issue" if finding.confidence >= HIGH else "digest"
+    level = finding.level
+    if level == "human":
+        level = "issue" if candidate.confidence >= HIGH else "digest"
     return LADDER.index(level) >= LADDER.index(threshold)
 
 
 def worth_showing(finding: Finding) -> bool:
     """Whether it would be shown if nobody had answered it."""
-    return not _silence(finding, fold(()), Situation())
+    return not _silence(finding.candidate)
 
 
 def issues_this_week(memory: Memory, now: str) -> int:
@@ -60,66 +69,77 @@ def issues_this_week(memory: Memory, now: str) -> int:
     return len({event.finding for event in memory.interventions if event.action == "issue" and event.time > since})
 
 
-def _level(finding: Finding, memory: Memory, situation: Situation) -> tuple[Step, str]:
-    if silence := _silence(finding, memory, situation):
-        return "silent", silence
-    if finding.waived_by_change:
-        return "digest", f"waived by this change: {finding.waived_by_change}"
-    if finding.needs_person:
-        return "human", f"needs a decision: {finding.needs_person}"
-    if finding.confidence < HIGH:
-        return "digest", "moderate confidence"
-    if finding.undated:
-        return "digest", "high confidence, but this shallow clone has no dates to confirm it"
-    if rejections := memory.demoted.get(finding.detector):
-        record = f"{rejections} of its last {CALIBRATION_WINDOW} outcomes were rejections"
-        return "digest", f"the {finding.detector} detector stops at digest: {record}"
-    if finding.addition:
-        return "draft", "well supported, and the fix only adds text"
-    return "issue", "high confidence"
+def _level(candidate: Candidate, memory: Memory) -> tuple[Step, Cause, str]:
+    """Of a candidate that nothing silences."""
+    if candidate.waived_by_change:
+        return "digest", Cause.WAIVED_BY_CHANGE, candidate.waived_by_change
+    if candidate.needs_person:
+        return "human", Cause.NEEDS_PERSON, candidate.needs_person
+    if candidate.confidence < HIGH:
+        return "digest", Cause.MODERATE_CONFIDENCE, ""
+    if candidate.undated:
+        return "digest", Cause.UNDATED, ""
+    if rejections := memory.demoted.get(candidate.detector):
+        return "digest", Cause.DEMOTED, f"{rejections} of its last {CALIBRATION_WINDOW} outcomes were rejections"
+    if candidate.addition:
+        return "draft", Cause.ONLY_ADDS_TEXT, ""
+    return "issue", Cause.HIGH_CONFIDENCE, ""
 
 
-def _silence(finding: Finding, memory: Memory, situation: Situation) -> str:
-    outcome = memory.outcomes.get(finding.id) or _rejected_axis(finding, memory)
+def _answer(finding_id: str, candidate: Candidate, memory: Memory, situation: Situation) -> tuple[Cause, str] | None:
+    """The answer of a person that silences the candidate."""
+    outcome = memory.outcomes.get(finding_id) or _rejected_axis(candidate, memory)
     if outcome and outcome.action == "reject":
-        return _answered("rejected", outcome)
-    for answer in reversed(memory.settled.get(finding.id, ())):
-        if _covers(answer, finding, situation):
-            return _answered("accepted" if answer.action == "accept" else "waived for this work item", answer)
-    if finding.confidence < MODERATE:
-        return "low confidence"
-    if finding.predates:
-        return "the decision is older than the principle"
-    if finding.exception and not finding.waived_by_change:
-        return f"an acknowledged exception: {finding.exception}"
-    return f"the judge doubts it: {finding.judge_note}" if finding.doubted else ""
+        return Cause.REJECTED, _when_and_why(outcome)
+    for answer in reversed(memory.settled.get(finding_id, ())):
+        if _covers(answer, candidate, situation):
+            return Cause.ACCEPTED if answer.action == "accept" else Cause.WAIVED, _when_and_why(answer)
+    return None
 
 
-def _rejected_axis(finding: Finding, memory: Memory) -> Event | None:
+def _silence(candidate: Candidate) -> tuple[Cause, str] | None:
+    """What silences the candidate, apart from an answer."""
+    if candidate.confidence < MODERATE:
+        return Cause.LOW_CONFIDENCE, ""
+    if candidate.predates:
+        return Cause.OLDER_THAN_PRINCIPLE, ""
+    if candidate.exception and not candidate.waived_by_change:
+        return Cause.EXCEPTION, candidate.exception
+    if candidate.doubted:
+        return Cause.DOUBTED, candidate.judge_note
+    return None
+
+
+def _rejected_axis(candidate: Candidate, memory: Memory) -> Event | None:
     """Rejecting a pattern retires its axis, whichever pole leads later."""
-    if finding.type != "emerging":
+    if candidate.type != "emerging":
         return None
     for event in memory.outcomes.values():
         signature = event.signature
-        if event.action == "reject" and signature and signature.type == "emerging" and _names_axis(signature, finding):
+        if (
+            event.action == "reject"
+            and signature
+            and signature.type == "emerging"
+            and _names_axis(signature, candidate)
+        ):
             return event
     return None
 
 
-def _names_axis(signature: Signature, finding: Finding) -> bool:
-    return same_axis(" ".join(signature.against), " ".join(finding.signature.against))
+def _names_axis(signature: Signature, candidate: Candidate) -> bool:
+    return same_axis(" ".join(signature.against), " ".join(candidate.signature.against))
 
 
-def _covers(answer: Event, finding: Finding, situation: Situation) -> bool:
-    if not answer.work_keys or answer.path == finding.place.path or set(answer.work_keys) & set(finding.work_keys):
+def _covers(answer: Event, candidate: Candidate, situation: Situation) -> bool:
+    if not answer.work_keys or answer.path == candidate.place.path or set(answer.work_keys) & set(candidate.work_keys):
         return True
     gone = bool(answer.path) and not situation.exists(answer.path)
-    return gone and situation.renamed(answer.path, finding.place.path)
+    return gone and situation.renamed(answer.path, candidate.place.path)
 
 
-def _answered(verb: str, event: Event) -> str:
+def _when_and_why(event: Event) -> str:
     when = f" on {event.time[:10]}" if event.time else ""
-    return f"{verb}{when}" + (f": {event.reason}" if event.reason else "")
+    return f"{when}: {event.reason}" if event.reason else when
 
 
 class _Budget:
@@ -142,13 +162,11 @@ class _Budget:
 
 
 def _rung(finding: Finding, level: Step, memory: Memory, situation: Situation, budget: _Budget) -> tuple[Step, str]:
-    if level == "silent":
-        return level, ""
     if situation.max_rung == "silent":
         return "silent", "max-rung is silent"
     if level in ("digest", "human"):
         return level, ""
-    if finding.security:
+    if finding.candidate.security:
         return "human", "raising it would make a security weakness public"
     if not situation.merged:
         return "digest", "only a CI run on the default branch goes further"
@@ -161,7 +179,7 @@ def _merged_rung(
     limit = situation.limit or f"max-rung is {situation.max_rung}"
     if situation.max_rung == "digest":
         return "digest", limit
-    if situation.first_run or finding.id in memory.baseline:
+    if finding.id in memory.baseline:
         return "digest", "it was there at the first run"
     if finding.id in situation.closed:
         return "digest", "its issue or draft was closed"

@@ -17,7 +17,7 @@ from interlore_ci.lore.comparison import (
 from interlore_ci.lore.likeness import topic_terms, weight
 from interlore_ci.lore.opposition import Position, catalogued_position, contradicts
 from interlore_ci.lore.taxonomy import is_security
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import Candidate
 from interlore_ci.model.lore import Entry, Lesson
 from interlore_ci.model.place import Place, shorten
 from interlore_ci.text.similarity import SimilarityIndex
@@ -55,7 +55,7 @@ def read_known(path: str, data: bytes | None) -> tuple[list[Known], frozenset[st
     return known, file.catalogue.seen
 
 
-def entry_findings(entries: Sequence[Entry], lessons: Sequence[Known]) -> list[Finding]:
+def entry_findings(entries: Sequence[Entry], lessons: Sequence[Known]) -> list[Candidate]:
     """At most one for each entry; a contradiction comes before a repeat."""
     index = SimilarityIndex([lesson.wording.terms for lesson in lessons])
     findings = []
@@ -71,9 +71,9 @@ def entry_findings(entries: Sequence[Entry], lessons: Sequence[Known]) -> list[F
     return findings
 
 
-def _finding(entry: Entry, lesson: Known, score: float, opposed: bool) -> Finding:
+def _finding(entry: Entry, lesson: Known, score: float, opposed: bool) -> Candidate:
     low, high = REPEAT_CONFIDENCE
-    return Finding(
+    return Candidate(
         type="lesson",
         detector="lesson-contradiction" if opposed else "lesson-repeat",
         place=entry.place,

@@ -6,6 +6,8 @@ from interlore_ci.model.finding import Signature
 
 Verb = Literal["accept", "reject", "waive", "reopen"]
 VERBS: tuple[Verb, ...] = ("accept", "reject", "waive", "reopen")
+CORRECTION = "correction"  # the `where` of an outcome that nobody gave: the document was mended
+DUPLICATE = "duplicate"  # the `reason` of a waiver for an issue that was closed as one; GitHub's word too
 
 
 class Event(NamedTuple):

@@ -1,5 +1,7 @@
-"""Findings, and the patterns behind the emerging ones."""
+"""Candidates, the findings that the ladder makes of them, and the patterns behind the emerging ones."""
 
+from collections.abc import Iterable
+from enum import Enum
 from typing import Literal, NamedTuple
 
 from interlore_ci.model.place import Place
@@ -11,6 +13,7 @@ Classification = Literal["established", "emerging", "nascent"]
 LADDER: tuple[Step, ...] = ("silent", "digest", "issue", "draft")  # `human` stands outside the order
 MODERATE = 0.5  # the confidence at which a finding is shown
 HIGH = 0.85  # the confidence at which it may become an issue, or fail the strict hook
+JUDGE = "judge"  # the detector of what only a model saw
 
 
 class Signature(NamedTuple):
@@ -33,8 +36,9 @@ class Addition(NamedTuple):
     text: str
 
 
-class Finding(NamedTuple):
-    # A detector fills these in.
+class Candidate(NamedTuple):
+    """What a detector saw, before the ladder has decided whether and how loudly to say it."""
+
     type: FindingType
     detector: str  # the unit that outcomes calibrate
     place: Place
@@ -50,17 +54,72 @@ class Finding(NamedTuple):
     addition: Addition | None = None  # set only where the evidence is enough for a draft
     needs_person: str = ""  # why no machine should act on it
     security: bool = False  # its text is withheld from public output
-    # The use case fills these in.
+    # What the engine knows of its circumstances.
     waived_by_change: str = ""  # how the change that brings it also excuses it
     predates: bool = False  # the decision is older than the principle
     undated: bool = False  # it depends on dates that a shallow clone lacks
     judge_note: str = ""
     doubted: bool = False  # the judge's doubt silences it
-    # The ladder fills these in.
-    id: str = ""
-    level: Step = "silent"
-    rung: Step = "silent"
-    reason: str = ""
+
+
+class Cause(Enum):
+    """Why a finding has its level. The value is the sentence for a reader, with `{}` for the finding's detail."""
+
+    REJECTED = "rejected{}"
+    ACCEPTED = "accepted{}"
+    WAIVED = "waived for this work item{}"
+    LOW_CONFIDENCE = "low confidence"
+    OLDER_THAN_PRINCIPLE = "the decision is older than the principle"
+    EXCEPTION = "an acknowledged exception: {}"
+    DOUBTED = "the judge doubts it: {}"
+    WAIVED_BY_CHANGE = "waived by this change: {}"
+    NEEDS_PERSON = "needs a decision: {}"
+    MODERATE_CONFIDENCE = "moderate confidence"
+    UNDATED = "high confidence, but this shallow clone has no dates to confirm it"
+    DEMOTED = "its detector stops at digest: {}"
+    ONLY_ADDS_TEXT = "well supported, and the fix only adds text"
+    HIGH_CONFIDENCE = "high confidence"
+    WITHHELD = "it concerns security"
+    RECALLED = "an earlier post listed it"
+
+    @property
+    def label(self) -> str:
+        """The sentence without a detail."""
+        return self.value.format("").removesuffix(": ")
+
+
+class Finding(NamedTuple):
+    """A candidate with its place on the ladder."""
+
+    candidate: Candidate
+    id: str
+    level: Step  # what the evidence deserves
+    rung: Step  # what this run may do about it
+    cause: Cause
+    detail: str = ""
+    limit: str = ""  # why the rung is below the level
+
+    @property
+    def type(self) -> FindingType:
+        return self.candidate.type
+
+    @property
+    def place(self) -> Place:
+        return self.candidate.place
+
+    @property
+    def against(self) -> Place | None:
+        return self.candidate.against
+
+    @property
+    def reason(self) -> str:
+        sentence = self.cause.value.format(self.detail)
+        return f"{sentence}; {self.limit}" if self.limit else sentence
+
+
+def candidates_of(findings: Iterable[Finding]) -> list[Candidate]:
+    """For a second pass up the ladder, with other limits or a newer ledger."""
+    return [finding.candidate for finding in findings]
 
 
 class Evidence(NamedTuple):

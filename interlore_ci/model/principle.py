@@ -11,13 +11,22 @@ Pattern = tuple[str, ...]  # a phrase as stems
 Bag = dict[str, float]  # what a text is about: the weight of each sense in it
 
 
+class Scope(NamedTuple):
+    """The files that a principle governs."""
+
+    folder: str = ""  # "" or "pkg/a/"
+
+    def covers(self, path: str) -> bool:
+        return path.startswith(self.folder)
+
+
 class Principle(NamedTuple):
     """A paragraph, list item, table row or heading of a principles file that says how things should be done."""
 
     place: Place
     text: str
     section: str  # the nearest heading
-    scope: str = ""  # the folder that it governs: "" or "pkg/a/"
+    scope: Scope = Scope()
     negative: bool = False  # its parent rules it out: "Never:", "Non-goals", a cross mark
     context: str = ""  # the words that introduce its list
     exceptions: tuple[str, ...] = ()

@@ -23,15 +23,15 @@ class Ballot(NamedTuple):
     copy_key: str  # the same for copies of one line; empty for the only decision of a document, which is no template
 
 
-class Candidate(NamedTuple):
+class Cluster(NamedTuple):
     axis: Axis
     sides: tuple[list[Ballot], list[Ballot]]  # best first
     source: str
 
 
-def gather_candidates(documents: Sequence[Surveyed], catalogue: Catalogue) -> list[Candidate]:
+def gather_candidates(documents: Sequence[Surveyed], catalogue: Catalogue) -> list[Cluster]:
     """A statement backs one candidate: an axis of the catalogue, else one that it states, else its wording."""
-    found: list[Candidate] = []
+    found: list[Cluster] = []
     for source in (_catalogued(documents, catalogue), _stated(documents), _repeated(documents)):
         counted = {line for one in found for side in one.sides for ballot in side for line in _lines(ballot)}
         for candidate in source:
@@ -46,17 +46,17 @@ def work_items(ballots: Sequence[Ballot]) -> int:
     return len({ballot.evidence.work_item for ballot in ballots})
 
 
-def _catalogued(documents: Sequence[Surveyed], catalogue: Catalogue) -> Iterator[Candidate]:
+def _catalogued(documents: Sequence[Surveyed], catalogue: Catalogue) -> Iterator[Cluster]:
     by_axis: dict[str, tuple[list[Ballot], list[Ballot]]] = {}
     for document in documents:
         for vote in document.choices.votes:
             by_axis.setdefault(vote.axis, ([], []))[vote.side].append(_ballot(document, vote.weight, vote.place))
-    return (Candidate(catalogue.axes[name], sides, "catalogue") for name, sides in by_axis.items())
+    return (Cluster(catalogue.axes[name], sides, "catalogue") for name, sides in by_axis.items())
 
 
-def _stated(documents: Sequence[Surveyed]) -> Iterator[Candidate]:
+def _stated(documents: Sequence[Surveyed]) -> Iterator[Cluster]:
     """The options stand in alphabetical order, so that an axis keeps its name whichever side leads."""
-    by_options: dict[tuple[str, ...], Candidate] = {}
+    by_options: dict[tuple[str, ...], Cluster] = {}
     for document in documents:
         for contrast, weight, place in document.choices.stated:
             a, b = sorted(contrast, key=lambda option: (not option, option_key(option)))
@@ -65,15 +65,15 @@ def _stated(documents: Sequence[Surveyed]) -> Iterator[Candidate]:
     return (one for one in by_options.values() if max(map(work_items, one.sides)) > 1)
 
 
-def _stated_candidate(a: str, b: str) -> Candidate:
+def _stated_candidate(a: str, b: str) -> Cluster:
     if not b:
         poles = (Pole(a, f"Use {a} wherever it fits, before bringing in an alternative."), Pole("", ""))
-        return Candidate(Axis(f"{a} vs an alternative", poles), ([], []), "repeated")
+        return Cluster(Axis(f"{a} vs an alternative", poles), ([], []), "repeated")
     poles = (Pole(a, f"Prefer {a} over {b}."), Pole(b, f"Prefer {b} over {a}."))
-    return Candidate(Axis(f"{a} vs {b}", poles), ([], []), "stated")
+    return Cluster(Axis(f"{a} vs {b}", poles), ([], []), "stated")
 
 
-def _repeated(documents: Sequence[Surveyed]) -> Iterator[Candidate]:
+def _repeated(documents: Sequence[Surveyed]) -> Iterator[Cluster]:
     found = [(document, wording) for document in documents for wording in document.choices.wordings]
     for group in alike_groups([wording for _, wording in found]):
         ballots = [_ballot(one, said.weight, said.place, said.sentence) for one, said in map(found.__getitem__, group)]
@@ -81,7 +81,7 @@ def _repeated(documents: Sequence[Surveyed]) -> Iterator[Candidate]:
             sentence = found[group[0]][1].sentence.rstrip(".")
             name = shorten(sentence, NAME_LIMIT)
             poles = (Pole(name, f"{sentence[0].upper()}{sentence[1:]}."), Pole("", ""))
-            yield Candidate(Axis(name, poles), (ballots, []), "repeated")
+            yield Cluster(Axis(name, poles), (ballots, []), "repeated")
 
 
 def _ballot(document: Surveyed, weight: float, place: Place, wording: str = "") -> Ballot:

@@ -1,11 +1,11 @@
 """A pattern as a finding for the ladder."""
 
-from interlore_ci.model.finding import HIGH, Addition, Finding, Pattern, Signature
+from interlore_ci.model.finding import HIGH, Addition, Candidate, Pattern, Signature
 
 DRAFT_SUPPORT = 0.8
 
 
-def pattern_finding(pattern: Pattern, principles_path: str) -> Finding:
+def pattern_finding(pattern: Pattern, principles_path: str) -> Candidate:
     """Only a pattern that the principles do not cover yet is a proposal; any other gives a silent finding."""
     opposed = len({evidence.work_item for evidence in pattern.opposed})
     proposal = pattern.type == "emerging" and pattern.classification != "nascent"
@@ -15,7 +15,7 @@ def pattern_finding(pattern: Pattern, principles_path: str) -> Finding:
         and pattern.confidence >= HIGH
         and pattern.unique_decisions >= DRAFT_SUPPORT * (pattern.unique_decisions + opposed)
     )
-    return Finding(
+    return Candidate(
         type="emerging",
         detector=f"pattern-{pattern.source}",
         place=pattern.evidence[0].place,

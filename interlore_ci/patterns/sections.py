@@ -28,7 +28,7 @@ class Sections:
     """The headings of the principles file that governs the most."""
 
     def __init__(self, baseline: Baseline) -> None:
-        depths = {principle.place.path: principle.scope.count("/") for principle in baseline.principles}
+        depths = {principle.place.path: principle.scope.folder.count("/") for principle in baseline.principles}
         path = min(baseline.sections, key=lambda one: depths.get(one, one.count("/")), default="")
         texts: dict[str, list[str]] = {}
         for principle in baseline.principles:

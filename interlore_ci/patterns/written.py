@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from interlore_ci.detectors.drift import find_drift
 from interlore_ci.model.document import Decision, Document
-from interlore_ci.model.finding import HIGH, MODERATE, Finding
+from interlore_ci.model.finding import HIGH, MODERATE, Candidate
 from interlore_ci.model.place import Place
 from interlore_ci.model.principle import Baseline, Principle
-from interlore_ci.patterns.candidates import Candidate
+from interlore_ci.patterns.candidates import Cluster
 from interlore_ci.patterns.catalogue import Catalogue
 from interlore_ci.patterns.confidence import firm_items
 from interlore_ci.patterns.repeated import alike, marked_terms
@@ -48,7 +48,7 @@ class Written:
             for key, clarity in _stands(principle, catalogue):
                 self._stands.setdefault(key, []).append(_Stand(clarity, principle))
 
-    def relation(self, candidate: Candidate, side: int, places: Sequence[Place]) -> Relation:
+    def relation(self, candidate: Cluster, side: int, places: Sequence[Place]) -> Relation:
         """A file that takes both poles, each in its place, conforms with either."""
         if same := self._restatement(candidate.axis.poles[side].principle, places):
             return Relation("conforming", same.place)
@@ -68,7 +68,7 @@ class Written:
             return Relation("drift" if conflict.confidence >= HIGH else "emerging", conflict.against)
         return Relation("emerging")
 
-    def _clearest(self, candidate: Candidate, side: int, places: Sequence[Place]) -> _Stand | None:
+    def _clearest(self, candidate: Cluster, side: int, places: Sequence[Place]) -> _Stand | None:
         names = [option_key(candidate.axis.poles[one].name) for one in (side, 1 - side)]
         key = (names[0], names[1]) if candidate.source == "stated" else (candidate.axis.name, side)
         stands = (stand for stand in self._stands.get(key, ()) if _governs(stand.principle, places))
@@ -84,7 +84,7 @@ class Written:
                     return principle
         return None
 
-    def _conflict(self, text: str, place: Place) -> Finding | None:
+    def _conflict(self, text: str, place: Place) -> Candidate | None:
         """What the drift check would say about this text, were it a decision at that place."""
         decision = Decision(place._replace(excerpt=text), text, read_stance(text))
         findings = find_drift(Document(place.path, "plan"), [decision], [], self._baseline)
@@ -113,4 +113,4 @@ def _stands(principle: Principle, catalogue: Catalogue) -> Iterator[tuple[_Key, 
 
 
 def _governs(principle: Principle, places: Sequence[Place]) -> bool:
-    return not principle.scope or 2 * sum(place.path.startswith(principle.scope) for place in places) > len(places)
+    return not principle.scope.folder or 2 * sum(principle.scope.covers(place.path) for place in places) > len(places)

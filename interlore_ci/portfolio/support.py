@@ -61,7 +61,7 @@ def standings(
     tables = {p.place: ties.setdefault(originals.get(p.restates, p), {}) for p in principles}
     for finding in dismissed:
         if place := finding.against and _holding(finding.against, principles):
-            tables[place].update(dict.fromkeys(map(str, (finding.place, *finding.evidence))))
+            tables[place].update(dict.fromkeys(map(str, (finding.place, *finding.candidate.evidence))))
     for cited, tie in (
         *_from_conflicts(conflicts, dates),
         *_from_remarks(principles, documents),
@@ -84,7 +84,7 @@ def _holding(cited: Place, principles: Sequence[Principle]) -> Place | None:
 def _from_conflicts(conflicts: Sequence[Finding], dates: dict[str, str | None]) -> Iterator[tuple[Place, Tie]]:
     for finding in conflicts:
         silent = finding.rung == "silent"
-        for place in (finding.place, *finding.evidence):
+        for place in (finding.place, *finding.candidate.evidence):
             if finding.against and place.path in dates:
                 tie = Tie("excused" if silent else "drift", place, dates[place.path], finding.reason if silent else "")
                 yield finding.against, tie
@@ -107,7 +107,7 @@ def _from_remarks(principles: Sequence[Principle], documents: Sequence[Surveyed]
     for one in documents:
         for remark in one.facts.remarks:
             said, counts = f" {' '.join(terms(remark.text))} ", term_counts(remark.text)
-            governing = {n for n, principle in enumerate(principles) if remark.place.path.startswith(principle.scope)}
+            governing = {n for n, principle in enumerate(principles) if principle.scope.covers(remark.place.path)}
             named = [number for number in governing if slogans[number] and slogans[number] in said]
             ground: Ground = "conflict" if remark.conflict else "alignment"
             for number in named or _alike(index, counts, governing, 1, REMARK_ALIKE):
@@ -119,7 +119,7 @@ def _from_wording(principles: Sequence[Principle], documents: Sequence[Surveyed]
     decisions = [(decision, one.date) for one in documents for decision in one.facts.decisions] if principles else []
     index = SimilarityIndex([term_counts(decision.text) for decision, _ in decisions])
     governed = {
-        scope: {number for number, (decision, _) in enumerate(decisions) if decision.place.path.startswith(scope)}
+        scope: {number for number, (decision, _) in enumerate(decisions) if scope.covers(decision.place.path)}
         for scope in {principle.scope for principle in principles}
     }
     for principle in principles:

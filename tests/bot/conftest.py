@@ -1,6 +1,6 @@
 import pytest
 
-from interlore_ci.engine import conflicts
+from interlore_ci.detectors.drift import Drift
 from interlore_ci.repo import ledger
 from tests.support.fake_github import FakeGitHub
 from tests.support.fake_github_project import Project
@@ -30,7 +30,7 @@ def alter_findings(monkeypatch):
     """Passes each drift finding through a function, for the kinds that no small document brings about."""
 
     def install(change):
-        real = conflicts.drift
-        monkeypatch.setattr(conflicts, "drift", lambda *args: [new for f in real(*args) if (new := change(f))])
+        real = Drift.find
+        monkeypatch.setattr(Drift, "find", lambda *args: [new for f in real(*args) if (new := change(f))])
 
     return install

@@ -13,7 +13,7 @@ from interlore_ci.bot.markers import Marker, compose, read_marker
 from interlore_ci.formats.inert import BREAK, code_span, inert, log_line
 from interlore_ci.formats.markdown import Links, findings_markdown
 from interlore_ci.formats.markdown_posts import Digest, digest_text, finding_text, title
-from interlore_ci.model.finding import Addition, Finding, Signature
+from interlore_ci.model.finding import Addition, Candidate, Cause, Finding, Signature
 from interlore_ci.model.place import Notice, Place
 from interlore_ci.model.result import CheckResult, Counts
 from tests.support.fake_github_project import PHILOSOPHY, drifting
@@ -27,8 +27,8 @@ ACTIVE = re.compile(r"@\w|##\[|<!--|^\s*::|[\x1b\u202e]", re.MULTILINE)
 
 def finding(text, number=0, **changes):
     place = Place(f"docs/{text}.md", 1, 2, text)
-    plain = Finding("drift", "stance", place, place, 0.9, Signature("drift", (text,), (), ()), text, text)
-    return plain._replace(id=f"{number:08x}", level="issue", rung="digest", reason=text, **changes)
+    plain = Candidate("drift", "stance", place, place, 0.9, Signature("drift", (text,), (), ()), text, text)
+    return Finding(plain._replace(**changes), f"{number:08x}", "issue", "digest", Cause.EXCEPTION, text, text)
 
 
 def tokens(markdown):
@@ -69,7 +69,7 @@ def test_every_field_of_every_post_is_inert(rung):
 
 
 def test_a_digest_puts_decisions_first_and_patterns_last():
-    findings = [finding("a", 1)._replace(type="emerging"), finding("b", 2), finding("c", 3)._replace(rung="human")]
+    findings = [finding("a", 1, type="emerging"), finding("b", 2), finding("c", 3)._replace(rung="human")]
     headings = re.findall("#### ([A-Za-z ]+) ", digest_text(Digest(findings, on_pull=False), LINKS))
     assert headings == ["Needs a decision", "Drift", "Pattern"]
 

@@ -60,7 +60,7 @@ def test_a_long_scan_shows_progress_on_a_terminal_only(repo):
 
 def test_a_terminal_that_cannot_show_a_quote_gets_escapes(repo):
     repo.stage({"PHILOSOPHY.md": PHILOSOPHY, "docs/plans/設計.md": plan(TELEMETRY)})
-    assert "\\u8a2d" in repo.run("check", PYTHONIOENCODING="ascii").stdout
+    assert "\\u8a2d" in repo.spawn("check", PYTHONIOENCODING="ascii").stdout
 
 
 def test_formats_for_other_ci_systems(repo):

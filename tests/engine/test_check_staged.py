@@ -169,7 +169,7 @@ def test_the_hook_imports_no_heavy_library(project):
     project.stage({PLAN: plan(TELEMETRY, bead="app-12")})
     project.run("check", "--hook")
     project.stage({PLAN: plan(TELEMETRY, HARMLESS, bead="app-12")})
-    imports = project.run("check", "--hook", PYTHONPROFILEIMPORTTIME="1").stderr
+    imports = project.spawn("check", "--hook", PYTHONPROFILEIMPORTTIME="1").stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "pyromark" in loaded
     assert not loaded & {"pygit2", "github", "rich", "jinja2", "yaml", "rapidfuzz", "socket", "dataclasses"}

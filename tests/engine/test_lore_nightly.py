@@ -34,7 +34,7 @@ def night(repo, monkeypatch):
             library = Library(workspace, workspace.work_tree)
             findings = climb(catalogue_findings(library), fold(library.settings.events), Situation("draft", True, now))
             run.warnings = workspace.warnings
-        return {finding.detector.removeprefix("lore-"): finding for finding in findings}
+        return {finding.candidate.detector.removeprefix("lore-"): finding for finding in findings}
 
     return run
 
@@ -48,19 +48,19 @@ def test_nothing_without_a_catalogue_or_while_it_is_current(repo, night):
 
 def test_an_empty_file_asks_for_a_first_draft(repo, night):
     repo.commit(POOLING | {CATALOG: ""}, day=TODAY)
-    assert "Connection pooling" in night()["catalogue"].addition.text
+    assert "Connection pooling" in night()["catalogue"].candidate.addition.text
 
 
 def test_additions_are_one_draft_that_stays_the_same_until_it_is_merged(repo, night):
     catalogued(repo, POOLING)
     repo.commit({".agents/builder.md": ROUNDING}, day="2026-03-02")
     first = night("2026-03-02")["catalogue"]
-    assert (first.rung, first.addition.path, first.addition.section) == ("draft", CATALOG, None)
+    assert (first.rung, first.candidate.addition.path, first.candidate.addition.section) == ("draft", CATALOG, None)
     assert night("2026-03-05")["catalogue"] == first
     repo.commit({".agents/scout.md": TIMEZONES}, day="2026-03-06")
     grown = night("2026-03-06")["catalogue"]
     assert grown.id == first.id
-    repo.commit({CATALOG: grown.addition.text}, day="2026-03-06")
+    repo.commit({CATALOG: grown.candidate.addition.text}, day="2026-03-06")
     assert night("2026-03-07") == {}
     assert not lore_json(repo, day="2026-03-07")["changed"]
     repo.commit({".agents/gear.md": CACHE_YES}, day="2026-03-08")
@@ -72,7 +72,9 @@ def test_a_closed_draft_returns_only_with_later_evidence(repo, night):
     repo.commit({".agents/builder.md": ROUNDING}, day=TODAY)
     draft = night()["catalogue"]
     with open_workspace(str(repo.root)) as workspace:
-        append_events(workspace.git, [Event("outcome", "2026-03-02T09:00:00Z", draft.id, "reject", draft.signature)])
+        append_events(
+            workspace.git, [Event("outcome", "2026-03-02T09:00:00Z", draft.id, "reject", draft.candidate.signature)]
+        )
     assert night("2026-03-03")["catalogue"].rung == "silent"
     repo.commit({".agents/scout.md": TIMEZONES}, day="2026-03-04")
     assert night("2026-03-04")["catalogue"].rung == "draft"
@@ -82,10 +84,10 @@ def test_a_security_lesson_goes_to_a_person_and_into_no_draft(repo, night):
     catalogued(repo, POOLING)
     repo.commit({".agents/builder.md": WEAKNESS + ROUNDING}, day=TODAY)
     findings = night()
-    assert (findings["security"].rung, findings["security"].security) == ("human", True)
-    assert "Rounding money" in findings["catalogue"].addition.text
+    assert (findings["security"].rung, findings["security"].candidate.security) == ("human", True)
+    assert "Rounding money" in findings["catalogue"].candidate.addition.text
     assert not any(word in repr(findings).lower() for word in ("quokka", "zip", "archive member"))
-    repo.commit({CATALOG: findings["catalogue"].addition.text}, day=TODAY)
+    repo.commit({CATALOG: findings["catalogue"].candidate.addition.text}, day=TODAY)
     assert night() == {"security": findings["security"]}
 
 
@@ -104,7 +106,7 @@ def test_archiving_needs_a_person_and_a_shallow_clone_proposes_none(repo, night,
     catalogued(repo, POOLING)
     assert "archive" not in night("2026-08-28")
     proposal = night("2026-08-29")["archive"]
-    assert (proposal.rung, proposal.addition) == ("human", None)
+    assert (proposal.rung, proposal.candidate.addition) == ("human", None)
     assert night("2026-08-29", repo.clone(tmp_path / "shallow", "--depth=1").root) == {}
 
 
@@ -112,7 +114,7 @@ def test_contradictions_doubts_and_security_reviews_need_a_person(repo, night):
     catalogued(repo, {".jules/bolt.md": CACHE_YES + CACHE_NO + WEAKNESS})
     assert night()["contradiction"].rung == "human"
     assert "revalidation" not in night("2026-05-29")
-    assert night("2026-05-30")["revalidation"].security
+    assert night("2026-05-30")["revalidation"].candidate.security
     lore(repo, "revalidate", "PERF-ANTI-001", "--unsure", "Is the disk still used?")
     assert "Is the disk still used?" in night()["revalidation"].reason
 

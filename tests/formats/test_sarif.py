@@ -1,10 +1,10 @@
 import json
 
 from interlore_ci.formats.sarif import findings_sarif
-from interlore_ci.model.finding import Finding, Signature
+from interlore_ci.model.finding import Candidate, Cause, Finding, Signature
 from interlore_ci.model.place import Notice, Place
 
-FINDING = Finding(
+CANDIDATE = Candidate(
     type="drift",
     detector="rule",
     place=Place("docs/plans/café plan.md", 4, 5, "Rewrite the parser."),
@@ -13,10 +13,8 @@ FINDING = Finding(
     signature=Signature("drift", ("rewrit",), (), ("never",)),
     summary="It chooses a rewrite.",
     missing_proof="that the principle covers the parser",
-    id="0a1b2c3d",
-    level="issue",
-    rung="digest",
 )
+FINDING = Finding(CANDIDATE, "0a1b2c3d", "issue", "digest", Cause.HIGH_CONFIDENCE)
 
 
 def results(*findings):
@@ -35,21 +33,23 @@ def test_a_result_cites_both_places_and_keeps_its_id():
 
 
 def test_only_confident_conflicts_are_warnings_and_silent_findings_are_left_out():
-    others = [{"level": "digest"}, {"type": "emerging", "against": None}, {"level": "silent", "rung": "silent"}]
+    pattern = FINDING._replace(candidate=CANDIDATE._replace(type="emerging", against=None))
 
-    shown = results(FINDING, *(FINDING._replace(**change) for change in others))
+    shown = results(FINDING, FINDING._replace(level="digest"), pattern, FINDING._replace(level="silent", rung="silent"))
 
     assert [result["level"] for result in shown] == ["warning", "note", "note"]
 
 
 def test_quoted_text_makes_no_link_or_placeholder():
-    (result,) = results(FINDING._replace(summary="Use [this](https://example.com) for {0}."))
+    (result,) = results(
+        FINDING._replace(candidate=CANDIDATE._replace(summary="Use [this](https://example.com) for {0}."))
+    )
 
     assert result["message"]["text"].startswith(r"Use \[this\](https://example.com) for {{0}}.")
 
 
 def test_security_text_is_withheld():
-    assert "rewrite" not in json.dumps(results(FINDING._replace(security=True))).lower()
+    assert "rewrite" not in json.dumps(results(FINDING._replace(candidate=CANDIDATE._replace(security=True)))).lower()
 
 
 def test_warnings_become_notifications():

@@ -6,7 +6,7 @@ from interlore_ci.ladder.identity import fresh_id, same_axis, same_finding
 from interlore_ci.ladder.memory import fold
 from interlore_ci.ladder.steps import Situation, climb, fails
 from interlore_ci.model.event import Event
-from interlore_ci.model.finding import HIGH, MODERATE, Addition, Finding, Signature, classify
+from interlore_ci.model.finding import HIGH, MODERATE, Addition, Candidate, Signature, classify
 from interlore_ci.model.place import Place
 
 NOW = "2026-03-10T12:00:00Z"
@@ -20,7 +20,7 @@ def signature(chosen, rejected="", against="no telemetri"):
 
 def finding(name="a", confidence=HIGH, **fields):
     place = Place(f"{name}.md", 1, 1, name)
-    return Finding("drift", "stance", place, place, confidence, signature(name), "", "", work_keys=(name,), **fields)
+    return Candidate("drift", "stance", place, place, confidence, signature(name), "", "", work_keys=(name,), **fields)
 
 
 def event(action, name="a", kind="outcome", time="2026-03-09T00:00:00Z", **fields):
@@ -59,7 +59,6 @@ def test_the_level_follows_the_evidence(fields, level):
         ({"max_rung": "digest"}, "digest"),
         ({"max_rung": "issue"}, "issue"),
         ({"max_rung": "silent"}, "silent"),
-        ({"first_run": True}, "digest"),
         ({"open_draft": "another"}, "digest"),
     ],
 )

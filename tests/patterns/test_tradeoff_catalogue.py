@@ -4,7 +4,7 @@ from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.model.place import Place
 from interlore_ci.patterns import load_catalogue
-from interlore_ci.patterns.candidates import Candidate
+from interlore_ci.patterns.candidates import Cluster
 from interlore_ci.patterns.catalogue import built_in_axes
 from interlore_ci.patterns.cue_index import CueIndex
 from interlore_ci.patterns.forms import WORDS, forms
@@ -69,7 +69,7 @@ def test_an_accepted_principle_is_recognised_and_never_passes_for_its_opposite()
     for side in (0, 1):
         written = Written(baseline_of("\n".join(f"- {axis.poles[side].principle}" for axis in AXES)), CATALOGUE)
         for axis in AXES:
-            candidate = Candidate(axis, ([], []), "catalogue")
+            candidate = Cluster(axis, ([], []), "catalogue")
             own, other = (written.relation(candidate, one, places) for one in (side, 1 - side))
             text = axis.poles[side].principle
             if own.type != "conforming" or (other.type == "conforming" and other.principle.excerpt == text):

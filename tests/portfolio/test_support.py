@@ -3,7 +3,7 @@ import pytest
 from interlore_ci.model.document import Decision, Document, Facts, Remark, Stance
 from interlore_ci.model.finding import Evidence, Pattern
 from interlore_ci.model.place import Place
-from interlore_ci.model.principle import Principle
+from interlore_ci.model.principle import Principle, Scope
 from interlore_ci.patterns import Surveyed
 from interlore_ci.portfolio.support import standings
 
@@ -39,7 +39,7 @@ def test_likeness_alone_is_neither_for_nor_against():
 
 def test_a_principle_covers_only_its_folder():
     documents = [document(path, [MAPS.text]) for path in ("atlas/plan.md", "web/plan.md")]
-    [found] = standings([MAPS._replace(scope="atlas/")], documents, [], [])
+    [found] = standings([MAPS._replace(scope=Scope("atlas/"))], documents, [], [])
     assert [tie.place.path for tie in found.ties] == ["atlas/plan.md"]
 
 

@@ -1,6 +1,7 @@
 """Small decision records, and what a log of them says to a new document."""
 
-from interlore_ci.detectors.reversals import RecordLog, record_profile
+from interlore_ci.detectors.reversals.log import RecordLog
+from interlore_ci.detectors.reversals.profile import record_profile
 from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.config import Config

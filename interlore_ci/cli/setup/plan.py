@@ -35,7 +35,9 @@ def look(library: Library) -> Found:
     result = survey(library.workspace, library)
     files = list(library.principle_scopes)
     # A pattern that is doubtful, or that someone rejected, has a silent finding.
-    shown = {(*f.signature.against, *f.signature.chosen) for f in result.findings if f.level != "silent"}
+    shown = {
+        (*f.candidate.signature.against, *f.candidate.signature.chosen) for f in result.findings if f.level != "silent"
+    }
     starters = [
         pattern
         for pattern in result.patterns

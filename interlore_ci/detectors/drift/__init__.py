@@ -6,8 +6,9 @@ from interlore_ci.detectors.drift.admissions import admission_hit
 from interlore_ci.detectors.drift.verdict import best_hit
 from interlore_ci.detectors.drift_signals import Hit, Statement
 from interlore_ci.detectors.signature import conflict_signature
+from interlore_ci.model.detector import Snapshot, Subject
 from interlore_ci.model.document import Decision, Document, Remark, Stance
-from interlore_ci.model.finding import MODERATE, Finding
+from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.model.place import Place, shorten
 from interlore_ci.model.principle import Baseline
 from interlore_ci.text.reading import CHOSEN, STATEMENT
@@ -26,9 +27,23 @@ _WORDING = {
 }
 
 
+class Drift:
+    name = "drift"
+
+    def find(self, subject: Subject, authority: Snapshot) -> list[Candidate]:
+        facts = subject.facts
+        if not facts.decisions and not facts.remarks:
+            return []
+        return subject.cached(
+            self.name,
+            lambda: authority.baseline_version,
+            lambda: find_drift(facts.document, facts.decisions, facts.remarks, authority.baseline),
+        )
+
+
 def find_drift(
     document: Document, decisions: Sequence[Decision], remarks: Sequence[Remark], baseline: Baseline
-) -> list[Finding]:
+) -> list[Candidate]:
     """At most one finding a decision. Near misses come as findings of low confidence."""
     if not baseline.principles and not baseline.rules:
         return []
@@ -46,11 +61,11 @@ def find_drift(
     return findings
 
 
-def _finding(document: Document, place: Place, statement: Statement, hit: Hit) -> Finding:
+def _finding(document: Document, place: Place, statement: Statement, hit: Hit) -> Candidate:
     principle = hit.principle
     opening, proof = _WORDING[hit.detector]
     quote = f"{principle.context} {hit.sentence}".strip() if principle.negative else hit.sentence
-    return Finding(
+    return Candidate(
         "drift",
         hit.detector,
         place,

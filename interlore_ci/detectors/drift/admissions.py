@@ -22,7 +22,7 @@ def admission_hit(text: str, baseline: Baseline, path: str) -> Hit | None:
     written = [f" {' '.join(pattern_of(sentence))} " for sentence in reading.sentences]
     hits = []
     for principle, topic in zip(baseline.principles, baseline.claims.topics, strict=True):
-        if not path.startswith(principle.scope) or topic.isdisjoint(reading.at):
+        if not principle.scope.covers(path) or topic.isdisjoint(reading.at):
             continue
         for name, quote in _names(principle, one_word="principl" in reading.at):
             for number in (number for number, sentence in enumerate(written) if f" {name} " in sentence):

@@ -30,7 +30,7 @@ def forbidden_hits(overlap: Overlap, path: str) -> Iterator[Hit]:
     for claim, present in _candidates(statement, baseline):
         if present < least or present < (enough := max(least, _LEAST_SHARE * overlap.weight(claim.core))):
             continue
-        if not path.startswith(baseline.principles[claim.principle].scope):
+        if not baseline.principles[claim.principle].scope.covers(path):
             continue
         if present < max(_RARE, _NEARLY_ALL * overlap.weight(claim.core)) and overlap.is_beside(claim):
             continue

@@ -18,7 +18,7 @@ def limit_hits(overlap: Overlap, path: str) -> Iterator[Hit]:
         for limit in baseline.claims.limits.get(quantity.unit, ()):
             principle = baseline.principles[limit.principle]
             is_beyond = quantity.amount < limit.amount if limit.at_least else quantity.amount > limit.amount
-            if is_beyond and path.startswith(principle.scope):
+            if is_beyond and principle.scope.covers(path):
                 signals: Signals = {
                     "same thing": overlap.amount(limit.about),
                     "share of the principle": overlap.share(limit.about),

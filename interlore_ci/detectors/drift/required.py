@@ -29,7 +29,7 @@ def given_up_hits(overlap: Overlap, path: str) -> Iterator[Hit]:
         for claim in {id(c): c for sense in dropped for c in baseline.claims.required.get(sense, ())}.values():
             shared = [sense for sense in dropped if sense in claim.core]
             principle = baseline.principles[claim.principle]
-            if overlap.weight(shared) < enough or not path.startswith(principle.scope) or overlap.is_beside(claim):
+            if overlap.weight(shared) < enough or not principle.scope.covers(path) or overlap.is_beside(claim):
                 continue
             signals: Signals = {
                 "share of the thing": overlap.weight(shared) / whole,
@@ -72,7 +72,7 @@ def opposite_hits(overlap: Overlap, path: str) -> Iterator[Hit]:
         for wanted, claim in taken:
             principle = baseline.principles[claim.principle]
             has_both = any(p == pole and other.sentence == claim.sentence for p, other in taken)
-            if has_both or (wanted, True) in sides or not path.startswith(principle.scope):
+            if has_both or (wanted, True) in sides or not principle.scope.covers(path):
                 continue
             about = {*claim.core, *claim.qualifiers} - own
             everywhere = not about and baseline.claims.is_short

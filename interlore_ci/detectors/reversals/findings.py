@@ -6,7 +6,7 @@ from interlore_ci.detectors.reversals.profile import Profile, record_title
 from interlore_ci.detectors.reversals.relations import acknowledgement
 from interlore_ci.detectors.signature import conflict_signature
 from interlore_ci.model.document import Decision
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import Candidate
 from interlore_ci.model.place import shorten
 
 DECLARED = "reversal-declared"
@@ -31,12 +31,12 @@ class Suspicion(NamedTuple):
     signals: tuple[str, ...]
 
 
-def reversal_finding(profile: Profile, suspicion: Suspicion) -> Finding:
+def reversal_finding(profile: Profile, suspicion: Suspicion) -> Candidate:
     decision, record = suspicion.decision, suspicion.record
     summary, missing_proof = _WORDING[suspicion.detector]
     title = record_title(record.document)
     declared = f"it says that it supersedes {record.document.path}" if suspicion.detector == DECLARED else ""
-    return Finding(
+    return Candidate(
         "reversal",
         suspicion.detector,
         decision.place,

@@ -12,7 +12,7 @@ from interlore_ci.detectors.reversals.references import declared_names, record_n
 from interlore_ci.detectors.reversals.relations import corroboration, explanation, linked, same_component
 from interlore_ci.detectors.reversals.signals import chance, pair_signals, strongest, topic_vector
 from interlore_ci.model.document import Decision
-from interlore_ci.model.finding import MODERATE, Finding
+from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.model.place import Place
 from interlore_ci.text.similarity import TermIndex, Vector, common_discounts, cosine
 
@@ -45,7 +45,7 @@ class RecordLog:
         self.binding = len(self._in_force)
         self._vector = cache(self._read_vector)
 
-    def reversals(self, profile: Profile, decisions: Sequence[Decision], earlier: Earlier) -> list[Finding]:
+    def reversals(self, profile: Profile, decisions: Sequence[Decision], earlier: Earlier) -> list[Candidate]:
         """`decisions` are the document's new ones, and `earlier` says whether a record came before it."""
         suspicions = list(self._outright(profile, decisions, earlier)) if self._by_choice else []
         declared: list[Suspicion] = []

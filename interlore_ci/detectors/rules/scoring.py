@@ -57,7 +57,7 @@ def _breach(statement: Statement, ready: ReadyRule) -> float:
 
 def covers(ready: ReadyRule, path: str | None) -> bool:
     scope, globs = ready.passages[0].principle.scope, ready.rule.paths
-    return path is None or (path.startswith(scope) and (not globs or matches(path, globs)))
+    return path is None or (scope.covers(path) and (not globs or matches(path, globs)))
 
 
 def is_excused(statement: Statement, ready: ReadyRule) -> bool:

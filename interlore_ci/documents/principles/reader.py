@@ -10,7 +10,7 @@ from interlore_ci.documents.principles.polarity import is_ruled_out
 from interlore_ci.documents.principles.selection import in_rules_section, is_agents_rule, is_statement
 from interlore_ci.model.document import Block, ParsedDocument
 from interlore_ci.model.place import Place, shorten
-from interlore_ci.model.principle import Principle
+from interlore_ci.model.principle import Principle, Scope
 from interlore_ci.text.reading import Reading
 from interlore_ci.text.senses import weight
 from interlore_ci.text.words import sentences, terms
@@ -50,8 +50,8 @@ def read_principles(parsed: ParsedDocument, scope: str = "") -> list[Principle]:
 def as_principle(path: str, block: Block, scope: str) -> Principle:
     place = Place(path, block.line, block.end_line, shorten(block.text))
     if block.kind == "heading":
-        return Principle(place, without_numbering(block.text) or block.text, block.text, scope)
-    return Principle(place, block.text, "".join(block.headings[-1:]), scope)
+        return Principle(place, without_numbering(block.text) or block.text, block.text, Scope(scope))
+    return Principle(place, block.text, "".join(block.headings[-1:]), Scope(scope))
 
 
 def read_wording(principle: Principle) -> Reading:

@@ -1,0 +1,83 @@
+"""The two ways in which a document is checked: whole, or for what a change adds to it."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+
+from interlore_ci.documents.changes import in_force
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.timeline import Timeline
+from interlore_ci.model.document import Document, Facts
+from interlore_ci.model.finding import MODERATE, Candidate
+
+
+class WholeDocument:
+    """A document as it stands. Dates decide what came before it."""
+
+    before = None
+
+    def __init__(self, facts: Facts, snapshot: Library, timeline: Timeline) -> None:
+        self.facts = in_force(facts)
+        self.path = facts.document.path
+        self.snapshot = snapshot
+        self._timeline = timeline
+
+    @property
+    def timeline(self) -> str:
+        return f"{self._order} {self._timeline.version}"
+
+    def follows(self, path: str) -> bool:
+        return self._timeline.record_orders[path] < self._order
+
+    def cached(self, name: str, version: Callable[[], str], find: Callable[[], list[Candidate]]) -> list[Candidate]:
+        return self.snapshot.memo(name, self.path, f"{self.snapshot.tree.blob(self.path)} {version()}", find)
+
+    def in_context(self, candidate: Candidate) -> Candidate:
+        """Marked if it is older than its principle. Reading history is not worth it for a silent one."""
+        if candidate.confidence < MODERATE:
+            return candidate
+        return self._timeline.dating.dated(candidate, self.facts.document)
+
+    @cached_property
+    def _order(self) -> tuple[str, int, str]:
+        return self._timeline.dating.order(self.facts.document)
+
+
+class ChangedDocument:
+    """What a change adds to a document. Everything that was there before the change came before it."""
+
+    timeline = ""
+
+    def __init__(self, facts: Facts, before: Library, after: Library, changes: Mapping[str, str]) -> None:
+        self.facts = facts
+        self.path = facts.document.path
+        self.before = before
+        self.snapshot = after
+        self._changes = changes
+
+    def follows(self, path: str) -> bool:
+        document = self.facts.document
+        if path not in self._changes:
+            return True
+        if not self._changes[path]:  # deleted, or this very record under its old name
+            old = self.before.facts(path, warn=False)
+            return bool(old and old.document.title != document.title and old.document.slug != document.slug)
+        if self.before.tree.blob(path) is not None:
+            return True
+        added = self.snapshot.facts(path, warn=False)
+        return document.kind != "adr" or bool(added and _precedes(added.document, document))
+
+    def cached(self, name: str, version: Callable[[], str], find: Callable[[], list[Candidate]]) -> list[Candidate]:
+        return find()
+
+    def in_context(self, candidate: Candidate) -> Candidate:
+        """A document's own exception arrives with the decision, so someone should see it once."""
+        return candidate._replace(waived_by_change=candidate.exception)
+
+
+CheckedDocument = WholeDocument | ChangedDocument
+
+
+def _precedes(first: Document, second: Document) -> bool:
+    if first.date and second.date and first.date != second.date:
+        return first.date < second.date
+    return first.path < second.path

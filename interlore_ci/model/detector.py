@@ -1,0 +1,86 @@
+"""What a detector is, and what it is handed."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Protocol, TypeVar
+
+from interlore_ci.model.config import Config
+from interlore_ci.model.document import Facts, ParsedDocument
+from interlore_ci.model.finding import Candidate
+from interlore_ci.model.place import Notice
+from interlore_ci.model.principle import Baseline
+
+T = TypeVar("T")
+
+
+class Snapshot(Protocol):
+    """The files of one commit, of the index or of the work tree, read through the cache."""
+
+    @property
+    def config(self) -> Config: ...
+
+    @property
+    def config_path(self) -> str: ...
+
+    @property
+    def baseline(self) -> Baseline:
+        """The principles and rules in force."""
+
+    @property
+    def baseline_version(self) -> str: ...
+
+    @property
+    def record_files(self) -> Mapping[str, str]:
+        """The files that may hold decision records, each with its blob id."""
+
+    def read(self, path: str) -> bytes | None: ...
+
+    def parse(self, path: str, warn: bool = True) -> ParsedDocument | None: ...
+
+    def facts_of(self, parsed: ParsedDocument) -> Facts: ...
+
+    def facet(self, name: str, path: str, compute: Callable[[ParsedDocument], T], warn: bool = True) -> T | None:
+        """`compute` of one document, from the cache where that has it."""
+
+    def memo(self, name: str, path: str, version: str, compute: Callable[[], T]) -> T:
+        """`compute()`, from the cache while `version` stays the same."""
+
+    def once(self, compute: Callable[["Snapshot"], T]) -> T:
+        """`compute(self)`, worked out once in a run."""
+
+    def warn(self, notice: Notice) -> None: ...
+
+
+class Subject(Protocol):
+    """A document under check: all of it, or what a change adds to it."""
+
+    @property
+    def path(self) -> str: ...
+
+    @property
+    def facts(self) -> Facts:
+        """With only the statements that are under check."""
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The one that holds the document."""
+
+    @property
+    def before(self) -> Snapshot | None:
+        """The one before the change, if there is a change."""
+
+    @property
+    def timeline(self) -> str:
+        """Differs whenever `follows` could answer differently."""
+
+    def follows(self, path: str) -> bool:
+        """Whether the records in that file came before this document."""
+
+    def cached(self, name: str, version: Callable[[], str], find: Callable[[], list[Candidate]]) -> list[Candidate]:
+        """`find()`. For a whole document it is kept until the document or `version()` changes."""
+
+
+class Detector(Protocol):
+    name: str
+
+    def find(self, subject: Subject, authority: Snapshot) -> Iterable[Candidate]:
+        """`authority` holds the principles and records that bind: on a pull request, the base."""
