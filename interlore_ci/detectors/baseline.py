@@ -9,12 +9,12 @@ from interlore_ci.documents.principles.reader import read_principles, read_wordi
 from interlore_ci.documents.principles.restatements import mark_restatements
 from interlore_ci.model.document import ParsedDocument
 from interlore_ci.model.place import Notice, shorten
-from interlore_ci.model.principle import RULES_PATH, Baseline, Rule
+from interlore_ci.model.principle import RULES_PATH, Baseline, Rule, Scope
 
 
-def build_baseline(files: Sequence[ParsedDocument], scopes: Mapping[str, str], rules: Sequence[Rule]) -> Baseline:
-    """`scopes` gives the folder that each principles file governs."""
-    principles = [p for parsed in files for p in read_principles(parsed, scopes.get(parsed.document.path, ""))]
+def build_baseline(files: Sequence[ParsedDocument], scopes: Mapping[str, Scope], rules: Sequence[Rule]) -> Baseline:
+    """`scopes` gives the files that each principles file governs."""
+    principles = [p for parsed in files for p in read_principles(parsed, scopes.get(parsed.document.path, Scope()))]
     readings = [read_wording(principle) for principle in principles]
     principles = mark_restatements(principles, readings)
     located = locate(rules, files, principles, scopes)

@@ -14,14 +14,19 @@ MAX_DOCUMENT_BYTES = 2 * 1024 * 1024
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
 
 
-def read_document(path: str, data: bytes) -> ParsedDocument:
-    """Raises UnreadableDocumentError, whose message is the cause."""
+def document_text(data: bytes) -> str:
+    """The text with LF line ends. Raises UnreadableDocumentError, whose message is the cause."""
     if len(data) > MAX_DOCUMENT_BYTES:
         raise UnreadableDocumentError("it is larger than the limit of 2 MB")
     text = decode(data)
     if text.startswith(_LFS_POINTER):
         raise UnreadableDocumentError("it is a Git LFS pointer, not the document; keep documents out of LFS")
-    fields, body, front_matter_problem = split_front_matter(text)
+    return text
+
+
+def read_document(path: str, data: bytes) -> ParsedDocument:
+    """Raises UnreadableDocumentError, as `document_text` does."""
+    fields, body, front_matter_problem = split_front_matter(document_text(data))
     blocks = _blocks(path, body)
     problems = [front_matter_problem]
     if line := _conflict_line(body, blocks):

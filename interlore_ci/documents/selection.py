@@ -11,6 +11,7 @@ from interlore_ci.documents.discovery import (
 )
 from interlore_ci.model.config import DEFAULT_PRINCIPLES_PATH, Config
 from interlore_ci.model.globs import matches
+from interlore_ci.model.principle import Scope
 
 
 def is_source(path: str, config: Config) -> bool:
@@ -41,8 +42,8 @@ def principle_scopes(files: Sequence[str], config: Config) -> dict[str, str]:
     return {path: scope for path, scope in scopes.items() if principle_rank(path) == 0 or not scope.startswith(stated)}
 
 
-def home_of_principles(scopes: Mapping[str, str], config: Config) -> str:
-    for_all = sorted((path for path, scope in scopes.items() if not scope), key=lambda path: path.count("/"))
+def home_of_principles(scopes: Mapping[str, Scope], config: Config) -> str:
+    for_all = sorted((path for path, scope in scopes.items() if scope == Scope()), key=lambda path: path.count("/"))
     named = [glob for glob in config.principles or () if is_document(glob) and not set(glob) & set("*?[")]
     return [*for_all, *named, DEFAULT_PRINCIPLES_PATH][0]
 

@@ -45,7 +45,7 @@ def build_case(
     suspected = [(f.place, f.against) for f in findings if f.against and f.confidence >= MODERATE]
     cited = {place for place, _ in suspected}
     decisions = sorted(facts.decisions, key=lambda d: (d.place not in cited, -d.strength))[:MOST_DECISIONS]
-    governing = [file for file, scope in authority.principle_scopes.items() if path.startswith(scope)]
+    governing = [file for file, scope in authority.principle_scopes.items() if scope.covers(path)]
     principles = [each for file in governing for each in authority.facet("passages", file, _passages) or ()]
     passages = _within(characters, principles, decisions, {against[:2] for _, against in suspected})
     nearest = [f.against for f in findings if f.against and f.type == "reversal" and f.confidence >= MODERATE]

@@ -8,16 +8,16 @@ from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents import selection
 from interlore_ci.documents.discovery import principle_rank, source_kind
 from interlore_ci.documents.facts import extract_facts
-from interlore_ci.documents.reader import read_document
+from interlore_ci.documents.reader import document_text, read_document
 from interlore_ci.engine.renames import renames_since
 from interlore_ci.engine.settings import Settings
 from interlore_ci.engine.workspace import Workspace
 from interlore_ci.ladder.steps import Situation
 from interlore_ci.model.config import CONFIG_PATH, Config
-from interlore_ci.model.document import Facts, ParsedDocument
+from interlore_ci.model.document import Block, Facts, ParsedDocument
 from interlore_ci.model.errors import UnreadableDocumentError
 from interlore_ci.model.place import Notice
-from interlore_ci.model.principle import Baseline, Principle
+from interlore_ci.model.principle import Baseline, Principle, Scope
 from interlore_ci.model.result import Counts
 from interlore_ci.repo.trees import Tree, blob_id
 
@@ -56,6 +56,13 @@ class Library:
     def sources(self) -> dict[str, str]:
         """Every decision document, with its blob id."""
         return self._without_aliases(self.tree.documents(self.is_source))
+
+    def text(self, path: str) -> str:
+        """A document's text with LF line ends; "" if it cannot be read."""
+        try:
+            return document_text(self.tree.content(path, self.tree.blob(path) or ""))
+        except UnreadableDocumentError:
+            return ""
 
     def parse(self, path: str, warn: bool = True) -> ParsedDocument | None:
         """None, with a warning, if it cannot be read."""
@@ -121,13 +128,17 @@ class Library:
         return blob_id(ascii((files, self.config.principles, self.settings.rules_version)).encode())
 
     @cached_property
-    def principle_scopes(self) -> dict[str, str]:
+    def principle_scopes(self) -> dict[str, Scope]:
         """The principles files in force, each with the folder that it governs."""
         files = [path for path in self._governing if self.is_principles_file(path)]
         # An unfilled constitution must not hide the rules in AGENTS.md.
         if self.config.principles is None and len(set(map(principle_rank, files))) > 1:
             files = [path for path in files if principle_rank(path) or self.facet("stated", path, _states_principles)]
-        return selection.principle_scopes(files, self.config)
+        return {path: Scope(folder) for path, folder in selection.principle_scopes(files, self.config).items()}
+
+    def principle_blocks(self, path: str) -> tuple[Block, ...]:
+        """The blocks of a binding file that may bind, chores included."""
+        return self.facet("blocks", path, lambda parsed: parsed.blocks) or ()
 
     @cached_property
     def baseline(self) -> Baseline:
@@ -190,4 +201,4 @@ class Library:
 def _states_principles(parsed: ParsedDocument) -> bool:
     from interlore_ci.detectors.baseline import build_baseline
 
-    return bool(build_baseline([parsed], {parsed.document.path: ""}, ()).principles)
+    return bool(build_baseline([parsed], {}, ()).principles)

@@ -22,6 +22,7 @@ class Config(NamedTuple):
     sources: tuple[str, ...] | None = None  # None: discover them
     principles: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
+    judge_exclude: tuple[str, ...] = ()  # globs of the files that are never sent to a judge
     standing: tuple[str, ...] = ("accepted", "unknown")  # the statuses of records that bind; many logs state none
     exceptions: tuple[Exemption, ...] = ()
     issues_per_week: int = 3

@@ -9,7 +9,7 @@ from interlore_ci.repo.schema import load_checked
 def parse_config(path: str, data: bytes) -> Config:
     values = _stated(load_checked(path, data, "config"))
     values.pop("version", None)
-    for key in values.keys() & {"sources", "principles", "exclude", "standing", "tradeoffs"}:
+    for key in values.keys() & {"sources", "principles", "exclude", "judge_exclude", "standing", "tradeoffs"}:
         values[key] = _listed(values[key])
     values["exceptions"] = tuple(
         Exemption(_listed(entry["paths"]), entry["reason"], entry.get("principle") or "")

@@ -5,13 +5,13 @@ from interlore_ci.detectors.drift import find_drift
 from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.finding import MODERATE
-from interlore_ci.model.principle import Rule
+from interlore_ci.model.principle import Rule, Scope
 
 PLAN = "docs/plans/2026-03-01-sync.md"
 
 
 def baseline_of(principles, rules=(), path="PHILOSOPHY.md", scope=""):
-    return build_baseline([read_document(path, principles.encode())], {path: scope}, rules)
+    return build_baseline([read_document(path, principles.encode())], {path: Scope(scope)}, rules)
 
 
 def rule_for(quote, *triggers, **fields):

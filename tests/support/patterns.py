@@ -6,6 +6,7 @@ from interlore_ci.detectors.baseline import build_baseline
 from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.finding import MODERATE
+from interlore_ci.model.principle import Scope
 from interlore_ci.patterns import Surveyed, find_patterns, load_catalogue, read_choices
 
 CATALOGUE = load_catalogue()
@@ -27,7 +28,7 @@ def surveyed(body, number=0, days_apart=15, work_item=None, catalogue=CATALOGUE,
 
 def baseline_of(principles, path="PHILOSOPHY.md", scope=""):
     files = [read_document(path, f"# Philosophy\n\n{principles}\n".encode())] if principles else []
-    return build_baseline(files, {path: scope} if principles else {}, [])
+    return build_baseline(files, {path: Scope(scope)} if principles else {}, [])
 
 
 def patterns_of(bodies, principles="", catalogue=CATALOGUE, **options):

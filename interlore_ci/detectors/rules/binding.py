@@ -12,7 +12,7 @@ from interlore_ci.documents.principles.reader import LONGEST, as_principle
 from interlore_ci.model.document import ParsedDocument
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.place import Place, shorten
-from interlore_ci.model.principle import Baseline, Matcher, Passage, Principle, ReadyRule, Rule
+from interlore_ci.model.principle import Baseline, Matcher, Passage, Principle, ReadyRule, Rule, Scope
 from interlore_ci.text.reading import Reading, share_in
 from interlore_ci.text.senses import pattern_of
 from interlore_ci.text.words import sentences, words
@@ -22,7 +22,7 @@ _QUOTED = 0.7  # a sentence is quoted if the quotes hold this share of it
 
 
 def locate(
-    rules: Iterable[Rule], files: Sequence[ParsedDocument], principles: Sequence[Principle], scopes: Mapping[str, str]
+    rules: Iterable[Rule], files: Sequence[ParsedDocument], principles: Sequence[Principle], scopes: Mapping[str, Scope]
 ) -> list[tuple[Rule, tuple[Principle, ...]]]:
     """Each rule with the principles that it quotes. A stale rule has none."""
     by_path = {parsed.document.path: parsed for parsed in files}
@@ -37,7 +37,7 @@ def locate(
             for quote in rule.quotes:
                 blocks = [by_path[path].blocks[index] for index in finder.find(quote)]
                 known = [by_place[path, block.line] for block in blocks if (path, block.line) in by_place]
-                quoted += known or [as_principle(path, block, scopes.get(path, "")) for block in blocks]
+                quoted += known or [as_principle(path, block, scopes.get(path, Scope())) for block in blocks]
             if quoted:
                 break
         located.append((rule, tuple(dict.fromkeys(quoted))))

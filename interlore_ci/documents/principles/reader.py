@@ -25,7 +25,7 @@ _SLOGAN = re.compile(r"^((?:[\w-]{1,30} ){1,3}over) an? (?=[\w -]{1,30}(?:[.:]|$
 _ZERO = re.compile(r"\b(?:Zero|ZERO|(?<=[a-z] )zero) ")
 
 
-def read_principles(parsed: ParsedDocument, scope: str = "") -> list[Principle]:
+def read_principles(parsed: ParsedDocument, scope: Scope) -> list[Principle]:
     path, blocks = parsed.document.path, parsed.blocks
     for_agents = principle_rank(path) == 1
     found = []
@@ -47,11 +47,11 @@ def read_principles(parsed: ParsedDocument, scope: str = "") -> list[Principle]:
     return found
 
 
-def as_principle(path: str, block: Block, scope: str) -> Principle:
+def as_principle(path: str, block: Block, scope: Scope) -> Principle:
     place = Place(path, block.line, block.end_line, shorten(block.text))
     if block.kind == "heading":
-        return Principle(place, without_numbering(block.text) or block.text, block.text, Scope(scope))
-    return Principle(place, block.text, "".join(block.headings[-1:]), Scope(scope))
+        return Principle(place, without_numbering(block.text) or block.text, block.text, scope)
+    return Principle(place, block.text, "".join(block.headings[-1:]), scope)
 
 
 def read_wording(principle: Principle) -> Reading:
