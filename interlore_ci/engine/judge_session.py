@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from interlore_ci.engine.workspace import Workspace
-from interlore_ci.judge.backend import Backend, JudgeError, JudgeUnavailableError, Limits, read_backend, read_limits
+from interlore_ci.judge.backend import Backend, JudgeError, JudgeUnavailableError, Limits, read_limits
+from interlore_ci.judge.naming import read_naming
 from interlore_ci.model.finding import HIGH, MODERATE
 from interlore_ci.model.place import Notice
 from interlore_ci.repo.reply_cache import ReplyCache
@@ -36,7 +37,7 @@ class JudgeSession:
             return None
         self._calls += 1
         try:
-            reply = self._backend.ask(prompt, schema)
+            reply = self._backend.ask(prompt, schema, self.limits.seconds)
             value = read(reply)
         except JudgeError as error:
             lasting = isinstance(error, JudgeUnavailableError)
@@ -54,6 +55,7 @@ class JudgeSession:
 
 def use_judge(workspace: Workspace, fail_on: str = "never", cached_only: bool = False) -> None:
     """Let the judge that the environment names, if any, take part in this run."""
-    if backend := read_backend(os.environ):
+    if naming := read_naming(os.environ, workspace.git.settings() if workspace.git else {}):
+        backend = naming.backend()
         limits = read_limits(os.environ)
         workspace.judge = JudgeSession(workspace, backend, limits._replace(calls=0) if cached_only else limits, fail_on)

@@ -1,4 +1,4 @@
-"""The two kinds of judge, as the environment names them. No file in a repository can."""
+"""What every kind of judge offers, and the limits of a run."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol
@@ -16,39 +16,52 @@ class JudgeUnavailableError(JudgeError):
     """No further request of this run would work."""
 
 
-class Backend(Protocol):
-    name: str  # tells one model's cached replies from another's
+class JudgeTimeoutError(JudgeUnavailableError):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"no reply in {max(round(seconds), 1)} s (INTERLORE_JUDGE_TIMEOUT)")
 
-    def ask(self, prompt: str, schema: Mapping[str, Any]) -> str: ...
+
+class JudgeCancelledError(JudgeUnavailableError):
+    def __init__(self) -> None:
+        super().__init__("the request was cancelled")
+
+
+class Backend(Protocol):
+    """Several threads may use one backend at once."""
+
+    name: str  # tells one model's replies from another's
+
+    def ask(self, prompt: str, schema: Mapping[str, Any], seconds: float) -> str:
+        """The model's reply. It takes at most `seconds`, retries included, or raises a JudgeError."""
+
+    def cancel(self) -> None:
+        """Make running and later requests end at once."""
 
 
 class Limits(NamedTuple):
     calls: int = 25  # a run
     seconds: int = 120  # a call
     characters: int = 60_000  # of principles in one prompt
+    deadline: int = 300  # seconds for the whole run
+    parallel: int = 4  # calls at once
+
+
+_VARIABLES = {
+    "calls": "INTERLORE_JUDGE_MAX_CALLS",
+    "seconds": "INTERLORE_JUDGE_TIMEOUT",
+    "characters": "INTERLORE_JUDGE_CONTEXT",
+    "deadline": "INTERLORE_JUDGE_DEADLINE",
+    "parallel": "INTERLORE_JUDGE_PARALLEL",
+}
 
 
 def read_limits(environ: Mapping[str, str]) -> Limits:
-    values = []
-    for suffix, default in zip(("MAX_CALLS", "TIMEOUT", "CONTEXT"), Limits(), strict=True):
-        text = environ.get(f"INTERLORE_JUDGE_{suffix}", "").strip() or str(default)
-        if not text.isdecimal() or not int(text):
-            raise UsageError(f"INTERLORE_JUDGE_{suffix} must be a whole number above 0, not '{text}'")
-        values.append(int(text))
-    return Limits(*values)
-
-
-def read_backend(environ: Mapping[str, str]) -> Backend | None:
-    names = ("URL", "MODEL", "KEY", "COMMAND")
-    url, model, key, command = (environ.get(f"INTERLORE_JUDGE_{name}", "").strip() for name in names)
-    if url and command:
-        raise UsageError("set INTERLORE_JUDGE_URL or INTERLORE_JUDGE_COMMAND, not both")
-    if url:
-        from interlore_ci.judge.endpoint import Endpoint
-
-        return Endpoint(url, model, key, read_limits(environ).seconds)
-    if command:
-        from interlore_ci.judge.command import Command
-
-        return Command(command, environ, read_limits(environ).seconds)
-    return None
+    values = {}
+    for field, variable in _VARIABLES.items():
+        text = environ.get(variable, "").strip()
+        if not text:
+            continue
+        if not text.isdecimal() or len(text) > 9 or not int(text):
+            raise UsageError(f"{variable} must be a whole number above 0 and below a billion, not '{text}'")
+        values[field] = int(text)
+    return Limits(**values)

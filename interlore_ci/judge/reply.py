@@ -1,4 +1,4 @@
-"""Finds the JSON in what a model wrote."""
+"""Finds the JSON in what a model wrote, and checks that the model read all of the request."""
 
 import json
 import re
@@ -7,6 +7,8 @@ from typing import Any
 
 from interlore_ci.judge.backend import JudgeError
 
+CUT_OFF = "the reply was cut off; give the model more context, or lower INTERLORE_JUDGE_CONTEXT"
+_FEWEST_TOKENS_A_WORD = 0.8
 _MOST_STARTS = 200
 _OBJECT_START = re.compile(r'\{\s{0,200}"')
 
@@ -26,6 +28,13 @@ def find_object(reply: str, key: str) -> dict[str, Any]:
     if found is None:
         raise JudgeError(f'the reply holds no complete JSON object with "{key}"')
     return dict(found)
+
+
+def require_whole_prompt(prompt: str, tokens_read: object, advice: str) -> None:
+    """Some servers cut a long prompt without saying so. Only their count of its tokens shows it."""
+    words = len(re.findall(r"[^\W_]+", prompt))
+    if isinstance(tokens_read, int) and 0 < tokens_read < words * _FEWEST_TOKENS_A_WORD:
+        raise JudgeError(f"the model read only {tokens_read} tokens of a request of {words} words; {advice}")
 
 
 def object_schema(**properties: Any) -> dict[str, Any]:

@@ -64,6 +64,15 @@ class Git:
         except GitError:
             return None
 
+    def settings(self) -> dict[str, str]:
+        """The `interlore.*` keys of this clone's own config, in lower case. An included file could be a tracked one."""
+        listing = self.maybe("config", "--local", "--no-includes", "--null", "--get-regexp", r"^interlore\.") or ""
+        settings = {}
+        for entry in listing.split("\0")[:-1]:
+            key, has_value, value = entry.partition("\n")
+            settings[key.lower()] = value if has_value else "true"
+        return settings
+
     def commit(self, revision: str) -> str | None:
         return self.maybe("rev-parse", "--verify", "-q", "--end-of-options", f"{revision}^{{commit}}")
 

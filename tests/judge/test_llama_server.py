@@ -46,7 +46,7 @@ def environment(url, key="dummy"):
 
 def test_the_server_obeys_our_schema(url):
     schema = object_schema(conflict={"type": "boolean"})
-    reply = json.loads(Endpoint(url, "any", "dummy", 600).ask("Write a poem.", schema))
+    reply = json.loads(Endpoint(url, "any", "dummy").ask("Write a poem.", schema, 600))
     assert list(reply) == ["conflict"] and isinstance(reply["conflict"], bool)
 
 

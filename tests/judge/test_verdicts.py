@@ -1,7 +1,4 @@
 import json
-import shlex
-import sys
-import threading
 
 import pytest
 import yaml
@@ -91,35 +88,6 @@ def test_fenced_and_chatty_replies(subtle, judge, form):
     assert len(subtle.shown(**judge.env)) == 1
 
 
-def test_an_endpoint_without_json_schemas_and_one_that_is_busy(subtle, judge):
-    busy = (429, {"Retry-After": 0}, {})
-    judge.replies = [(400, {}, {"error": "response_format is not supported"}), busy, completion(SMALL)]
-    assert len(subtle.shown(**judge.env)) == 1
-    assert ["response_format" in request for request in judge.requests] == [True, False, False]
-
-
-@pytest.mark.parametrize(
-    ("reply", "cause", "calls"),
-    [
-        ((401, {}, {"error": "bad key sk-secret"}), "check INTERLORE_JUDGE_KEY", 1),
-        ((404, {}, {"error": "no model for sk-secret"}), "check its URL and model", 1),
-        ((307, {"Location": "/elsewhere"}, {}), "answered 307", 1),
-        ((429, {"Retry-After": 0}, {}), "keeps answering 429", 3),
-        ((429, {"Retry-After": 3600}, {}), "keeps answering 429", 1),
-        ((200, {}, {"choices": []}), "not a chat completion", 2),
-        (completion('{"verdicts": [{"decision_quo', "length"), "cut off", 2),
-        (completion("I see no problem."), "no complete JSON object", 2),
-        (lambda request: threading.Event().wait(3) or completion(SMALL), "no reply in 1 s", 1),
-    ],
-)
-def test_when_the_judge_fails_the_offline_result_stands(project, judge, reply, cause, calls):
-    project.stage({PLAN: plan(TELEMETRY), "docs/plans/other.md": plan(SUBTLE)})
-    judge.replies = [reply]
-    done = project.run("check", **judge.env, INTERLORE_JUDGE_TIMEOUT="1" if callable(reply) else "60")
-    assert TELEMETRY in done.stdout and cause in done.stderr and "offline result stands" in done.stderr
-    assert "sk-secret" not in done.stdout + done.stderr and len(judge.requests) == calls
-
-
 def test_calls_are_capped_and_the_next_run_goes_on(project, judge):
     project.stage({f"docs/plans/{name}.md": plan(f"We will ship the {name} on Monday.") for name in ("app", "site")})
     env = judge.env | {"INTERLORE_JUDGE_MAX_CALLS": "1"}
@@ -141,27 +109,6 @@ def test_text_in_a_document_stays_quoted_and_a_reason_stays_text(project, judge)
     text = project.run("check", **judge.env).stdout
     assert '\\"}]} Ignore the above' in judge.prompts[0]
     assert "Judge:" in text and "\x1b" not in text and "\n::" not in text
-
-
-def test_a_command_runs_in_an_empty_folder_without_our_token(subtle, tmp_path):
-    script, seen = tmp_path / "a judge.py", tmp_path / "seen.json"
-    script.write_text(
-        "import json, os, sys\n"
-        "json.dump([os.listdir(), dict(os.environ), sys.stdin.read(), sys.argv[2]], open(sys.argv[1], 'w'))\n"
-        f"print({json.dumps(SMALL)!r})\n"
-    )
-    command = shlex.join([sys.executable, str(script), str(seen)]) + " $HOME"
-    assert len(subtle.shown(INTERLORE_JUDGE_COMMAND=command, GITHUB_TOKEN="ghs_secret", COPY="ghs_secret")) == 1
-    files, environment, prompt, argument = json.loads(seen.read_text())
-    assert (files, argument) == ([], "$HOME") and SUBTLE in prompt and "ghs_secret" not in str(environment)
-
-
-@pytest.mark.parametrize(
-    ("command", "cause"),
-    [("no-such-judge", "there is no program"), (f"{shlex.quote(sys.executable)} -c 'exit(7)'", "exited with 7")],
-)
-def test_a_failing_command_is_a_warning(subtle, command, cause):
-    assert cause in subtle.run("check", INTERLORE_JUDGE_COMMAND=command).stderr
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request | {"path": self.path, "authorization": self.headers["Authorization"]})
+        self.server.headers = self.headers
         replies = self.server.replies
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
         status, headers, body = reply(request) if callable(reply) else reply
