@@ -1,6 +1,6 @@
 """Principles files and rules, made ready to hold decisions against."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from interlore_ci.detectors.rules.binding import build_matcher, locate
 from interlore_ci.detectors.rules.built_in import switched_on
@@ -12,9 +12,14 @@ from interlore_ci.model.place import Notice, shorten
 from interlore_ci.model.principle import RULES_PATH, Baseline, Rule, Scope
 
 
-def build_baseline(files: Sequence[ParsedDocument], scopes: Mapping[str, Scope], rules: Sequence[Rule]) -> Baseline:
-    """`scopes` gives the files that each principles file governs."""
-    principles = [p for parsed in files for p in read_principles(parsed, scopes.get(parsed.document.path, Scope()))]
+def build_baseline(
+    files: Sequence[ParsedDocument], scopes: Mapping[str, Scope], rules: Sequence[Rule], imported: Collection[str] = ()
+) -> Baseline:
+    """`scopes` gives the files that each file governs, and `imported` names those that an agents' file brings in."""
+    principles = []
+    for parsed in files:
+        path = parsed.document.path
+        principles += read_principles(parsed, scopes.get(path, Scope()), path in imported)
     readings = [read_wording(principle) for principle in principles]
     principles = mark_restatements(principles, readings)
     located = locate(rules, files, principles, scopes)

@@ -1,4 +1,4 @@
-"""Which paths are decision documents and principles files, from the path alone."""
+"""Which paths are decision documents, from the path alone."""
 
 import re
 from functools import cache, lru_cache
@@ -8,31 +8,33 @@ from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Kind
 
 EXTENSIONS = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc")
+PLAIN_TEXT = r"(^|/)(prd|\.taskmaster/(docs|tasks)/.*)\.txt$"  # Taskmaster keeps Markdown in these
 _FOLDER_KINDS: tuple[Kind, ...] = ("adr", "brainstorm", "prd", "plan", "design", "spec", "journal", "postmortem")
 _DEEPEST_FOLDER = 100
 _REVIEWS = "flux-drive-output"
+_CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NAME_WORD = re.compile(r"[^\W\d_]+")
 
 
 def is_document(path: str) -> bool:
-    return path.lower().endswith(EXTENSIONS)
+    name = path.lower()
+    return name.endswith(EXTENSIONS) or (name.endswith(".txt") and re.search(PLAIN_TEXT, name) is not None)
 
 
 def is_template_or_index(path: str) -> bool:
     folder, _, file = path.rpartition("/")
-    folders = folder.split("/")
-    if any(_plain(part) in _names("template folders") for part in folders):
+    if in_template_folder(folder):
         return True
     if is_folder_page(path):
         return False
     name = file.rpartition(".")[0]
     words = set(_NAME_WORD.findall(name.lower()))
-    marks = words & _names("template words")
-    if marks and (words - marks <= _names("form words") or name.lower().endswith(".template")):
+    marks = words & names("template words")
+    if marks and (words - marks <= names("form words") or name.lower().endswith(".template")):
         # "0013-templates.md" is a record about templates.
         is_numbered = name[:4].lstrip("0")[:1].isdigit()
         return not (is_numbered and words == {"templates"})
-    return _unhidden(name) in _names("index names")
+    return _unhidden(name) in names("index names")
 
 
 def is_folder_page(path: str) -> bool:
@@ -42,7 +44,7 @@ def is_folder_page(path: str) -> bool:
         len(folders) > 1
         and _unhidden(file.rpartition(".")[0]) in ("readme", "index")
         and any(map(str.isdigit, folders[-1][:5]))
-        and _plain(folders[-1]) not in _folder_kinds()
+        and plain(folders[-1]) not in _folder_kinds()
         and not (len(folders[-1]) == 4 and folders[-1].startswith(("19", "20")))
     )
 
@@ -52,16 +54,18 @@ def source_kind(path: str) -> Kind | None:
     if not is_document(path):
         return None
     folder, _, file = path.rpartition("/")
-    if _is_skipped(folder):
+    if is_skipped(folder):
         return None
-    kind = _folder_kind(folder)
+    kind = folder_kind(folder)
     if kind == "review":
         return kind if file.lower().startswith("fd-") else None
     if kind is None and folder == "text" and file[:4].isdigit():
         kind = "design"  # the layout of a repository of RFCs
+    if kind is None and file.lower() == "prd.txt":
+        kind = "prd"
     if kind is None and _is_prose_folder(folder):
-        kind = _loose_kind(file)
-    if kind is None or is_template_or_index(path) or principle_rank(path) is not None:
+        kind = _loose_kind(folder, file)
+    if kind is None or is_template_or_index(path):
         return None
     # A feature's folder holds its plan, design and tasks side by side.
     return (name_kind(file) or kind) if kind == "spec" else kind
@@ -76,81 +80,73 @@ def name_kind(file: str) -> Kind | None:
     return "review" if file.lower().startswith("fd-") else kinds.get(words[-1]) or kinds.get(words[0])
 
 
-def principle_rank(path: str) -> int | None:
-    """0 for PHILOSOPHY.md and its kin, 1 for AGENTS.md and CLAUDE.md, None for any other file."""
-    if not is_document(path):
-        return None
-    folder, _, file = path.rpartition("/")
-    name = _unhidden(file.rpartition(".")[0])
-    rank = 0 if name in _names("principles files") else 1 if name in _names("agent files") else None
-    if rank is None or _is_skipped(folder) or is_template_or_index(f"{folder}/x.md"):
-        return None
-    # `docs/plans/agents.md` is a plan about agents, but `docs/design/principles.md` is what it says.
-    kind = _folder_kind(folder)
-    return rank if kind is None or (kind in ("design", "spec") and rank == 0) else None
+def stem(path: str) -> str:
+    """A file's name without its extension, spelt as in the lists."""
+    return _unhidden(path.rpartition("/")[2].rpartition(".")[0])
 
 
-def governed_folder(path: str) -> str:
-    """The folder that a principles file speaks for: "" for the whole repository, else "pkg/a/"."""
-    folders = path.split("/")[:-1]
-    for index, folder in enumerate(folders):
-        if _plain(folder) in ("doc", "docs", "documentation"):
-            del folders[index:]
-            break
-    while folders and _plain(folders[-1]) in _names("principles folders"):
-        folders.pop()
-    return "".join(f"{folder}/" for folder in folders)
+def in_template_folder(folder: str) -> bool:
+    return any(plain(part) in names("template folders") for part in folder.split("/"))
 
 
-def _loose_kind(file: str) -> Kind | None:
-    """A document outside the usual folders: `DECISIONS.md`, `docs/adr-007-queues.md`, `docs/search-design.md`."""
-    name = _unhidden(file.rpartition(".")[0])
-    if name in _names("decision files"):
+def _loose_kind(folder: str, file: str) -> Kind | None:
+    """A document outside the usual folders: `PLAN.md`, `docs/adr-007-queues.md`, `docs/SearchDesign.md`."""
+    file = _CAPITAL.sub("-", file)
+    name = stem(file)
+    if name in names("decision files"):
         return "design"
+    if folder.endswith("stories") and name.removeprefix("story-")[:1].isdigit():
+        return "plan"
     kind = name_kind(file)
     if kind == "adr":
         return kind if name.startswith("adr") and any(map(str.isdigit, name)) else None
-    return kind if name.endswith(("design", "prd", "brainstorm", "mortem", "-plan", "-proposal", "-rfc")) else None
+    if not folder and kind != "journal":
+        return kind
+    endings = ("design", "prd", "brainstorm", "mortem", "-plan", "-proposal", "-rfc")
+    return kind if name == "plan" or name.endswith(endings) else None
 
 
 @lru_cache(maxsize=4096)
-def _folder_kind(folder: str) -> Kind | None:
+def folder_kind(folder: str) -> Kind | None:
     """The innermost folder with a known name decides."""
     above, _, last = folder.rpartition("/")
-    outer, name = _folder_kind(above) if above else None, _plain(last)
+    outer, name = folder_kind(above) if above else None, plain(last)
     if outer in ("adr", "review"):
         return outer  # a topic's folder inside a log of records (`adr/design/`) still holds records
     if name == _REVIEWS:
         return "review"
-    if name in _names("spec tools"):
+    if name in names("spec tools"):
         return "spec"
+    if plain(above.rpartition("/")[2]) == "taskmaster" and name in ("docs", "tasks"):
+        return "prd" if name == "docs" else "plan"
     is_apart_from_code = above.startswith(".") or _is_prose_folder(above)
     return _folder_kinds().get(name) or (_pairs("in prose folders").get(name) if is_apart_from_code else None) or outer
 
 
 @lru_cache(maxsize=4096)
 def _is_prose_folder(folder: str) -> bool:
-    return not folder or any(_plain(part) in _names("prose folders") for part in folder.split("/"))
+    parts = map(plain, folder.split("/"))
+    return not folder or any(part.endswith("docs") or part in names("prose folders") for part in parts)
 
 
 @lru_cache(maxsize=4096)
-def _is_skipped(folder: str) -> bool:
+def is_skipped(folder: str) -> bool:
     parts = folder.split("/")
-    return len(parts) > _DEEPEST_FOLDER or any(_plain(part) in _names("skipped folders") for part in parts)
+    return len(parts) > _DEEPEST_FOLDER or any(plain(part) in names("skipped folders") for part in parts)
 
 
 def _unhidden(name: str) -> str:
     return name.lower().replace("_", "-").replace(" ", "-").strip(".-")
 
 
-def _plain(folder: str) -> str:
+def plain(folder: str) -> str:
     name = _unhidden(folder)
     number, _, rest = name.partition("-")
     return rest if rest and number.isdigit() and len(number) < 3 else name
 
 
 @cache
-def _names(section: str) -> frozenset[str]:
+def names(section: str) -> frozenset[str]:
     return frozenset(cue_lists("discovery")[section])
 
 
@@ -161,4 +157,4 @@ def _pairs(section: str) -> dict[str, Kind]:
 
 @cache
 def _folder_kinds() -> dict[str, Kind]:
-    return {name: kind for kind in _FOLDER_KINDS for name in _names(kind)}
+    return {name: kind for kind in _FOLDER_KINDS for name in names(kind)}

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from interlore_ci.model.errors import BadFileError
 
+GLOB_KEYS = ("globs", "paths", "applyto", "filematchpattern")  # agents take `globs: *.ts`, though YAML does not
 _FIELD = re.compile(r"""["']?([^\W][\w .\-/]{0,60}?)["']?[ \t]{0,40}[:=](?:[ \t]+|$|(?<==))""")
 _CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _LONGEST_VALUE = 4000
@@ -40,7 +41,7 @@ def split_front_matter(text: str) -> FrontMatter:
 
 def _is_metadata(lines: list[str]) -> bool:
     """Prose between two rules is body text, even where it holds a colon."""
-    outer = [line for line in lines if line.strip() and line[0] not in " \t#-["]
+    outer = [line for line in lines if line.strip() and line[0] not in " \t#-[]"]
     keys = [found[1] for line in outer if (found := _FIELD.match(line))]
     if not outer:
         return not any(line.strip() and not line.startswith("#") for line in lines)
@@ -61,7 +62,7 @@ def _read_lines(lines: list[str]) -> tuple[dict[str, str], bool]:
             value = line[found.end() :].strip()
             is_simple &= found[1].lower() not in values
             current = values.setdefault(found[1].lower(), []) if found[1].lower() not in values else []
-            if value.startswith(_YAML_SYNTAX):
+            if value.startswith(_YAML_SYNTAX) and not (found[1].lower() in GLOB_KEYS and value[0] in "*{"):
                 is_simple, current = False, []
             elif value:
                 is_simple &= value[0] in "\"'[" or ": " not in value

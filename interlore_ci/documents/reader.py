@@ -6,7 +6,7 @@ from interlore_ci.documents.encoding import decode
 from interlore_ci.documents.front_matter import split_front_matter
 from interlore_ci.documents.markdown import markdown_blocks
 from interlore_ci.documents.metadata import describe
-from interlore_ci.model.document import Block, ParsedDocument
+from interlore_ci.model.document import Block, Document, ParsedDocument
 from interlore_ci.model.errors import UnreadableDocumentError
 from interlore_ci.model.place import Notice
 
@@ -26,7 +26,12 @@ def document_text(data: bytes) -> str:
 
 def read_document(path: str, data: bytes) -> ParsedDocument:
     """Raises UnreadableDocumentError, as `document_text` does."""
-    fields, body, front_matter_problem = split_front_matter(document_text(data))
+    text = document_text(data)
+    if path.endswith(("openspec/config.yaml", "openspec/config.yml")):
+        from interlore_ci.documents.openspec import config_blocks
+
+        return ParsedDocument(Document(path, "other"), tuple(config_blocks(text)))
+    fields, body, front_matter_problem = split_front_matter(text)
     blocks = _blocks(path, body)
     problems = [front_matter_problem]
     if line := _conflict_line(body, blocks):

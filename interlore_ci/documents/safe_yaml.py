@@ -74,6 +74,12 @@ def dump_yaml(value: object) -> bytes:
     return str(yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1 << 20)).encode()
 
 
+def compose_yaml(path: str, data: bytes | str) -> Any:
+    """The file's nodes, which know their lines. Raises as `load_yaml` does."""
+    load_yaml(path, data)
+    return yaml.compose(_text(path, data), _Base)
+
+
 def line_of(path: str, data: bytes | str, keys: Sequence[str | int]) -> int:
     """The line of the value that `keys` lead to, or of the nearest one above it. For text that `load_yaml` took."""
     node, line = yaml.compose(_text(path, data), _Base), 1

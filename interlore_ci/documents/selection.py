@@ -1,52 +1,42 @@
 """Discovery, as the config replaces or narrows it."""
 
-from collections.abc import Collection, Mapping, Sequence
-
-from interlore_ci.documents.discovery import (
-    governed_folder,
-    is_document,
-    is_template_or_index,
-    principle_rank,
-    source_kind,
-)
-from interlore_ci.model.config import DEFAULT_PRINCIPLES_PATH, Config
+from interlore_ci.documents.binding_paths import is_rules_text, role_of
+from interlore_ci.documents.discovery import is_document, is_template_or_index, source_kind
+from interlore_ci.model.config import Config
 from interlore_ci.model.globs import matches
-from interlore_ci.model.principle import Scope
 
 
-def is_source(path: str, config: Config) -> bool:
+def is_source(path: str, config: Config, is_record: bool = False) -> bool:
+    """`is_record` says that the file lies in a folder that an `.adr-dir` names."""
     if config.sources is None:
-        found = source_kind(path) is not None
+        found = (is_record or source_kind(path) is not None) and not _states_rules(path)
     else:
         # A wildcard does not mean the log's template or the principles file; naming the file does.
         globbed = is_document(path) and matches(path, config.sources)
-        found = path in config.sources or (globbed and not is_template_or_index(path) and principle_rank(path) is None)
+        found = path in config.sources or (globbed and not is_template_or_index(path) and not _states_rules(path))
     return found and not matches(path, config.exclude) and not matches(path, config.principles or ())
 
 
-def is_principles_file(path: str, config: Config) -> bool:
-    if config.principles is None:
-        found = principle_rank(path) is not None
-    else:
-        found = path in config.principles or (is_document(path) and matches(path, config.principles))
+def is_in_record_folder(path: str, folders: tuple[str, ...]) -> bool:
+    """Where the folder is the root, only the numbered files in it are records."""
+    for folder in folders:
+        is_inside = path.startswith(folder) if folder else path[:1].isdigit() and "/" not in path
+        if is_inside and is_document(path) and not is_template_or_index(path):
+            return True
+    return False
+
+
+def is_named_as_principles(path: str, config: Config) -> bool:
+    globs = tuple(split_section(entry)[0] for entry in config.principles or ())
+    found = path in globs or (matches(path, globs) and is_rules_text(path))
     return found and not matches(path, config.exclude)
 
 
-def principle_scopes(files: Sequence[str], config: Config) -> dict[str, str]:
-    """Which of the principles files are in force, and the folder that each governs."""
-    if config.principles is not None:
-        placed = len(files) > 1 or any("*" in glob for glob in config.principles)
-        return {path: governed_folder(path) if placed and principle_rank(path) is not None else "" for path in files}
-    scopes = {path: governed_folder(path) for path in files}
-    stated = tuple(scope for path, scope in scopes.items() if principle_rank(path) == 0)
-    return {path: scope for path, scope in scopes.items() if principle_rank(path) == 0 or not scope.startswith(stated)}
+def split_section(entry: str) -> tuple[str, str]:
+    """`README.md#Principles` is a file and a heading; `docs/C#/rules.md` is only a file."""
+    path, _, title = entry.partition("#")
+    return (path, title.strip()) if is_rules_text(path) else (entry, "")
 
 
-def home_of_principles(scopes: Mapping[str, Scope], config: Config) -> str:
-    for_all = sorted((path for path, scope in scopes.items() if scope == Scope()), key=lambda path: path.count("/"))
-    named = [glob for glob in config.principles or () if is_document(glob) and not set(glob) & set("*?[")]
-    return [*for_all, *named, DEFAULT_PRINCIPLES_PATH][0]
-
-
-def unmatched(globs: Sequence[str], paths: Collection[str]) -> list[str]:
-    return [glob for glob in globs if not any(matches(path, (glob,)) for path in paths)]
+def _states_rules(path: str) -> bool:
+    return role_of(path) in ("principles", "instructions")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from functools import cached_property
 
 from interlore_ci.documents.changes import in_force, what_is_new
 from interlore_ci.documents.discovery import is_document
@@ -56,6 +57,10 @@ class _Change:
         self.merged: Library | None = None  # the other parent of a merge in progress, whose decisions are not new
 
     def check(self, only: Collection[str] | None, count: bool) -> CheckResult:
+        links = self._links_to_changes()
+        self.changes = {**self.changes, **{link: self.changes[target] for link, target in links.items()}}
+        if only is not None:
+            only = {*only, *(link for link, target in links.items() if target in only)}
         paths = [path for path, entry in self.changes.items() if entry and self._is_document(path)]
         asked = [path for path in paths if only is None or path in only]
         read = {path: facts for path in paths if (facts := self.after.facts(path, warn=path in asked))}
@@ -69,6 +74,15 @@ class _Change:
             findings, counts, len(self.workspace.parsed), self.workspace.warnings, self.workspace.complete
         )
 
+    def _links_to_changes(self) -> dict[str, str]:
+        """The documents that are links to a changed file, each with that file."""
+        tree = self.after.tree
+        texts = (path for path, entry in self.changes.items() if entry and (is_document(path) or path.endswith(".txt")))
+        unread = {path for path in texts if not self.after.is_source(path)}
+        if not unread or not isinstance(tree, CommitTree | StagedTree):
+            return {}
+        return {link: target for link, target in tree.linked_documents().items() if target in unread}
+
     def _is_document(self, path: str) -> bool:
         """A link to a document that we read anyway is not a second one."""
         tree = self.after.tree
@@ -77,7 +91,8 @@ class _Change:
         return not (tree.blob(path) and path in tree.links and self.after.is_source(tree.links[path]))
 
     def _old_facts(self, paths: list[str]) -> dict[str, Facts]:
-        deleted = [path for path, entry in self.changes.items() if not entry and is_document(path)]
+        # What comes from a file that was never read is new.
+        deleted = [path for path, entry in self.changes.items() if not entry and self.before.is_source(path)]
         old = {path: facts for path in (*paths, *deleted) if (facts := self.before.facts(path, warn=False))}
         for path in paths if self.merged else ():
             if self.merged and (theirs := self.merged.facts(path, warn=False)):
@@ -116,9 +131,16 @@ class _Change:
         return (
             self.after.config_path in self.changes
             or any(facts.document.supersedes for facts in documents)
-            or any(self.after.is_principles_file(path) for path in self.changes)
+            or self._changes_principles
             or any(self.after.may_be_record(path) for path in edited)
         )
+
+    @cached_property
+    def _changes_principles(self) -> bool:
+        """Whether it edits, adds or removes a binding file, be that only imported, or changes its scope."""
+        with self.workspace.muted():
+            before = self.before.baseline_version
+        return before != self.after.baseline_version
 
     def _excuse(self, finding: Candidate, now: Candidate | None) -> str:
         if now:
@@ -127,7 +149,7 @@ class _Change:
             return ""
         if finding.against.path in self.changes:
             return f"it also {'edits' if self.changes[finding.against.path] else 'removes'} {finding.against.path}"
-        replaced = finding.type == "drift" and any(map(self.after.is_principles_file, self.changes))
+        replaced = finding.type == "drift" and self._changes_principles
         return "it also changes which principles are in force" if replaced else ""
 
     def _lessons(self, only: Collection[str] | None) -> list[Candidate]:

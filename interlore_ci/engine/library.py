@@ -6,9 +6,10 @@ from typing import Any, Self, TypeVar
 
 from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents import selection
-from interlore_ci.documents.discovery import principle_rank, source_kind
+from interlore_ci.documents.discovery import is_document, source_kind
 from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import document_text, read_document
+from interlore_ci.engine.binding_files import BindingFile, binding_part, find_binding_files, home_of_principles
 from interlore_ci.engine.renames import renames_since
 from interlore_ci.engine.settings import Settings
 from interlore_ci.engine.workspace import Workspace
@@ -19,7 +20,7 @@ from interlore_ci.model.errors import UnreadableDocumentError
 from interlore_ci.model.place import Notice
 from interlore_ci.model.principle import Baseline, Principle, Scope
 from interlore_ci.model.result import Counts
-from interlore_ci.repo.trees import Tree, blob_id
+from interlore_ci.repo.trees import Tree, Wanted, blob_id
 
 T = TypeVar("T")
 _MAY_BE_RECORDS = (None, "design", "adr")  # with other path kinds, a document's content cannot make it a record
@@ -44,18 +45,23 @@ class Library:
         return self.workspace.config_path or CONFIG_PATH
 
     def is_source(self, path: str) -> bool:
-        return selection.is_source(path, self.config)
+        return selection.is_source(path, self.config, self._is_in_record_folder(path))
 
     def may_be_record(self, path: str) -> bool:
-        return source_kind(path) in _MAY_BE_RECORDS and self.is_source(path)
+        return (source_kind(path) in _MAY_BE_RECORDS or self._is_in_record_folder(path)) and self.is_source(path)
 
-    def is_principles_file(self, path: str) -> bool:
-        return selection.is_principles_file(path, self.config)
+    def _is_in_record_folder(self, path: str) -> bool:
+        return is_document(path) and selection.is_in_record_folder(path, self.settings.record_folders)
 
     @cached_property
     def sources(self) -> dict[str, str]:
         """Every decision document, with its blob id."""
-        return self._without_aliases(self.tree.documents(self.is_source))
+        return self.listing(None, self.is_source)
+
+    def listing(self, key: str | None, wanted: Wanted) -> dict[str, str]:
+        """As `Tree.documents`, without the links to other listed files: CLAUDE.md is often a link to AGENTS.md."""
+        listed = self.tree.documents(wanted, key)
+        return {path: blob for path, blob in listed.items() if not (blob and self.tree.links.get(path) in listed)}
 
     def text(self, path: str) -> str:
         """A document's text with LF line ends; "" if it cannot be read."""
@@ -69,13 +75,16 @@ class Library:
         if self._last_parsed and self._last_parsed.document.path == path:
             return self._last_parsed
         try:
-            self._last_parsed = read_document(path, self.tree.content(path, self.tree.blob(path) or ""))
+            parsed = read_document(path, self.tree.content(path, self.tree.blob(path) or ""))
         except UnreadableDocumentError as error:
             if warn:
                 self.workspace.warn(Notice(path, f"not read: {error}"))
             return None
+        if self._is_in_record_folder(path):
+            parsed = parsed._replace(document=parsed.document._replace(kind="adr"))
         self.workspace.parsed.add(path)
-        return self._last_parsed
+        self._last_parsed = parsed
+        return parsed
 
     def facet(self, name: str, path: str, compute: Callable[[ParsedDocument], T], warn: bool = True) -> T | None:
         """`compute` of the document, which is parsed only if the index lacks the value.
@@ -85,6 +94,8 @@ class Library:
         index, blob = self.workspace.index, self.tree.blob(path)
         if blob is None:
             return None
+        if self._is_in_record_folder(path) and source_kind(path) != "adr":
+            name += " of a record"
         cached: tuple[T] | None = index.get(name, path, blob) if blob else None
         if cached is None and (parsed := self.parse(path, warn)):
             cached = (compute(parsed),)
@@ -120,25 +131,33 @@ class Library:
 
     @cached_property
     def record_files(self) -> dict[str, str]:
-        return {path: blob for path, blob in self._governing.items() if self.may_be_record(path)}
+        key = ascii((self.config.sources, self.config.principles, self.config.exclude, self.settings.record_folders))
+        return self.listing(f"records {key}", self.may_be_record)
+
+    @cached_property
+    def binding_files(self) -> dict[str, BindingFile]:
+        return find_binding_files(self)
 
     @cached_property
     def baseline_version(self) -> str:
-        files = {path: blob for path, blob in self._governing.items() if self.is_principles_file(path)}
-        return blob_id(ascii((files, self.config.principles, self.settings.rules_version)).encode())
+        files = [(path, self.tree.blob(path), file) for path, file in self.binding_files.items()]
+        return blob_id(ascii((files, self.settings.rules_version)).encode())
 
     @cached_property
     def principle_scopes(self) -> dict[str, Scope]:
-        """The principles files in force, each with the folder that it governs."""
-        files = [path for path in self._governing if self.is_principles_file(path)]
-        # An unfilled constitution must not hide the rules in AGENTS.md.
-        if self.config.principles is None and len(set(map(principle_rank, files))) > 1:
-            files = [path for path in files if principle_rank(path) or self.facet("stated", path, _states_principles)]
-        return {path: Scope(folder) for path, folder in selection.principle_scopes(files, self.config).items()}
+        """Every file that binds, with the files that it governs. Principles files proper come first."""
+        return {path: file.scope for path, file in self.binding_files.items()}
 
     def principle_blocks(self, path: str) -> tuple[Block, ...]:
         """The blocks of a binding file that may bind, chores included."""
-        return self.facet("blocks", path, lambda parsed: parsed.blocks) or ()
+        file = self.binding_files[path]
+        name = f"blocks {file.role} {file.sections}"
+        return self.facet(name, path, lambda parsed: binding_part(parsed, file).blocks) or ()
+
+    def binding_documents(self) -> list[ParsedDocument]:
+        """The binding files that can be read, each with only the blocks that may bind."""
+        read = ((self.parse(path), file) for path, file in self.binding_files.items())
+        return [binding_part(parsed, file) for parsed, file in read if parsed]
 
     @cached_property
     def baseline(self) -> Baseline:
@@ -147,12 +166,11 @@ class Library:
         if baseline is None:
             from interlore_ci.detectors.baseline import build_baseline
 
-            files = list(filter(None, map(self.parse, self.principle_scopes)))
-            baseline = build_baseline(files, self.principle_scopes, self.settings.rules.rules)
-            if len(files) == len(self.principle_scopes):  # otherwise the warning must come again
+            files = self.binding_documents()
+            imported = [path for path, file in self.binding_files.items() if file.imported_by]
+            baseline = build_baseline(files, self.principle_scopes, self.settings.rules.rules, imported)
+            if len(files) == len(self.binding_files):  # otherwise the warning must come again
                 index.put("baseline", "", self.baseline_version, baseline)
-        for glob in selection.unmatched(self.config.principles or (), self._governing):
-            self.workspace.warn(Notice(glob, "the config names this under principles, but there is no such file"))
         self.workspace.warn(*baseline.warnings)
         return baseline
 
@@ -167,7 +185,7 @@ class Library:
     @property
     def principles_path(self) -> str:
         """Where an accepted principle goes. The file need not exist."""
-        return selection.home_of_principles(self.principle_scopes, self.config)
+        return home_of_principles(self)[0]
 
     def situation(self, base: str = "HEAD") -> Situation:
         """Of a local run on this tree, which is `base` or a change on top of it."""
@@ -185,20 +203,3 @@ class Library:
             len(self.unruled),
         )
         return Counts(documents, decisions, len(baseline.principles), *rules)
-
-    @cached_property
-    def _governing(self) -> dict[str, str]:
-        """The files that others are checked against. The hook lists only these."""
-        key = ascii((self.config.sources, self.config.principles, self.config.exclude))
-        listed = self.tree.documents(lambda path: self.is_principles_file(path) or self.may_be_record(path), key)
-        return self._without_aliases(listed)
-
-    def _without_aliases(self, listed: dict[str, str]) -> dict[str, str]:
-        """CLAUDE.md is often a link to AGENTS.md."""
-        return {path: blob for path, blob in listed.items() if not (blob and self.tree.links.get(path) in listed)}
-
-
-def _states_principles(parsed: ParsedDocument) -> bool:
-    from interlore_ci.detectors.baseline import build_baseline
-
-    return bool(build_baseline([parsed], {}, ()).principles)

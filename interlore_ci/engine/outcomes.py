@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from interlore_ci.documents.edit import add_to_section, mark_superseded
+from interlore_ci.engine.binding_files import home_of_principles
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.lookup import Reference, current_finding, proposal_of
 from interlore_ci.engine.proposal_drafts import draft_proposal
@@ -104,9 +105,9 @@ def _act(library: Library, proposal: Proposal, given: Answer) -> list[str]:
             raise UsageError(f"{path}: no such file; scan again")
         new = mark_superseded(old, path, evidence[0]["path"])
     elif text := given.text or proposal.get("proposed_text"):
-        path = library.principles_path
+        path, section = home_of_principles(library)
         old = library.tree.read(path) or b""
-        new = add_to_section(old, proposal.get("proposed_section") or "", text, path)
+        new = add_to_section(old, section or proposal.get("proposed_section") or "", text, path)
     else:
         return []
     if new == old:

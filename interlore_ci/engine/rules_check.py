@@ -18,7 +18,7 @@ NOISY_SHARE = 0.01
 
 def check_rules(library: Library) -> RulesReport:
     baseline = library.baseline
-    files = list(filter(None, map(library.parse, library.principle_scopes)))
+    files = library.binding_documents()
     located = [pair for pair in locate(baseline.rules, files, baseline.principles, library.principle_scopes) if pair[1]]
     matcher = build_matcher(located)
     documents = [

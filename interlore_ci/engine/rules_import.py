@@ -116,7 +116,7 @@ def _rule(entry: object, by_label: Mapping[str, Principle]) -> Rule:
 
 def _checked(rule: Rule, library: Library, is_new: bool) -> Rule:
     about = f'("{shorten(rule.quotes[0], 60)}")'
-    files = list(filter(None, map(library.parse, library.principle_scopes)))
+    files = library.binding_documents()
     quoted = {principle for _, found in locate([rule], files, library.baseline.principles, {}) for principle in found}
     if not quoted:
         raise ValueError(f"its quotes are not in the principles files {about}")

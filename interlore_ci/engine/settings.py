@@ -1,13 +1,15 @@
 """The files in `.interlore/`, as one tree has them."""
 
 import os
+import posixpath
 from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from interlore_ci.documents.reader import document_text
 from interlore_ci.engine.workspace import Workspace
 from interlore_ci.model.config import CONFIG_PATH, PROPOSALS_PATH, RULES_PATH, Config
-from interlore_ci.model.errors import BadFileError
+from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
 from interlore_ci.model.event import Event
 from interlore_ci.model.place import Notice
 from interlore_ci.model.principle import Rule
@@ -42,6 +44,21 @@ class Settings:
             return parse_config(path, data)
 
         return self._load(path, lambda: self._config_data(path), parse, Config())
+
+    @cached_property
+    def record_folders(self) -> tuple[str, ...]:
+        """The folders that the `.adr-dir` files of adr-tools name, each as "" or "doc/log/"."""
+        folders = []
+        for path, blob in self._tree.documents(lambda path: f"/{path}".endswith("/.adr-dir"), "adr-dir").items():
+            try:
+                named = document_text(self._tree.content(path, blob)).strip().partition("\n")[0].strip()
+            except UnreadableDocumentError as error:
+                self._workspace.warn(Notice(path, f"not read: {error}"))
+                continue
+            folder = posixpath.normpath(posixpath.join(posixpath.dirname(path), named.replace("\\", "/")))
+            if named:
+                folders.append("" if folder == "." else f"{folder}/")
+        return tuple(folders)
 
     @cached_property
     def rules_version(self) -> str:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from interlore_ci.model.globs import matches
 from interlore_ci.model.place import Notice, Place
 
 RULES_PATH = ".interlore/rules.yaml"
@@ -15,9 +16,29 @@ class Scope(NamedTuple):
     """The files that a principle governs."""
 
     folder: str = ""  # "" or "pkg/a/"
+    globs: tuple[str, ...] = ()  # from the root; if there are any, only these files of the folder
+    documents: tuple[str, ...] = ()  # globs of the documents that are kept with the code that `globs` names
+    spared: str = ""  # a decision document is not held against its own principles
+
+    @property
+    def is_everywhere(self) -> bool:
+        return not self.folder and not self.globs
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        """The scope as globs."""
+        return self.globs + self.documents or (f"{self.folder}**",)
 
     def covers(self, path: str) -> bool:
-        return path.startswith(self.folder)
+        if not path.startswith(self.folder) or (self.spared and path == self.spared):
+            return False
+        return not self.globs or matches(path, self.paths)
+
+    def union(self, other: "Scope") -> "Scope":
+        for wide, narrow in ((self, other), (other, self)):
+            if wide == narrow or (not wide.globs and narrow.folder.startswith(wide.folder)):
+                return wide
+        return Scope(globs=tuple(dict.fromkeys(self.paths + other.paths)))
 
 
 class Principle(NamedTuple):

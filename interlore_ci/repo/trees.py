@@ -3,7 +3,7 @@
 import hashlib
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
 from interlore_ci.documents.discovery import is_document
@@ -13,6 +13,7 @@ from interlore_ci.repo.git import Git, GitError
 from interlore_ci.repo.index import Index
 
 Wanted = Callable[[str], bool]
+_Kept = Callable[[str, str], bool]  # of a path and its entry
 LEAVES_REPOSITORY = "it is a symbolic link that leads out of the repository, or nowhere"
 _LINK = "link:"  # marks the blob id of a symbolic link
 _MOST_HOPS = 8
@@ -28,7 +29,14 @@ class Tree(ABC):
 
     @abstractmethod
     def documents(self, wanted: Wanted = is_document, key: str | None = None) -> dict[str, str]:
-        """Path to blob id, in path order; "" where it cannot be read. `key` names `wanted`, to cache the listing."""
+        """Path to blob id, in path order; "" where it cannot be read.
+
+        `key` caches the listing. It is a word that names the listing, then whatever `wanted` depends on.
+        """
+
+    @abstractmethod
+    def tracked(self, paths: Collection[str]) -> set[str]:
+        """Those of `paths` that are files of the repository."""
 
     @abstractmethod
     def blob(self, path: str) -> str | None:
@@ -49,14 +57,20 @@ class _GitTree(Tree):
         self.links = {}
 
     @abstractmethod
-    def entries(self, wanted: Wanted, key: str | None) -> dict[str, str]:
+    def entries(self, wanted: _Kept, key: str | None) -> dict[str, str]:
         """As `documents`, but links are not followed."""
 
     @abstractmethod
     def entry(self, path: str) -> str | None: ...
 
     def documents(self, wanted: Wanted = is_document, key: str | None = None) -> dict[str, str]:
-        return {path: self.resolve(path, entry) for path, entry in sorted(self.entries(wanted, key).items())}
+        entries = self.entries(lambda path, entry: wanted(path), key)
+        return {path: self.resolve(path, entry) for path, entry in sorted(entries.items())}
+
+    def linked_documents(self) -> dict[str, str]:
+        """The documents that are symbolic links, each with the file that it leads to."""
+        entries = self.entries(lambda path, entry: entry.startswith(_LINK) and is_document(path), "links")
+        return {path: self.links[path] for path, entry in entries.items() if self.resolve(path, entry)}
 
     def blob(self, path: str) -> str | None:
         entry = self.entry(path)
@@ -87,6 +101,7 @@ class CommitTree(_GitTree):
         self.id = commit or hashlib.new(git.object_format, b"tree 0\0", usedforsecurity=False).hexdigest()
         self._index = index
         self.known: dict[str, str] = {}  # entries that a diff or a listing has shown, to save a process for each
+        self._changes_since: dict[str, dict[str, str]] = {}
 
     def read(self, path: str) -> bytes | None:
         return self.git.blob(f"{self.id}:{path}")
@@ -96,20 +111,18 @@ class CommitTree(_GitTree):
             self.known[path] = self._list(path).get(path, "")
         return self.known[path] or None
 
-    def entries(self, wanted: Wanted, key: str | None) -> dict[str, str]:
+    def entries(self, wanted: _Kept, key: str | None) -> dict[str, str]:
         if not key or not self._index:
-            return _only(wanted, self._all)
+            return _apply({}, self._all, wanted)
         # Carry the last listing forward by a diff, so that the hook's time does not grow with the repository.
-        listed, entries = self._index.get("listing", "", key, (None, {}))
+        name = f"listing {key.partition(' ')[0]}"
+        listed, entries = self._index.get(name, "", key, (None, {}))
         if listed != self.id:
             try:
-                entries = (
-                    _apply(entries, _only(wanted, self.changes_from(CommitTree(self.git, listed)))) if listed else None
-                )
+                entries = _apply(entries, self._since(listed) if listed else self._all, wanted)
             except GitError:  # that commit is gone
-                entries = None
-            entries = _only(wanted, self._all) if entries is None else entries
-            self._index.put("listing", "", key, (self.id, entries))
+                entries = _apply({}, self._all, wanted)
+            self._index.put(name, "", key, (self.id, entries))
         self.known.update(entries)
         return dict(entries)
 
@@ -118,6 +131,17 @@ class CommitTree(_GitTree):
         changes = dict(_changes(old, "diff-tree", "-r", "--end-of-options", old.id, self.id))
         self.known.update(changes)
         return changes
+
+    def tracked(self, paths: Collection[str]) -> set[str]:
+        if unknown := [path for path in paths if path not in self.known]:
+            listed = self._list(*unknown)
+            self.known.update((path, listed.get(path, "")) for path in unknown)
+        return {path for path in paths if self.known[path]}
+
+    def _since(self, commit: str) -> dict[str, str]:
+        if commit not in self._changes_since:
+            self._changes_since[commit] = self.changes_from(CommitTree(self.git, commit))
+        return self._changes_since[commit]
 
     @cached_property
     def _all(self) -> dict[str, str]:
@@ -148,8 +172,12 @@ class StagedTree(_GitTree):
     def entry(self, path: str) -> str | None:
         return (self._staged[path] or None) if path in self._staged else self.head.entry(path)
 
-    def entries(self, wanted: Wanted, key: str | None) -> dict[str, str]:
-        return _apply(self.head.entries(wanted, key), _only(wanted, self._staged))
+    def entries(self, wanted: _Kept, key: str | None) -> dict[str, str]:
+        return _apply(self.head.entries(wanted, key), self._staged, wanted)
+
+    def tracked(self, paths: Collection[str]) -> set[str]:
+        committed = self.head.tracked([path for path in paths if path not in self._staged])
+        return committed | {path for path in paths if self._staged.get(path)}
 
     def changes_from(self, old: CommitTree) -> dict[str, str]:
         if old is self.head:
@@ -175,9 +203,6 @@ def _entry(mode: str, blob: str) -> str:
     return blob if mode.startswith("100") else _LINK + blob if mode == "120000" else ""
 
 
-def _only(wanted: Wanted, entries: dict[str, str]) -> dict[str, str]:
-    return {path: entry for path, entry in entries.items() if wanted(path)}
-
-
-def _apply(entries: dict[str, str], changes: dict[str, str]) -> dict[str, str]:
-    return {path: entry for path, entry in (entries | changes).items() if entry}
+def _apply(entries: dict[str, str], changes: dict[str, str], wanted: _Kept) -> dict[str, str]:
+    unchanged = {path: entry for path, entry in entries.items() if path not in changes}
+    return unchanged | {path: entry for path, entry in changes.items() if entry and wanted(path, entry)}

@@ -1,6 +1,7 @@
 """The files on disk."""
 
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
 
@@ -22,9 +23,13 @@ class WorkTree(Tree):
         self.links = {}
         self._blobs: dict[str, str | None] = {}
         self._folders: dict[str, str | None] = {"": root}
+        self._untracked: set[str] = set()  # filled with `_paths`
 
     def documents(self, wanted: Wanted = is_document, key: str | None = None) -> dict[str, str]:
         return {path: blob for path in self._paths if wanted(path) and (blob := self.blob(path)) is not None}
+
+    def tracked(self, paths: Collection[str]) -> set[str]:
+        return {path for path in paths if path in self._paths and path not in self._untracked}
 
     def blob(self, path: str) -> str | None:
         if path not in self._blobs:
@@ -74,6 +79,7 @@ class WorkTree(Tree):
         for record in self.git.text("ls-files", "-z", "-t", "-s", "-o", "--exclude-standard").split("\0")[:-1]:
             if record.startswith("?"):
                 paths[record[2:]] = ""
+                self._untracked.add(record[2:])
             elif not record.startswith("160000", 2):
                 about, _, path = record.partition("\t")
                 paths[path] = about.split()[2] if about.startswith("S") else ""

@@ -1,6 +1,7 @@
 import pytest
 
-from interlore_ci.documents.discovery import governed_folder, is_template_or_index, principle_rank, source_kind
+from interlore_ci.documents.binding_paths import governed_folder, role_of
+from interlore_ci.documents.discovery import is_template_or_index, source_kind
 
 
 @pytest.mark.parametrize(
@@ -33,6 +34,14 @@ from interlore_ci.documents.discovery import governed_folder, is_template_or_ind
         ("openspec/changes/add-search/design.md", "design"),
         (".kiro/specs/search/requirements.md", "prd"),
         ("docs/superpowers/specs/2026-01-05-search-design.md", "design"),
+        ("PLAN.md", "plan"),
+        ("TASKS.md", "plan"),
+        ("docs/Temporal/HardSwitchPlan.md", "plan"),
+        ("engdocs/design/store.md", "design"),
+        ("_bmad-output/planning-artifacts/prd.md", "prd"),
+        ("docs/stories/1.2.login.md", "plan"),
+        (".taskmaster/docs/search.txt", "prd"),
+        ("scripts/prd.txt", "prd"),
         (".Jules/bolt.md", "journal"),
         ("ops/Post-Mortems/2025-01-05-outage.md", "postmortem"),
     ],
@@ -46,6 +55,10 @@ def test_documents_are_found_without_config(path, kind):
     [
         "README.md",
         "docs/install.md",
+        "docs/requirements.md",
+        "requirements.txt",
+        "stories/Button.mdx",
+        ".taskmaster/templates/example_prd.txt",
         "docs/adr/README.md",
         "docs/adr/2024/index.md",
         "docs/adr/0000-template.md",
@@ -72,22 +85,36 @@ def test_a_numbered_folders_readme_is_no_index():
 
 
 @pytest.mark.parametrize(
-    ("path", "rank", "folder"),
+    ("path", "role", "folder"),
     [
-        ("PHILOSOPHY.md", 0, ""),
-        ("docs/Design_Principles.md", 0, ""),
-        (".specify/memory/constitution.md", 0, ""),
-        ("pkg/a/docs/tenets.rst", 0, "pkg/a/"),
-        ("pkg/a/AGENTS.md", 1, "pkg/a/"),
-        (".claude/CLAUDE.md", 1, ""),
+        ("PHILOSOPHY.md", "principles", ""),
+        ("docs/Design_Principles.md", "principles", ""),
+        (".specify/memory/constitution.md", "principles", ""),
+        ("pkg/a/docs/tenets.rst", "principles", "pkg/a/"),
+        ("pkg/a/AGENTS.md", "instructions", "pkg/a/"),
+        ("docs/AGENTS.md", "instructions", "docs/"),
+        ("pkg/.cursor/rules/web/a.mdc", "instructions", "pkg/"),
+        ("pkg/a/README.md", "sections", "pkg/a/"),
+        ("docs/architecture/README.md", "sections", ""),
+        ("docs/sync/README.md", "sections", "docs/sync/"),
+        (".claude/CLAUDE.md", "instructions", ""),
     ],
 )
-def test_a_principles_file_governs_its_folder(path, rank, folder):
-    assert (principle_rank(path), governed_folder(path)) == (rank, folder)
+def test_a_principles_file_governs_its_folder(path, role, folder):
+    assert (role_of(path), governed_folder(path)) == (role, folder)
 
 
 @pytest.mark.parametrize(
-    "path", ["vendor/x/PHILOSOPHY.md", "templates/constitution.md", "docs/plans/agents.md", "a.md"]
+    "path",
+    [
+        "vendor/x/PHILOSOPHY.md",
+        "templates/constitution.md",
+        "docs/plans/agents.md",
+        "docs/providers/gemini.md",
+        ".claude/commands/speckit.constitution.md",
+        "CLAUDE.local.md",
+        "a.md",
+    ],
 )
 def test_other_files_hold_no_principles(path):
-    assert principle_rank(path) is None
+    assert role_of(path) is None

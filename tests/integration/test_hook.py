@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from interlore_ci.documents.discovery import EXTENSIONS
+from interlore_ci.documents.discovery import EXTENSIONS, PLAIN_TEXT
 from tests.support.drifting import DRIFTING, FINE, PLAN, PRINCIPLES, names_the_conflict
 from tests.support.repo import PROJECT, Repo
 from tests.support.tools import missing, tool
@@ -178,7 +178,7 @@ def test_the_manifest_is_valid_and_its_environment_is_under_130_mb(repo, install
 
 def test_the_manifest_passes_every_kind_of_document():
     for hook in yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text()):
-        assert hook["files"] == rf"(?i)\.({'|'.join(extension[1:] for extension in EXTENSIONS)})$"
+        assert hook["files"] == rf"(?i)\.({'|'.join(extension[1:] for extension in EXTENSIONS)})$|{PLAIN_TEXT}"
 
 
 @pytest.mark.parametrize("runner", ["plain"])

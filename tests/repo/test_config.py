@@ -15,6 +15,7 @@ version: 1
 sources: ["notes/**/*.md"]
 principles: handbook/café.md
 exclude: [notes/old]
+judge_exclude: notes/hr
 standing: [accepted, proposed]
 issues_per_week: 1
 exceptions:
@@ -27,7 +28,13 @@ SCHEMA = json.loads(data_text("config.schema.json"))
 def test_every_setting_however_it_is_saved(codec):
     exceptions = (Exemption(("notes/labs",), "experiments"),)
     expected = Config(
-        ("notes/**/*.md",), ("handbook/café.md",), ("notes/old",), ("accepted", "proposed"), exceptions, 1
+        ("notes/**/*.md",),
+        ("handbook/café.md",),
+        ("notes/old",),
+        ("notes/hr",),
+        ("accepted", "proposed"),
+        exceptions,
+        1,
     )
     assert parse_config("c.yaml", FULL.replace("\n", "\r\n").encode(codec)) == expected
 

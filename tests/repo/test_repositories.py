@@ -124,15 +124,3 @@ def test_a_principles_file_governs_its_own_folder(repo):
     repo.commit({"kernel/PHILOSOPHY.md": PHILOSOPHY})
     repo.stage({f"kernel/{PLAN}": plan(TELEMETRY), f"site/{PLAN}": plan(TELEMETRY)})
     assert [finding["path"] for finding in repo.shown()] == [f"kernel/{PLAN}"]
-
-
-def test_agent_rules_count_only_where_no_principles_are_stated(repo):
-    repo.commit({"AGENTS.md": PHILOSOPHY, ".specify/memory/constitution.md": "# [PROJECT_NAME] Constitution\n"})
-    repo.stage({PLAN: plan(TELEMETRY)})
-    assert len(repo.shown()) == 1
-    repo.git("reset", "-q")
-    repo.write({"PHILOSOPHY.md": "# Philosophy\n\n- Never break the public API.\n"})
-    repo.git("add", "PHILOSOPHY.md")
-    repo.git("commit", "-qm", "State a principle")
-    repo.stage({})
-    assert repo.shown() == []

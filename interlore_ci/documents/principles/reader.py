@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from interlore_ci.documents.discovery import principle_rank
+from interlore_ci.documents.binding_paths import role_of
 from interlore_ci.documents.principles.cues import has_phrase, without_numbering
 from interlore_ci.documents.principles.polarity import is_ruled_out
-from interlore_ci.documents.principles.selection import in_rules_section, is_agents_rule, is_statement
+from interlore_ci.documents.principles.selection import in_rules_section, is_agents_rule, is_chore, is_statement
 from interlore_ci.model.document import Block, ParsedDocument
 from interlore_ci.model.place import Place, shorten
 from interlore_ci.model.principle import Principle, Scope
@@ -25,12 +25,13 @@ _SLOGAN = re.compile(r"^((?:[\w-]{1,30} ){1,3}over) an? (?=[\w -]{1,30}(?:[.:]|$
 _ZERO = re.compile(r"\b(?:Zero|ZERO|(?<=[a-z] )zero) ")
 
 
-def read_principles(parsed: ParsedDocument, scope: Scope) -> list[Principle]:
+def read_principles(parsed: ParsedDocument, scope: Scope, is_imported: bool = False) -> list[Principle]:
+    """A file that an agents' file imports is read as one of those."""
     path, blocks = parsed.document.path, parsed.blocks
-    for_agents = principle_rank(path) == 1
+    for_agents = is_imported or role_of(path) == "instructions"
     found = []
     for index, block in enumerate(blocks):
-        if not is_statement(index, blocks):
+        if not is_statement(index, blocks) or (for_agents and is_chore(block)):
             continue
         context = shorten(sentences(blocks[block.parent].text[-LONGEST:])[-1]) if block.parent >= 0 else ""
         negative = block.kind != "heading" and is_ruled_out(block, blocks, context)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from interlore_ci.documents.discovery import names
 from interlore_ci.documents.principles.cues import has_phrase, has_word, is_normative, listed, without_numbering
 from interlore_ci.model.document import Block
 from interlore_ci.text.words import sentences, terms, words
 
 _PLACEHOLDER = re.compile(r"\[[A-Z][A-Z0-9]{0,30}(?:_[A-Z0-9]{1,30}){1,6}\]|\{\{[^{}]{1,60}\}\}")
 _COMMAND = re.compile(r"`[^`]{1,200}` {0,3}(?:[-–—:#|]|$)")
+_RUNS_OR_IMPORTS = re.compile(r"\b[Rr]un:? `|`git |^@[\w./-]+(?: @|$)")
 _LABEL_WORDS = 8  # up to this long, a line that ends in a colon only introduces a list
 
 
@@ -37,6 +39,19 @@ def is_agents_rule(block: Block, introduction: str) -> bool:
     if has_word("".join(block.headings[-1:]), "descriptive sections"):
         return False
     return in_rules_section(block) or any(map(is_normative, sentences(block.text)))
+
+
+def is_chore(block: Block) -> bool:
+    """What an agents' file says of commands, formatting and etiquette, which no plan is held against."""
+    titles = (*block.headings[1:], block.text) if block.kind == "heading" else block.headings[1:] or block.headings
+    if not names("chore headings").isdisjoint(words("".join(titles[-1:]))):
+        return True
+    return all(map(_is_chore, sentences(block.text)))
+
+
+def _is_chore(sentence: str) -> bool:
+    joined = f"-{'-'.join(words(sentence))}-"
+    return bool(_RUNS_OR_IMPORTS.search(sentence)) or any(f"-{chore}-" in joined for chore in names("chores"))
 
 
 def in_rules_section(block: Block) -> bool:
