@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from interlore_ci.documents.dates import date_readings, parse_date, path_date
 from interlore_ci.documents.discovery import name_kind, source_kind
+from interlore_ci.documents.entries import read_entries
 from interlore_ci.documents.fields import TOP_BLOCKS, Field, label_key, labelled, read_fields
 from interlore_ci.documents.status import read_status
 from interlore_ci.documents.supersession import read_supersedes
@@ -19,6 +20,8 @@ def describe(path: str, front_matter: dict[str, str], blocks: Sequence[Block]) -
     heading = next((block.text for block in blocks[:TOP_BLOCKS] if block.kind == "heading"), "")
     title = shorten(front_matter.get("title") or heading)
     kind = _kind(path, title, fields, blocks)
+    if entries := read_entries(path, blocks):
+        return Document(path, kind, title, slug=path_slug(path, kind), entries=entries), []
     status = read_status(path, title, fields, blocks)
     date, problems = _date(path, fields, blocks)
     ticket, supersedes = read_ticket(fields), read_supersedes(fields, blocks)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from interlore_ci.detectors.drift import find_drift, is_security
-from interlore_ci.detectors.reversals import profile_of, record_log
 from interlore_ci.detectors.reversals.log import Earlier
 from interlore_ci.detectors.signature import conflict_signature
 from interlore_ci.engine.judge_session import JudgeSession
@@ -18,7 +17,6 @@ from interlore_ci.text.stance import read_stance
 
 JUDGED = 0.7  # the confidence of a conflict on the judge's word alone: shown, and never an issue
 MOST_DECISIONS = 60
-RECORDS_SENT = 12
 PATTERNS_WORDED = 5
 
 
@@ -49,10 +47,8 @@ def build_case(
     principles = [each for file in governing for each in authority.facet("passages", file, _passages) or ()]
     passages = _within(characters, principles, decisions, {against[:2] for _, against in suspected})
     nearest = [f.against for f in findings if f.against and f.type == "reversal" and f.confidence >= MODERATE]
-    if (log := record_log(authority)) and (profile := profile_of(library, path)):
-        nearest += log.nearest(profile, RECORDS_SENT, earlier)
     for place in dict.fromkeys(nearest):
-        record = profile_of(authority, place.path)
+        record = authority.facts(place.path, warn=False)
         passages.append(Passage(place, place.excerpt, record.document.title if record else "", is_record=True))
     return Case(facts.document.title, sorted(decisions), passages, suspected)
 

@@ -195,7 +195,7 @@ class Library:
 
     def counts(self, documents: int, decisions: int) -> Counts:
         log = record_log(self)
-        baseline, records = self.baseline, log.binding if log else 0
+        baseline, records = self.baseline, len(log.standing) if log else 0
         rules = (
             len(baseline.rules) + len(baseline.built_in),
             records,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from interlore_ci.detectors.drift import Drift
-from interlore_ci.detectors.reversals import profile_of
+from interlore_ci.detectors.reversals import profiles_of
 from interlore_ci.documents.work_items import join_work_items
 from interlore_ci.engine.judging import worded
 from interlore_ci.engine.library import Library
@@ -108,7 +108,7 @@ def _read_all(library: Library, catalogue: Catalogue, timeline: Timeline) -> lis
         """Also works out, while the document is parsed, what later steps will ask for."""
         result = read(path)
         if result and has_records:
-            profile_of(library, path)
+            profiles_of(library, path)
         return result
 
     def read_batch(paths: Sequence[str]) -> None:

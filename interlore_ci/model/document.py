@@ -29,6 +29,16 @@ class Block(NamedTuple):
     bold: tuple[tuple[int, int], ...] = ()  # (start, end) offsets in `text` of each bold span
 
 
+class Entry(NamedTuple):
+    """One record of a one-file log."""
+
+    span: tuple[int, int]  # its first and last line
+    title: str
+    status: Status
+    date: str | None
+    supersedes: tuple[str, ...]
+
+
 class Document(NamedTuple):
     """What a document says about itself."""
 
@@ -40,6 +50,19 @@ class Document(NamedTuple):
     ticket: str | None = None  # bead or ticket id, lower case
     slug: str = ""  # the feature's name, from the path
     supersedes: tuple[str, ...] = ()  # the records that it says it replaces, as written: links, file names, numbers
+    entries: tuple[Entry, ...] = ()  # of a one-file log, which has no status of its own
+
+    def entry_at(self, line: int) -> Entry | None:
+        return next((entry for entry in self.entries if entry.span[0] <= line <= entry.span[1]), None)
+
+    def record_at(self, line: int) -> "Document":
+        """What the entry that holds this line says about itself. Outside an entry, the document as it is."""
+        entry = self.entry_at(line)
+        if not entry:
+            return self
+        return self._replace(
+            kind="adr", title=entry.title, status=entry.status, date=entry.date, supersedes=entry.supersedes, entries=()
+        )
 
     @property
     def work_keys(self) -> tuple[str, ...]:

@@ -30,17 +30,28 @@ def record_log(snapshot: Snapshot) -> "RecordLog | None":
     return snapshot.once(_read_log)
 
 
-def profile_of(snapshot: Snapshot, path: str) -> "Profile | None":
-    from interlore_ci.detectors.reversals.profile import record_profile
+def profiles_of(snapshot: Snapshot, path: str) -> "tuple[Profile, ...]":
+    """The document's, or one for each entry of a one-file log."""
+    from interlore_ci.detectors.reversals.profile import record_profiles
 
-    return snapshot.facet("profile", path, lambda parsed: record_profile(parsed, snapshot.facts_of(parsed)), warn=False)
+    found = snapshot.facet("profiles", path, lambda read: record_profiles(read, snapshot.facts_of(read)), warn=False)
+    return found or ()
+
+
+def acknowledges(subject: Subject, record: "Profile") -> str:
+    """How the authors have already said that the document supersedes or amends this very record, if they have."""
+    from interlore_ci.detectors.reversals.relations import acknowledgement
+
+    said = (acknowledgement(own, record) for own in profiles_of(subject.snapshot, subject.path) if own != record)
+    return next(filter(None, said), "")
 
 
 def _find(subject: Subject, authority: Snapshot) -> list[Candidate]:
     log = record_log(authority)
-    if not log or not (profile := profile_of(subject.snapshot, subject.path)):
+    if not log:
         return []
-    return log.reversals(profile, subject.facts.decisions, subject.follows)
+    profiles = profiles_of(subject.snapshot, subject.path)
+    return [found for own in profiles for found in log.reversals(own, subject.facts.decisions, subject.follows)]
 
 
 def _read_log(snapshot: Snapshot) -> "RecordLog | None":
@@ -48,10 +59,10 @@ def _read_log(snapshot: Snapshot) -> "RecordLog | None":
         return None
     from interlore_ci.detectors.reversals.log import RecordLog
 
-    profiles = (profile_of(snapshot, path) for path in snapshot.record_files)
-    records = [profile for profile in profiles if profile and profile.document.kind == "adr"]
+    profiles = (profile for path in snapshot.record_files for profile in profiles_of(snapshot, path))
+    records = [profile for profile in profiles if profile.document.kind == "adr"]
     log = RecordLog(records, snapshot.config.standing)
-    return log if log.binding else None
+    return log if log.standing else None
 
 
 def _log_version(snapshot: Snapshot) -> str:

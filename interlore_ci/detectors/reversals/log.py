@@ -11,9 +11,9 @@ from interlore_ci.detectors.reversals.profile import Profile
 from interlore_ci.detectors.reversals.references import declared_names, record_names
 from interlore_ci.detectors.reversals.relations import corroboration, explanation, linked, same_component
 from interlore_ci.detectors.reversals.signals import chance, pair_signals, strongest, topic_vector
+from interlore_ci.model.detector import Subject
 from interlore_ci.model.document import Decision
 from interlore_ci.model.finding import MODERATE, Candidate
-from interlore_ci.model.place import Place
 from interlore_ci.text.similarity import TermIndex, Vector, common_discounts, cosine
 
 Earlier = Callable[[str], bool]
@@ -42,7 +42,7 @@ class RecordLog:
         stated = [record for record in self._records if record.document.status in standing]
         ended = {old.document.path for record in stated for old in self._superseded_by(record)}
         self._in_force = {record.document.path for record in stated} - ended
-        self.binding = len(self._in_force)
+        self.standing = [record for record in stated if record.document.path not in ended]
         self._vector = cache(self._read_vector)
 
     def reversals(self, profile: Profile, decisions: Sequence[Decision], earlier: Earlier) -> list[Candidate]:
@@ -60,10 +60,17 @@ class RecordLog:
         kept = list(best.values())[: max(MOST_FINDINGS, len(declared))]
         return [reversal_finding(profile, suspicion) for suspicion in kept]
 
-    def nearest(self, profile: Profile, n: int, earlier: Earlier = lambda path: True) -> list[Place]:
-        """The main decisions of the binding records that are most like this document."""
-        ranked = self._ranked(profile, n, lambda record: self._binds(record, profile) and earlier(record.document.path))
-        return [record.place for _, record in ranked[:n]]
+    def binding_on(self, subject: Subject) -> list[Profile]:
+        """The standing records that came before the document, in its component. In a log, also its own entries."""
+        found = []
+        for record in self.standing:
+            path = record.document.path
+            if path == subject.path:
+                if subject.facts.document.entries:
+                    found.append(record)
+            elif same_component(path, subject.path) and subject.follows(path):
+                found.append(record)
+        return found
 
     def contenders(self, profile: Profile, earlier: Earlier) -> Iterator[Contender]:
         """The binding records most like a new one. A withdrawn record that it cites still competes with them."""

@@ -37,6 +37,7 @@ _PART_OF_ROLE = dict.fromkeys((*DECIDING, "approach"), "decision") | {
 class Profile(NamedTuple):
     document: Document
     place: Place  # its main decision
+    span: tuple[int, int]  # its first and last line
     topic: str  # its distinct terms
     repeats: str  # their further occurrences
     cites: tuple[str, ...]  # names of records
@@ -52,14 +53,28 @@ class Profile(NamedTuple):
     telling: Telling = Telling()
 
 
+def record_profiles(parsed: ParsedDocument, facts: Facts) -> tuple[Profile, ...]:
+    """The document's, or one for each entry of a one-file log."""
+    document = facts.document
+    profiles = []
+    for entry in document.entries:
+        first, last = entry.span
+        own = document.record_at(first)
+        blocks = tuple(block for block in parsed.blocks if first <= block.line <= last)
+        decisions = tuple(decision for decision in facts.decisions if first <= decision.place.line <= last)
+        profiles.append(record_profile(ParsedDocument(own, blocks), Facts(own, decisions))._replace(span=entry.span))
+    return tuple(profiles) or (record_profile(parsed, facts),)
+
+
 def record_profile(parsed: ParsedDocument, facts: Facts) -> Profile:
     document = facts.document
+    span = 1, max((block.end_line for block in parsed.blocks), default=1)
     cites, amends = (tuple(sorted(names)) for names in read_references(parsed.blocks))
     main = _main_decision(facts.decisions)
     place = main.place if main else _title_place(parsed)
     if document.kind != "adr":
         said = " ".join([document.title, *(decision.text[:_LEAD] for decision in facts.decisions)])
-        return Profile(document, place, *_counted(topic_terms(said[:_PART])), cites, amends)
+        return Profile(document, place, span, *_counted(topic_terms(said[:_PART])), cites, amends)
     title, parts = record_title(document), _parts(parsed.blocks, document.title)
     decision, title_terms = parts["decision"], topic_terms(title)
     whole = " ".join(block.text[:_WHOLE] for block in parsed.blocks if not _is_form(block))[:_WHOLE]
@@ -69,6 +84,7 @@ def record_profile(parsed: ParsedDocument, facts: Facts) -> Profile:
     return Profile(
         document,
         place,
+        span,
         *_counted(topic_terms(whole) + title_terms * TITLE_WEIGHT),
         cites,
         amends,

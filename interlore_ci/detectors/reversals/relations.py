@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from interlore_ci.detectors.reversals.choices import rivals, same_name
 from interlore_ci.detectors.reversals.profile import Profile
-from interlore_ci.detectors.reversals.references import record_names
+from interlore_ci.detectors.reversals.references import declared_names, record_names
 
 _LONG_AFTER = 60  # days
 
@@ -56,6 +56,8 @@ def titled_purpose(record: Profile) -> frozenset[str]:
 def acknowledgement(profile: Profile, record: Profile) -> str:
     """How the authors have already said that the document changes the record, if they have."""
     path = record.document.path
+    if _is_among(record, tuple(declared_names(profile.document.supersedes))):
+        return f"it says that it supersedes {path}"
     if _is_among(record, profile.amends):
         return f"it says that it changes {path}"
     return f"{path} says that this changes it" if _is_among(profile, record.amends) else ""
