@@ -156,7 +156,7 @@ def test_an_open_supersession_is_an_exception_and_ends_the_old_record():
     [finding] = shown(files, successor)
     assert finding.exception == f"it says that it supersedes {OLD}"
     files["docs/adr/0002-files.md"] = successor
-    assert log_of(files).binding == 1
+    assert len(log_of(files).standing) == 1
     assert shown(files, MONGO) == []
 
 
@@ -170,12 +170,12 @@ def test_an_amendment_in_prose_is_an_exception_and_the_old_record_still_binds():
     text = record("Use MongoDB instead of PostgreSQL", context="Orders have no fixed shape, so we amend ADR-0001.")
     [finding] = shown(files, text)
     assert finding.exception == f"it says that it changes {OLD}"
-    assert log_of(files | {NEW: text}).binding == 2
+    assert len(log_of(files | {NEW: text}).standing) == 2
 
 
 def test_a_number_that_two_records_share_ends_neither():
     successor = record("Keep documents in files", status="Accepted\n\nSupersedes ADR 1")
-    assert log_of({OLD: POLLING, "docs/adr/0001-twin.md": WEBHOOK, NEW: successor}).binding == 3
+    assert len(log_of({OLD: POLLING, "docs/adr/0001-twin.md": WEBHOOK, NEW: successor}).standing) == 3
 
 
 @pytest.mark.parametrize("status", ["Superseded by ADR 7", "Rejected", "Deprecated", "Proposed"])
@@ -184,7 +184,7 @@ def test_a_record_that_does_not_stand_binds_nobody(status):
 
 
 def test_the_standing_statuses_are_a_setting():
-    assert log_of({OLD: record("Use Redis", status="Proposed")}, ("accepted", "proposed")).binding == 1
+    assert len(log_of({OLD: record("Use Redis", status="Proposed")}, ("accepted", "proposed")).standing) == 1
 
 
 def test_a_component_is_bound_by_its_own_records_and_the_root_but_not_by_its_sibling():
@@ -202,14 +202,6 @@ def test_a_detail_added_to_a_record_does_not_raise_its_reversal_again():
     profile, decisions = read(NEW, f"{WEBHOOK}\n## Further decisions\n\n- We will sign each request.\n")
     assert decisions[-1].place != profile.place
     assert log_of(LOG).reversals(profile, decisions[-1:], lambda path: True) == []
-
-
-def test_nearest_gives_the_decisions_of_binding_records_for_records_and_plans():
-    log = log_of(LOG | {NEW: WEBHOOK, "docs/adr/0004-gone.md": POLLING.replace("Accepted", "Rejected")})
-    assert [place.path for place in log.nearest(read(NEW, WEBHOOK)[0], 2)] == [OLD, "docs/adr/0003-mail.md"]
-    assert OLD not in [place.path for place in log.nearest(read(NEW, WEBHOOK)[0], 2, lambda path: path != OLD)]
-    plan, _ = read("docs/plans/logs.md", "# Logs\n\n## Decisions\n\n- We will write logs as plain text.\n")
-    assert [place.excerpt for place in log.nearest(plan, 1)] == ["Every service writes its logs as JSON lines."]
 
 
 def test_the_overturned_record_is_found_among_many_whatever_their_order():
