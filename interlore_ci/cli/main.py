@@ -18,6 +18,7 @@ COMMANDS = {
     "scan": "read every document, and propose principles",
     "review": "answer the pending proposals, one at a time",
     "status": "count the proposals and their outcomes",
+    "principles": "list everything that binds, with its file and scope",
     "decisions": "list or search the decisions that were read",
     "explain": "show why a finding was raised, or why not",
     "accept": "act on a finding",

@@ -156,7 +156,7 @@ def _add_imports(library: "Library", files: dict[str, BindingFile], start: str, 
             if path in seen or len(seen) > MOST_IMPORTED:
                 continue
             seen.add(path)
-            if path not in files:
+            if path not in files or files[path] == BindingFile("sections", scope):
                 files[path] = BindingFile("instructions", scope, imported_by=importer)
             elif is_loaded or files[path].imported_by:
                 files[path] = files[path]._replace(scope=files[path].scope.union(scope))
