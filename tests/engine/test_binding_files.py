@@ -2,6 +2,9 @@ import os
 
 import pytest
 
+from interlore_ci.engine.binding_files import home_of_principles
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.workspace import open_workspace
 from tests.support.texts import TELEMETRY, plan
 
 PLAN = "docs/plans/usage.md"
@@ -190,3 +193,19 @@ def test_a_draft_is_checked_when_it_moves_into_a_folder_that_is_read(repo):
     repo.commit({"AGENTS.md": RULES, "drafts/usage.md": plan(TELEMETRY), "docs/plans/other.md": ""})
     repo.git("mv", "drafts/usage.md", PLAN)
     assert [finding["path"] for finding in repo.shown()] == [PLAN]
+
+
+@pytest.mark.parametrize(
+    ("files", "home"),
+    [
+        ({"README.md": README.format("Principles"), ".cursorrules": RULES}, ("PHILOSOPHY.md", "")),
+        ({"CLAUDE.md": "@team.md", "team.md": RULES}, ("CLAUDE.md", "")),
+        ({"AGENTS.md": RULES, **OTHER}, ("PRINCIPLES.md", "")),
+        ({"AGENTS.md": RULES, "constitution.md": "# [PROJECT_NAME] Constitution\n"}, ("AGENTS.md", "")),
+        ({"README.md": RULES, ".interlore/config.yaml": "principles: README.md#Rules"}, ("README.md", "Rules")),
+    ],
+)
+def test_an_accepted_principle_goes_where_it_will_bind(repo, files, home):
+    repo.commit(files)
+    with open_workspace(str(repo.root)) as workspace:
+        assert home_of_principles(Library(workspace, workspace.work_tree)) == home
