@@ -27,6 +27,13 @@ inputs:
     description: In a workflow_run job, the JSON file that the fork's run uploaded.
   bot-login:
     description: The login that the token posts as, where it cannot be worked out.
+  judge:
+    description: >-
+      The judge: copilot, which the action installs and which needs only the permission `copilot-requests: write`;
+      or claude, codex, gemini or ollama:MODEL, where the runner has it; or a URL.
+  trust-judge:
+    description: Let a finding that only the judge sees count at its own level for fail-on, and not as digest.
+    default: "false"
   judge-url:
     description: An OpenAI-compatible endpoint for the optional judge.
   judge-model:
@@ -66,6 +73,9 @@ outputs:
   parsed:
     description: The number of documents that were not in the index.
     value: ${{ steps.run.outputs.parsed }}
+  new-verdicts:
+    description: It is true if the run changed the judge's verdicts in cache-dir, so that they are worth saving.
+    value: ${{ steps.run.outputs.new-verdicts }}
   python:
     description: The Python that has interlore installed. Run it with `-I -m interlore_ci`.
     value: ${{ steps.install.outputs.python }}
@@ -105,6 +115,22 @@ runs:
         printf '%s\n' "$GITHUB_ACTION_PATH" >"$packages/interlore.pth"
         echo "python=$python" >>"$GITHUB_OUTPUT"
 
+    # npm runs outside the checkout, whose .npmrc could name another registry.
+    - id: copilot
+      name: Install the Copilot CLI
+      if: inputs.install-only != 'true' && (inputs.judge || env.INTERLORE_JUDGE) == 'copilot'
+      shell: bash
+      run: |
+        folder=$RUNNER_TEMP/interlore-copilot
+        mkdir -p "$folder"
+        cp "$GITHUB_ACTION_PATH"/requirements/copilot/package*.json "$folder"
+        cd "$folder"
+        if npm ci --ignore-scripts --no-audit --no-fund --loglevel error; then
+          echo "bin=$PWD/node_modules/.bin" >>"$GITHUB_OUTPUT"
+        else
+          echo "::warning::npm could not install the Copilot CLI, which the judge needs."
+        fi
+
     - id: run
       name: Run interlore
       if: inputs.install-only != 'true'
@@ -112,11 +138,14 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
+        INTERLORE_JUDGE: ${{ inputs.judge || env.INTERLORE_JUDGE }}
         INTERLORE_JUDGE_URL: ${{ inputs.judge-url || env.INTERLORE_JUDGE_URL }}
         INTERLORE_JUDGE_MODEL: ${{ inputs.judge-model || env.INTERLORE_JUDGE_MODEL }}
         INTERLORE_JUDGE_KEY: ${{ inputs.judge-key || env.INTERLORE_JUDGE_KEY }}
         INTERLORE_JUDGE_COMMAND: ${{ inputs.judge-command || env.INTERLORE_JUDGE_COMMAND }}
         OUR_PYTHON: ${{ steps.install.outputs.python }}
+        COPILOT_BIN: ${{ steps.copilot.outputs.bin }}
+        TRUST_JUDGE: ${{ inputs.trust-judge }}
         MAX_RUNG: ${{ inputs.max-rung }}
         FAIL_ON: ${{ inputs.fail-on }}
         CONFIG: ${{ inputs.config }}
@@ -125,11 +154,26 @@ runs:
         FINDINGS: ${{ inputs.findings }}
         BOT_LOGIN: ${{ inputs.bot-login }}
       run: |
-        case $DRY_RUN in
-          true | True | TRUE) ;;
-          false | False | FALSE | "") DRY_RUN= ;;
-          *) echo "::error::The dry-run input must be true or false."; exit 2 ;;
-        esac
+        switches=()
+        add_switch() {
+          case $2 in
+            true | True | TRUE) switches+=("--$1") ;;
+            false | False | FALSE | "") ;;
+            *) echo "::error::The $1 input must be true or false."; exit 2 ;;
+          esac
+        }
+        add_switch dry-run "$DRY_RUN"
+        add_switch trust-judge "$TRUST_JUDGE"
+
+        verdict_sums() {
+          if [ -n "$CACHE_DIR" ] && [ -d "$CACHE_DIR/verdicts" ]; then
+            find "$CACHE_DIR/verdicts" -type f -exec cksum {} + | sort
+          fi
+        }
+        sums_before=$(verdict_sums)
+
+        code=0
+        PATH=${COPILOT_BIN:+$COPILOT_BIN:}$PATH
         "$OUR_PYTHON" -I -m interlore_ci ci \
           ${MAX_RUNG:+"--max-rung=$MAX_RUNG"} \
           ${FAIL_ON:+"--fail-on=$FAIL_ON"} \
@@ -137,4 +181,7 @@ runs:
           ${CACHE_DIR:+"--cache-dir=$CACHE_DIR"} \
           ${FINDINGS:+"--findings=$FINDINGS"} \
           ${BOT_LOGIN:+"--bot-login=$BOT_LOGIN"} \
-          ${DRY_RUN:+--dry-run}
+          "${switches[@]}" || code=$?
+
+        if [ "$(verdict_sums)" != "$sums_before" ]; then echo "new-verdicts=true" >>"$GITHUB_OUTPUT"; fi
+        exit "$code"

@@ -14,7 +14,7 @@ jobs:
   interlore:
     if: contains(github.event.comment.body, '/interlore') && github.event.comment.user.type != 'Bot'
     runs-on: ubuntu-latest
-    timeout-minutes: 10
+    timeout-minutes: 15
     permissions:
       contents: write # the ledger on refs/notes/interlore
       issues: write # answers and digests on issues

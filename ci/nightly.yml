@@ -11,11 +11,12 @@ permissions: {}
 jobs:
   interlore:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 20 # keep it well above the judge's deadline, 5 minutes by default
     permissions:
       contents: write # the ledger on refs/notes/interlore, and the branch of a draft
       issues: write # the standing digest and the issues
       pull-requests: read # outcomes given on pull requests; max-rung draft needs write
+      # copilot-requests: write # for judge: copilot
     concurrency:
       group: interlore-nightly
     steps:
@@ -26,16 +27,19 @@ jobs:
       - uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
         with:
           path: ${{ runner.temp }}/interlore-index
-          key: interlore-index-${{ github.run_id }}
+          key: interlore-index-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: interlore-index-
       - uses: OWNER/interlore-ci@COMMIT
         with:
           cache-dir: ${{ runner.temp }}/interlore-index
           max-rung: digest # issue also opens up to 3 issues a week; draft also opens one draft pull request
+          # judge: copilot # a model reads the documents, and finds far more
 
-      # Every branch can restore what the default branch saved, so no other branch saves.
+      # Every branch can restore what the default branch saved, so no other branch saves. It holds the judge's verdicts too.
       - uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
-        if: github.event_name == 'schedule' || github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
+        if: >-
+          !cancelled()
+          && (github.event_name == 'schedule' || github.ref == format('refs/heads/{0}', github.event.repository.default_branch))
         with:
           path: ${{ runner.temp }}/interlore-index
-          key: interlore-index-${{ github.run_id }}
+          key: interlore-index-${{ github.run_id }}-${{ github.run_attempt }}

@@ -1,16 +1,22 @@
 """`interlore init`."""
 
 import argparse
+import os
 import sys
 
 from interlore_ci.cli import options, output
+from interlore_ci.cli.setup.judge import choose_judge, disclosure, store_judge, try_judge
 from interlore_ci.cli.setup.plan import Found, choose_source, look, plan, start_principles
 from interlore_ci.cli.setup.step import Step
 from interlore_ci.engine.library import Library
+from interlore_ci.engine.status import named_judge
 from interlore_ci.formats.inert import log_line
-from interlore_ci.formats.observe import rules_advice
+from interlore_ci.formats.observe import NO_JUDGE, judge_line, rules_advice
 from interlore_ci.formats.terminal import plural
+from interlore_ci.judge.naming import CHOICES, Naming, read_naming
 from interlore_ci.model.config import CONFIG_PATH
+from interlore_ci.model.errors import UsageError
+from interlore_ci.repo.git import Git
 
 FOLDERS_SHOWN = 8
 
@@ -24,24 +30,81 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--start-principles", action="store_true", help="if there is no principles file, start one without asking"
     )
+    parser.add_argument("--judge", metavar="NAME", help=f"the model that reads documents in this clone: {CHOICES}")
+    parser.add_argument("--judge-model", metavar="MODEL", help="its model; default: INTERLORE_JUDGE_MODEL")
+    parser.add_argument(
+        "--judge-at-commit",
+        action=argparse.BooleanOptionalAction,
+        help="whether commits wait for the judge; default: ask on a terminal, otherwise no",
+    )
     options.add_common(parser, formats=())
-    options.examples(parser, "interlore init --dry-run", "interlore init --no-workflows --start-principles")
+    options.examples(
+        parser,
+        "interlore init --dry-run",
+        "interlore init --judge claude --judge-at-commit",
+        "interlore init --no-workflows --start-principles",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     with options.workspace_from(args) as workspace:
-        steps = plan(workspace.need_git("init"), choose_source(args.repo, args.rev), args.hook, args.workflows)
+        git = workspace.need_git("init")
+        stored = read_naming({}, git.settings())
+        chosen = _chosen_judge(args, stored)
+        steps = plan(git, choose_source(args.repo, args.rev), args.hook, args.workflows)
         library = Library(workspace, workspace.work_tree)
         found = look(library)
         output.print_warnings(workspace.warnings)
         _say(*_found_lines(found), "")
+        if chosen:
+            _set_up_judge(git, chosen, stored, args)
         for step in steps:
             if step.apply and not args.dry_run:
                 step.apply()
             _say(_step_line(step, args.dry_run))
+        if not chosen:
+            in_use = named_judge(workspace)
+            _say("", judge_line(in_use) if in_use else NO_JUDGE)
         if found.starters:
             _offer_principles(library, found, args)
     return 0
+
+
+def _chosen_judge(args: argparse.Namespace, stored: Naming | None) -> Naming | None:
+    """The judge that the flags name, or whose setting for commits they change."""
+    if args.judge is not None:
+        return choose_judge(args.judge, args.judge_model)
+    if args.judge_model:
+        raise UsageError("--judge-model needs --judge NAME")
+    if args.judge_at_commit and not stored:
+        raise UsageError("--judge-at-commit needs a judge that is stored in this clone; add --judge NAME")
+    return None if args.judge_at_commit is None else stored
+
+
+def _set_up_judge(git: Git, chosen: Naming, stored: Naming | None, args: argparse.Namespace) -> None:
+    if args.judge:
+        _say(*disclosure(chosen))
+    if args.judge and not args.dry_run:
+        _say("Trying it with one request, which holds nothing from the repository.")
+        sys.stdout.flush()
+        try_judge(chosen)
+    chosen = chosen._replace(at_commit=_commits_wait(chosen, stored, args))
+    if not args.dry_run:
+        store_judge(git, chosen)
+    verb = "Would store" if args.dry_run else "Stored"
+    commits = "commits wait for it" if chosen.at_commit else "commits stay offline (`--judge-at-commit` changes that)"
+    _say(f"{verb} the judge {chosen.label} in this clone's git config: {commits}")
+    overriding = read_naming(os.environ, {})
+    if overriding:
+        _say(f"  {overriding.source} is set, and wins over it.")
+
+
+def _commits_wait(chosen: Naming, stored: Naming | None, args: argparse.Namespace) -> bool:
+    if args.judge_at_commit is not None:
+        return bool(args.judge_at_commit)
+    if stored and stored.judge == chosen.judge:
+        return stored.at_commit
+    return not args.dry_run and _agrees("May a commit that changes a document wait for the judge, up to 45 s? [y/N] ")
 
 
 def _found_lines(found: Found) -> list[str]:

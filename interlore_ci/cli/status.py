@@ -20,9 +20,9 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         counts = {name: count for name, count in result.counts._asdict().items() if name != "decisions"}
         proposals = result.proposals._asdict() if result.proposals else None
-        output.print_json(
-            envelope(workspace.warnings, proposals=proposals, ladder=result.ladder._asdict(), counts=counts)
-        )
+        judge = result.judge._asdict() if result.judge else None
+        ladder = result.ladder._asdict()
+        output.print_json(envelope(workspace.warnings, proposals=proposals, ladder=ladder, counts=counts, judge=judge))
     else:
         output.print_lines(status_lines(result))
     return 0

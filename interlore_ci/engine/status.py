@@ -1,21 +1,31 @@
 """`status`: the proposals, and how people have answered the ladder."""
 
+import os
 from collections import Counter
 
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.proposal_merge import current_proposals
 from interlore_ci.engine.workspace import Workspace
+from interlore_ci.judge.naming import read_naming
 from interlore_ci.ladder.memory import fold
 from interlore_ci.ladder.steps import issues_this_week
 from interlore_ci.model.event import DUPLICATE
 from interlore_ci.model.proposal import ProposalFile, is_undecided, pending
-from interlore_ci.model.status import LadderRecord, ProposalRecord, Status
+from interlore_ci.model.status import JudgeRecord, LadderRecord, ProposalRecord, Status
 
 
 def status(workspace: Workspace) -> Status:
     library = Library(workspace, workspace.work_tree)
     stored = current_proposals(workspace)
-    return Status(_proposals(stored) if stored else None, _ladder(library), library.counts(len(library.sources), 0))
+    counts = library.counts(len(library.sources), 0)
+    return Status(_proposals(stored) if stored else None, _ladder(library), counts, named_judge(workspace))
+
+
+def named_judge(workspace: Workspace) -> JudgeRecord | None:
+    naming = read_naming(os.environ, workspace.git.settings() if workspace.git else {})
+    if not naming:
+        return None
+    return JudgeRecord(naming.label, naming.model or None, naming.source, naming.at_commit)
 
 
 def _proposals(stored: ProposalFile) -> ProposalRecord:

@@ -8,10 +8,14 @@ from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.place import shorten
 from interlore_ci.model.proposal import Proposal, live_evidence
 from interlore_ci.model.result import Counts, ScanStats
-from interlore_ci.model.status import LadderRecord, ProposalRecord, Status
+from interlore_ci.model.status import JudgeRecord, LadderRecord, ProposalRecord, Status
 
 NO_STATE = "No interlore state found. Run interlore scan first."
 NO_PENDING = "No pending proposals. Run interlore scan first."
+NO_JUDGE = (
+    "No judge is named, so only conflicts that the words make plain are found, and most real ones are missed. "
+    "Add one with `interlore init --judge NAME`, or in a workflow with the `judge` input."
+)
 EVIDENCE_SHOWN = 8
 
 
@@ -78,7 +82,14 @@ def status_lines(status: Status) -> list[str]:
     ladder = status.ladder
     if status.proposals or ladder.raised or ladder.acceptance is not None:
         lines += ["", *_ladder_lines(ladder)]
+    lines += ["", judge_line(status.judge) if status.judge else NO_JUDGE]
     return lines + rules_advice(status.counts)
+
+
+def judge_line(judge: JudgeRecord) -> str:
+    model = f" ({judge.model})" if judge.model else ""
+    commits = "Commits wait for it." if judge.at_commit else "Commits do not wait for it."
+    return log_line(f"Judge: {judge.name}{model}, named by {judge.source}. {commits}")
 
 
 def rules_advice(counts: Counts) -> list[str]:

@@ -32,7 +32,15 @@ class LadderRecord(NamedTuple):
     demoted: dict[str, int]  # detectors that stop at `digest`, with their recent rejections
 
 
+class JudgeRecord(NamedTuple):
+    name: str
+    model: str | None
+    source: str  # the variable or git setting that names it
+    at_commit: bool
+
+
 class Status(NamedTuple):
     proposals: ProposalRecord | None
     ladder: LadderRecord
     counts: Counts
+    judge: JudgeRecord | None

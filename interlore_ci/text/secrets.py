@@ -23,7 +23,19 @@ _TOKENS = {
 _PASSWORDS = ("password", "passwd", "passphrase", "_pwd", "_pass")
 _NAMES = (*_PASSWORDS, "secret", "token", "key")
 _KINDS_OF_KEY = ("api", "access", "secret", "private", "account", "signing", "encryption", "master", "auth", "license")
-_PLACEHOLDERS = ("example", "your", "xxx", "...", "…", "***", "changeme", "placeholder", "redacted", "dummy", "[masked")
+_PLACEHOLDERS = (
+    "example",
+    "your",
+    "xxxxx",
+    "...",
+    "…",
+    "***",
+    "changeme",
+    "placeholder",
+    "redacted",
+    "dummy",
+    "[masked",
+)
 _ASSIGNED = r"""["'`*]{0,3}[ \t]{0,40}(?::=|=>|[:=])\*{0,2}[ \t]{0,40}"""
 _VALUE = r"""(?:"([^"\s]{6,4000}+)"|'([^'\s]{6,4000}+)'|`([^`\s]{6,4000}+)`|([^\s"'`,;]{6,4000}+))"""
 _LOWER_CASE = bytes.maketrans(bytes(range(65, 91)), bytes(range(97, 123)))
@@ -101,7 +113,7 @@ def _url_passwords(text: str) -> Iterator[Span]:
         if "@" not in authority:
             continue
         found = re.compile(r"""[^\s/:"'`\[]{0,200}+:([^\s/"'`]{1,300})@[\w\[$<{]""").match(text, start)
-        if found and not _is_placeholder(found[1]) and found[1].lower() not in ("password", "pass"):
+        if found and not _is_placeholder(found[1]) and found[1].lower() not in ("password", "pass", "secret"):
             yield found.span(1)
 
 
@@ -157,7 +169,7 @@ def _is_credential(value: str, is_password: bool, quoted: bool) -> bool:
         return True
     # People choose passwords, so one need not look random.
     has_letter = any(character.isalpha() for character in value)
-    return is_password and has_letter and bool(re.search(r"\d|[!@#$%^&*+]\w|\w[!@#$%^&+]", value))
+    return is_password and has_letter and bool(re.search(r"\d|[!@#$%^&+]\w|\w[!@#$%^&+]", value))
 
 
 def _is_placeholder(value: str) -> bool:

@@ -12,7 +12,7 @@ import yaml
 from interlore_ci.cli.setup.workflows import PLACEHOLDER
 from tests.support.fake_github import FakeGitHub
 from tests.support.fake_github_project import DRIFT, PLAN, Project
-from tests.support.repo import PROJECT
+from tests.support.repo import PROJECT, Repo
 from tests.support.tools import tool
 
 # Python would import these in place of its own modules, if any step ran it without -I.
@@ -22,6 +22,15 @@ SHOW_OUTPUTS = {
     "env": {"OUTPUTS": "${{ toJSON(steps.interlore.outputs) }}", "JSON": "${{ steps.interlore.outputs.json }}"},
     "run": 'echo "$OUTPUTS" >"$KEEP/outputs.json"; [ -z "$JSON" ] || cp "$JSON" "$KEEP/findings.json"',
 }
+NPM = """#!/bin/sh
+(echo "$@"; ls -A) >"$KEEP/npm-saw"
+mkdir -p node_modules/.bin
+cp "$KEEP/stand-ins/judge" node_modules/.bin/copilot
+"""
+COPILOT = """#!/bin/sh
+echo "$GITHUB_TOKEN" >"$KEEP/copilot-saw"
+echo '{"verdicts": []}'
+"""
 
 
 def runnable(name, inputs):
@@ -77,6 +86,7 @@ def test_a_pull_request_gets_a_comment_an_annotation_and_outputs_and_fails_on_re
     assert f"::error file={PLAN},line=5" in log
     counts = {"findings": "1", "rung": "digest", "documents": "1", "decisions": "1", "principles": "7"}
     assert {name: outputs[name] for name in counts} == counts
+    assert not outputs["new-verdicts"]
     assert json.loads((tmp_path / "findings.json").read_text())["findings"][0]["path"] == PLAN
 
 
@@ -92,6 +102,22 @@ def test_the_nightly_run_takes_its_inputs_and_writes_the_digest_and_the_ledger(s
     assert "baseline" in {event["kind"] for event in site.ledger()}
     assert any((tmp_path / "the index").iterdir())
     assert (tmp_path / "asked").exists()
+
+
+def test_the_copilot_judge_is_installed_outside_the_checkout_and_gets_the_token(site, act, tmp_path, monkeypatch):
+    stand_ins = Repo(tmp_path / "stand-ins")
+    stand_ins.write({"npm": NPM, "judge": COPILOT})
+    for program in stand_ins.root.iterdir():
+        program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(stand_ins.root), prepend=os.pathsep)
+    pull = site.open_pull(DRIFT | {".npmrc": "ignore-scripts=false\n"})
+
+    inputs = {"judge": "copilot", "fail-on": "issue"}
+    act("pull-request.yml", "pull_request", {"pull_request": pull}, site.test_merge(pull), inputs, 1)
+
+    arguments, *files = (tmp_path / "npm-saw").read_text().splitlines()
+    assert arguments.startswith("ci --ignore-scripts") and sorted(files) == ["package-lock.json", "package.json"]
+    assert (tmp_path / "copilot-saw").read_text().strip() == site.github.token
 
 
 def test_a_dry_run_writes_nothing(site, act):

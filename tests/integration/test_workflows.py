@@ -1,5 +1,6 @@
 """action.yml and the workflows in ci/, read by the real linters."""
 
+import json
 import shutil
 import subprocess
 import tomllib
@@ -10,6 +11,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from interlore_ci.cli.setup.workflows import PLACEHOLDER
+from interlore_ci.judge.backend import Limits
 from tests.support.repo import PROJECT
 from tests.support.tools import tool
 
@@ -23,7 +25,7 @@ LINTERS = {
 }
 FAULTS = {
     "actionlint": (".github/workflows/nightly.yml", "max-rung:", "max-rang:"),
-    "zizmor": ("action.yml", "case $DRY_RUN in", "case ${{ inputs.dry-run }} in"),
+    "zizmor": ("action.yml", 'dry-run "$DRY_RUN"', "dry-run ${{ inputs.dry-run }}"),
     "workflow schema": (".github/workflows/nightly.yml", "issues: write", "issues: all"),
     "action schema": ("action.yml", "      shell: bash\n", ""),
 }
@@ -57,11 +59,38 @@ def test_only_the_default_branch_saves_the_index_and_pull_requests_cannot_push()
         for job in jobs[name].values()
         for step in job["steps"]
         if step.get("uses", "").startswith(("actions/cache@", "actions/cache/save@"))
+        and not step["with"]["path"].endswith("/verdicts")
     ]
 
     assert [(name, "default_branch" in condition) for name, condition in saves] == [("nightly.yml", True)]
     for name in ("pull-request.yml", "fork-comment.yml"):
         assert jobs[name]["interlore"]["permissions"]["contents"] == "read"
+
+
+def test_a_pull_request_keeps_new_verdicts_in_a_cache_of_its_own_also_after_a_failure():
+    steps = yaml.safe_load((PROJECT / "ci/pull-request.yml").read_text())["jobs"]["interlore"]["steps"]
+    restore, ours, save = steps[2:5]
+
+    assert restore["with"]["path"] == save["with"]["path"] == f"{ours['with']['cache-dir']}/verdicts"
+    assert "github.ref" in restore["with"]["restore-keys"]
+    assert save["with"]["key"].startswith(restore["with"]["restore-keys"])
+    assert save["if"].startswith("!cancelled() && steps.interlore.outputs.new-verdicts")
+
+
+@pytest.mark.parametrize("name", ["pull-request.yml", "nightly.yml", "commands.yml"])
+def test_a_job_outlives_the_deadline_of_the_judge(name):
+    job = yaml.safe_load((PROJECT / "ci" / name).read_text())["jobs"]["interlore"]
+
+    assert job["timeout-minutes"] * 60 > 2 * Limits().deadline
+
+
+def test_the_action_locks_the_copilot_cli_that_the_presets_are_tested_with():
+    packages = json.loads((PROJECT / "requirements/copilot/package-lock.json").read_text())["packages"]
+    del packages[""]
+
+    version = packages["node_modules/@github/copilot"]["version"]
+    assert f"@github/copilot@{version}" in (PROJECT / "scripts/install-tools").read_text()
+    assert all("integrity" in package and "resolved" not in package for package in packages.values())
 
 
 def test_the_lock_satisfies_our_dependencies_and_names_no_host():

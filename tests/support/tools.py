@@ -10,6 +10,7 @@ import pytest
 from tests.support.repo import PROJECT
 
 TOOLS = PROJECT / ".tools"
+AGENT_PROGRAMS = ("claude", "codex", "copilot", "gemini", "ollama")
 _FOLDERS = [TOOLS / "conda/bin", TOOLS / "python/bin", TOOLS / "npm/node_modules/.bin"]
 
 
@@ -23,6 +24,7 @@ def missing(what, script="scripts/install-tools"):
 
 def tool(name):
     """The path of a program under .tools, else on PATH."""
+    assert name not in AGENT_PROGRAMS, "agents come from tests.support.agents, never from PATH"
     search = os.pathsep.join([*map(str, _FOLDERS), os.environ["PATH"]])
     return shutil.which(name, path=search) or missing(name)
 
