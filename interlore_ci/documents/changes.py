@@ -1,8 +1,8 @@
-"""Which decisions a change brings."""
+"""Which decisions and commitments a change brings."""
 
 from collections.abc import Mapping
 
-from interlore_ci.model.document import Decision, Facts, Remark
+from interlore_ci.model.document import Decision, Facts
 from interlore_ci.text.words import words
 
 WITHDRAWN = ("rejected", "superseded", "deprecated")
@@ -10,7 +10,9 @@ WITHDRAWN = ("rejected", "superseded", "deprecated")
 
 def in_force(facts: Facts) -> Facts:
     """A withdrawn document decides nothing."""
-    return facts._replace(decisions=(), remarks=()) if facts.document.status in WITHDRAWN else facts
+    if facts.document.status in WITHDRAWN:
+        return facts._replace(decisions=(), remarks=(), commitments=())
+    return facts
 
 
 def what_is_new(before: Mapping[str, Facts], after: Mapping[str, Facts]) -> dict[str, Facts]:
@@ -19,13 +21,16 @@ def what_is_new(before: Mapping[str, Facts], after: Mapping[str, Facts]) -> dict
     A statement is old if its document had it, or if it left another document in this change.
     """
     had = {path: _keys(facts) for path, facts in before.items()}
-    moved = {key for path, keys in had.items() for key in keys - _keys(after.get(path))}
+    moved: set[str] = set()
+    for path, keys in had.items():
+        moved |= keys - _keys(after.get(path))
     new = {}
     for path, facts in after.items():
-        facts, own = in_force(facts), had.get(path, set())
+        facts = in_force(facts)
+        old = had.get(path, set()) | moved
         new[path] = facts._replace(
-            decisions=tuple(d for d in facts.decisions if (key := _key(d)) not in own and key not in moved),
-            remarks=tuple(r for r in facts.remarks if (key := _key(r)) not in own and key not in moved),
+            decisions=tuple(one for one in facts.decisions if _key(one) not in old),
+            commitments=tuple(one for one in facts.commitments if _commitment_key(one) not in old),
         )
     return new
 
@@ -34,12 +39,14 @@ def _keys(facts: Facts | None) -> set[str]:
     if not facts:
         return set()
     facts = in_force(facts)
-    return {*map(_key, facts.decisions), *map(_key, facts.remarks)}
+    return {*map(_key, facts.decisions), *map(_commitment_key, (*facts.decisions, *facts.commitments))}
 
 
-def _key(statement: Decision | Remark) -> str:
+def _key(statement: Decision) -> str:
     """Wrapping, case and punctuation do not count. Moving from "Non-goals" to "Goals", or a new exception, does."""
-    key = "".join(words(statement.text))
-    if isinstance(statement, Decision):
-        return f"{key} {bool(statement.stance.chosen)} {bool(statement.exception)}"
-    return key
+    return f"{''.join(words(statement.text))} {bool(statement.stance.chosen)} {bool(statement.exception)}"
+
+
+def _commitment_key(statement: Decision) -> str:
+    """A commitment that becomes a decision is new, since decisions are checked more closely."""
+    return f"commitment {_key(statement)}"

@@ -98,7 +98,7 @@ class _Change:
             if self.merged and (theirs := self.merged.facts(path, warn=False)):
                 ours = in_force(old.get(path, theirs))
                 old[path] = ours._replace(
-                    decisions=ours.decisions + theirs.decisions, remarks=ours.remarks + theirs.remarks
+                    decisions=ours.decisions + theirs.decisions, commitments=ours.commitments + theirs.commitments
                 )
         return old
 
@@ -125,7 +125,7 @@ class _Change:
         return [finding for finding in findings if _spot(finding) not in excused] + list(excused.values())
 
     def _may_excuse_itself(self, documents: list[Facts]) -> bool:
-        if not any(facts.decisions or facts.remarks for facts in documents):
+        if not any(facts.decisions or facts.commitments for facts in documents):
             return False
         edited = (path for path in self.changes if self.before.tree.blob(path) is not None)
         return (

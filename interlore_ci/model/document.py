@@ -108,3 +108,4 @@ class Facts(NamedTuple):
     decisions: tuple[Decision, ...]
     remarks: tuple[Remark, ...] = ()
     warnings: tuple[Notice, ...] = ()
+    commitments: tuple[Decision, ...] = ()  # requirements, tasks, list items, plan fields, rows and code blocks

@@ -20,8 +20,8 @@ def rule_for(quote, *triggers, **fields):
 
 def drift_in(body, baseline, path=PLAN):
     facts = extract_facts(read_document(path, f"# Plan\n\n{body}\n".encode()))
-    assert facts.decisions or facts.remarks, "the text must be read as a decision, or the test shows nothing"
-    return find_drift(facts.document, facts.decisions, facts.remarks, baseline)
+    assert facts.decisions or facts.commitments, "the text must be read as a decision, or the test shows nothing"
+    return find_drift(facts.document, facts.decisions, facts.commitments, baseline)
 
 
 def shown(decision, baseline, path=PLAN):

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from interlore_ci.detectors.drift.admissions import admission_hit
 from interlore_ci.detectors.drift.verdict import best_hit
 from interlore_ci.detectors.drift_signals import Hit, Statement
 from interlore_ci.detectors.signature import conflict_signature
 from interlore_ci.model.detector import Snapshot, Subject
-from interlore_ci.model.document import Decision, Document, Remark, Stance
-from interlore_ci.model.finding import MODERATE, Candidate
+from interlore_ci.model.document import Decision, Document, Stance
+from interlore_ci.model.finding import Candidate
 from interlore_ci.model.place import Place, shorten
 from interlore_ci.model.principle import Baseline
 from interlore_ci.text.reading import CHOSEN, STATEMENT
@@ -23,7 +22,6 @@ _WORDING = {
     "limit": ("This sets a number beyond a principle's bound", "That both measure the same thing."),
     "rule": ("This goes against a principle", "That the principle covers this case, and no exception does."),
     "built-in-rule": ("This goes against a principle", "That the principle is meant to cover this case."),
-    "admission": ("The author says that this goes against a principle", "Whether the team accepts the exception."),
 }
 
 
@@ -32,17 +30,17 @@ class Drift:
 
     def find(self, subject: Subject, authority: Snapshot) -> list[Candidate]:
         facts = subject.facts
-        if not facts.decisions and not facts.remarks:
+        if not facts.decisions and not facts.commitments:
             return []
         return subject.cached(
             self.name,
             lambda: authority.baseline_version,
-            lambda: find_drift(facts.document, facts.decisions, facts.remarks, authority.baseline),
+            lambda: find_drift(facts.document, facts.decisions, facts.commitments, authority.baseline),
         )
 
 
 def find_drift(
-    document: Document, decisions: Sequence[Decision], remarks: Sequence[Remark], baseline: Baseline
+    document: Document, decisions: Sequence[Decision], commitments: Sequence[Decision], baseline: Baseline
 ) -> list[Candidate]:
     """At most one finding a decision. Near misses come as findings of low confidence."""
     if not baseline.principles and not baseline.rules:
@@ -52,12 +50,6 @@ def find_drift(
         statement = Statement(decision.text, not decision.stance.chosen, decision.strength)
         if hit := best_hit(statement, baseline, document.path):
             findings.append(_finding(document, decision.place, statement, hit)._replace(exception=decision.exception))
-    shown = {finding.signature.against for finding in findings if finding.confidence >= MODERATE}
-    for remark in remarks:
-        if remark.conflict and (hit := admission_hit(remark.text, baseline, document.path)):
-            finding = _finding(document, remark.place, Statement(remark.text), hit)
-            if finding.signature.against not in shown:
-                findings.append(finding)
     return findings
 
 

@@ -59,21 +59,6 @@ def test_a_near_miss_is_listed_but_not_shown():
     assert "the rule's exception" in finding.signals
 
 
-@pytest.mark.parametrize(
-    ("remark", "is_shown"),
-    [
-        ('This violates "boring technology first" to get the demo out.', [True]),
-        ('It might conflict with "boring technology first" if the queue grows.', [False]),
-        ('This does not violate "boring technology first".', [False]),
-        ("This breaks the old import path.", []),
-    ],
-)
-def test_an_author_admits_a_conflict(remark, is_shown):
-    baseline = baseline_of("**Boring technology first.** New tools cost more than they look.")
-    findings = drift_in(f"**Conflict/Risk:** {remark}", baseline)
-    assert [finding.confidence >= MODERATE for finding in findings] == is_shown
-
-
 @pytest.mark.parametrize("text", ["", "—", "the", "no", "drop", "(" * 5000, "no GraphQL or " * 5000, "不使用遥测"])
 def test_odd_text_on_either_side_is_no_conflict(text):
     baseline = baseline_of(f"- {text}\n- Never {text}.\n- Logs are plain.\n")
