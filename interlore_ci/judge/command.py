@@ -9,7 +9,6 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -26,7 +25,6 @@ from interlore_ci.model.errors import UsageError
 from interlore_ci.text.secrets import mask_secrets
 
 SCHEMA_FILE = "reply.schema.json"
-POLL_SECONDS = 0.02
 # Our token, the runner's tokens and files, and whatever leads to the repository.
 _WITHHELD = ("GITHUB_", "GH_", "ACTIONS_", "RUNNER_", "INPUT_", "GIT_", "INTERLORE_", "PRE_COMMIT", "PWD", "OLDPWD")
 _SIGNED_OUT = ("not logged in", "/login", "unauthorized", "authenticat", "auth method", "invalid api key")
@@ -45,6 +43,8 @@ class Command:
         self._program = program
         self._environment = environment
         self._cancelled = threading.Event()
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._lock = threading.Lock()
 
     def ask(self, prompt: str, schema: Mapping[str, Any], seconds: float) -> str:
         files = dict(self._program.files)
@@ -62,7 +62,10 @@ class Command:
                 Path(folder, name).write_text(text, encoding="utf-8")
             stdin.write(prompt.encode("utf-8", "replace"))
             stdin.seek(0)
-            code = self._wait(self._start(folder, stdin, stdout, stderr), seconds)
+            with self._lock:
+                process = self._start(folder, stdin, stdout, stderr)
+                self._running.add(process)
+            code = self._wait(process, seconds)
             reply, complaint = _text(stdout), _text(stderr)
         if code:
             # Some programs echo the prompt, whose words are neither the cause nor ours to print.
@@ -74,7 +77,11 @@ class Command:
         return reply
 
     def cancel(self) -> None:
-        self._cancelled.set()
+        """The programs are dead when this returns: in sessions of their own, Ctrl-C does not reach them."""
+        with self._lock:
+            self._cancelled.set()
+            for process in self._running:
+                _kill_group(process)
 
     def _start(self, folder: str, stdin: IO[bytes], stdout: IO[bytes], stderr: IO[bytes]) -> subprocess.Popen[bytes]:
         if self._cancelled.is_set():
@@ -98,16 +105,16 @@ class Command:
 
     def _wait(self, process: subprocess.Popen[bytes], seconds: float) -> int:
         """The exit code. A program that is given up on is killed, with all that it started."""
-        deadline = time.monotonic() + seconds
         try:
-            while process.poll() is None:
-                if time.monotonic() >= deadline:
-                    raise JudgeTimeoutError(seconds)
-                if self._cancelled.wait(POLL_SECONDS):
-                    raise JudgeCancelledError
+            process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            raise JudgeTimeoutError(seconds) from None
         finally:
-            if process.returncode is None:
+            with self._lock:
+                self._running.remove(process)
                 _kill_group(process)
+        if self._cancelled.is_set():
+            raise JudgeCancelledError
         return process.returncode
 
     def _failure(self, code: int, output: str) -> JudgeError:
@@ -140,6 +147,8 @@ def safe_environment(environ: Mapping[str, str]) -> dict[str, str]:
 
 
 def _kill_group(process: subprocess.Popen[bytes]) -> None:
+    if process.poll() is not None:
+        return
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
     else:

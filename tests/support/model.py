@@ -1,10 +1,10 @@
 """A scripted model on loopback that streams as Anthropic's messages and OpenAI's responses and chat completions do."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import urlsplit
+
+from tests.support.loopback import LoopbackServer, QuietHandler
 
 
 class ToolCall(NamedTuple):
@@ -12,25 +12,17 @@ class ToolCall(NamedTuple):
     input: dict | str  # text for a free-form tool, such as Codex's apply_patch
 
 
-class ScriptedModel(ThreadingHTTPServer):
+class ScriptedModel(LoopbackServer):
     """Gives `turns` in order and then repeats the last.
 
     A turn is text, a ToolCall, an HTTP status to fail with, or a function from the request to one of these.
     """
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.turns = ["Done."]
         self.requests = []
         self.url = f"http://127.0.0.1:{self.server_port}"
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-
-    def __exit__(self, *exception):
-        self.shutdown()
-        self.server_close()
-
-    def handle_error(self, request, client_address):
-        """A client that has its answer may hang up."""
 
     @property
     def tools(self):
@@ -102,7 +94,7 @@ def _named_events(*events):
 _STREAMS = {"/v1/messages": _messages, "/v1/responses": _responses, "/v1/chat/completions": _chat_completions}
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(QuietHandler):
     """It refuses every other method, so a program that has it as its proxy reaches no other host."""
 
     def do_POST(self):
@@ -110,17 +102,8 @@ class _Handler(BaseHTTPRequestHandler):
         stream = _STREAMS.get(urlsplit(self.path).path)
         turn = self.server.next_turn(json.loads(body)) if stream else 404
         if isinstance(turn, int):
-            self._send(turn, "application/json", json.dumps({"error": {"message": self.responses[turn][0]}}))
+            self.reply(
+                turn, {"Content-Type": "application/json"}, json.dumps({"error": {"message": self.responses[turn][0]}})
+            )
         else:
-            self._send(200, "text/event-stream", stream(turn, len(self.server.requests)))
-
-    def _send(self, status, content_type, text):
-        data = text.encode()
-        self.send_response(status)
-        self.send_header("Content-Type", content_type)
-        self.send_header("Content-Length", str(len(data)))
-        self.end_headers()
-        self.wfile.write(data)
-
-    def log_message(self, *arguments):
-        pass
+            self.reply(200, {"Content-Type": "text/event-stream"}, stream(turn, len(self.server.requests)))
