@@ -9,7 +9,9 @@ from interlore_ci.bot.merge_group import on_merge_group
 from interlore_ci.bot.pull_request import on_pull_request
 from interlore_ci.bot.remote import FetchError
 from interlore_ci.bot.run import Options, Report, Run
+from interlore_ci.formats.observe import NO_JUDGE
 from interlore_ci.github.job import Job
+from interlore_ci.judge.session import Observer
 from interlore_ci.model.errors import InterloreError, UsageError
 
 _USE_CASES: dict[str, Callable[[Run], Report]] = {
@@ -24,10 +26,10 @@ _USE_CASES: dict[str, Callable[[Run], Report]] = {
 }
 
 
-def run_job(job: Job, options: Options, token: str) -> Report:
+def run_job(job: Job, options: Options, token: str, observer: Observer) -> Report:
     if job.event not in _USE_CASES:
         raise UsageError(f"there is nothing to do on a {job.event} event; use one of {', '.join(_USE_CASES)}")
-    with Run(job, options, token) as run:
+    with Run(job, options, token, observer) as run:
         try:
             report = _USE_CASES[job.event](run)
         except FetchError as error:
@@ -37,5 +39,7 @@ def run_job(job: Job, options: Options, token: str) -> Report:
             raise
         except InterloreError as error:
             raise InterloreError(run.redact(str(error))) from None
+    if report.counts and not run.has_judge:
+        report = report._replace(notes=[*report.notes, NO_JUDGE])
     steps = [f"{'Would' if options.dry_run else 'Done:'} {step}" for step in run.steps]
     return report._replace(warnings=[*run.warnings, *report.warnings], steps=steps)

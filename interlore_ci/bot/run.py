@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from interlore_ci.bot.remote import REMOTE, Remote
-from interlore_ci.engine.judge_session import use_judge
+from interlore_ci.engine.judging import named_judge, start_judge
 from interlore_ci.engine.settings import Settings
 from interlore_ci.engine.workspace import Workspace, open_workspace
 from interlore_ci.formats.markdown import Links
 from interlore_ci.github.authors import Authors
 from interlore_ci.github.client import Client
 from interlore_ci.github.job import Job
+from interlore_ci.judge.session import Observer
 from interlore_ci.model.errors import InterloreError, UsageError
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Finding, Step
@@ -47,7 +48,7 @@ class Report(NamedTuple):
 
 
 class Run(ExitStack):
-    def __init__(self, job: Job, options: Options, token: str) -> None:
+    def __init__(self, job: Job, options: Options, token: str, observer: Observer) -> None:
         super().__init__()
         git = Git.find(".")
         if not git or not (head := git.commit("HEAD")):
@@ -60,20 +61,26 @@ class Run(ExitStack):
         self.remote = Remote(git, self._git_env)
         self.steps: list[str] = []
         self.warnings: list[Notice] = []
-        self._token = token
+        self._token, self._observer = token, observer
 
     @cached_property
     def workspace(self) -> Workspace:
         """Opened late, since it notes whether the clone is shallow, and a fetch may change that."""
         workspace = self.enter_context(open_workspace(".", self.options.cache_dir, self.options.config))
         workspace.need_git("ci").env.update(self._git_env)  # a partial clone fetches as it reads
-        use_judge(workspace, self.options.fail_on)
+        workspace.fail_on = self.options.fail_on
+        if self.job.event != "issue_comment":  # an answer must not wait for the judge
+            start_judge(workspace, self._observer)
         return workspace
 
     @cached_property
     def default_branch(self) -> str:
         """A schedule's event names no repository."""
         return str(self.job.get("repository.default_branch") or self.github.default_branch())
+
+    @property
+    def has_judge(self) -> bool:
+        return named_judge(self.workspace) is not None
 
     @property
     def may_post(self) -> bool:

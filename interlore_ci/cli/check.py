@@ -4,7 +4,10 @@ import argparse
 
 from interlore_ci.cli import options, output
 from interlore_ci.engine.check import check_base, check_hook, check_paths, check_staged
+from interlore_ci.engine.judging import pause_if_slow
+from interlore_ci.engine.library import Library
 from interlore_ci.engine.workspace import Workspace
+from interlore_ci.formats.inert import printable
 from interlore_ci.formats.terminal import DIGEST_SIZE, counts_line, digest_lines, plural
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.result import CheckResult
@@ -17,6 +20,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--hook", action="store_true", help="run as a commit hook: brief, and exit 0 unless --fail-on is given"
     )
+    own = parser.add_mutually_exclusive_group()
+    own.add_argument(
+        "--prompt", action="store_true", help="print the judge's request for PATH, for any model to answer"
+    )
+    own.add_argument("--reply", metavar="FILE", help="verify and store the answer to that request; - is standard input")
     options.add_fail_on(parser)
     options.add_judge(parser)
     options.add_common(parser, options.CI_FORMATS)
@@ -25,13 +33,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "interlore check",
         "interlore check --base origin/main --fail-on issue",
         "interlore check docs/plans/search.md --format json",
+        "interlore check docs/plans/search.md --prompt",
+        "interlore check docs/plans/search.md --reply reply.json",
     )
 
 
 def run(args: argparse.Namespace) -> int:
     with options.workspace_from(args, offline=not args.base) as workspace:
-        options.start_judge(workspace, args, by_default=not args.hook)
+        if args.prompt:
+            return _print_prompts(workspace, args)
+        options.use_judge(workspace, args, in_hook=args.hook)
+        if args.reply:
+            _hand_in(workspace, args)
         result = _check(workspace, args)
+        if args.hook and not args.judge:
+            pause_if_slow(workspace)
+            result = result._replace(warnings=workspace.warnings)
     output.print_warnings(result.warnings)
     if args.format == "json":
         from interlore_ci.formats.json_output import check_json
@@ -46,6 +63,35 @@ def run(args: argparse.Namespace) -> int:
         verdict = plural(shown, "finding") if shown else "No findings"
         output.print_lines([*digest_lines(result.findings, output.style()), f"{verdict}. {counts_line(result.counts)}"])
     return options.exit_code(result.findings, args)
+
+
+def _print_prompts(workspace: Workspace, args: argparse.Namespace) -> int:
+    from interlore_ci.engine.own_review import prompts
+    from interlore_ci.formats.json_output import envelope
+
+    found = prompts(Library(workspace, workspace.work_tree), _reviewed_paths(workspace, args))
+    output.print_warnings(workspace.warnings)
+    if args.format == "json":
+        requests = [{"path": prompt.path, "prompt": prompt.text} for prompt in found]
+        output.print_json(envelope(workspace.warnings, requests=requests))
+    elif found:
+        output.print_lines(printable(prompt.text) for prompt in found)
+    return 0
+
+
+def _hand_in(workspace: Workspace, args: argparse.Namespace) -> None:
+    from interlore_ci.engine.own_review import hand_in
+
+    if args.judge is False:
+        raise UsageError("--reply does not go with --no-judge, which would ignore it")
+    paths = _reviewed_paths(workspace, args)
+    hand_in(Library(workspace, workspace.work_tree), paths, *options.read_input(args.reply))
+
+
+def _reviewed_paths(workspace: Workspace, args: argparse.Namespace) -> list[str]:
+    if not args.paths or args.base or args.staged or args.hook:
+        raise UsageError("--prompt and --reply need a PATH, and do not go with --base, --staged or --hook")
+    return options.named_documents(workspace, args.paths)
 
 
 def _check(workspace: Workspace, args: argparse.Namespace) -> CheckResult:

@@ -10,6 +10,7 @@ from interlore_ci.bot.dispatch import run_job
 from interlore_ci.bot.handover import to_handover
 from interlore_ci.bot.run import Options, Report
 from interlore_ci.cli import options
+from interlore_ci.cli.judge_progress import JudgeProgress
 from interlore_ci.cli.output import print_lines, print_warnings
 from interlore_ci.formats.inert import log_line
 from interlore_ci.formats.json_output import check_json
@@ -17,6 +18,7 @@ from interlore_ci.formats.markdown import findings_markdown
 from interlore_ci.github import runner
 from interlore_ci.github.job import Job, read_job
 from interlore_ci.ladder.privacy import for_public
+from interlore_ci.model.document import DESCRIPTION_PATH
 from interlore_ci.model.errors import InterloreError
 from interlore_ci.model.finding import LADDER, Finding
 from interlore_ci.model.place import Notice
@@ -41,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     job = read_job(os.environ)
     chosen = Options(**{name: getattr(args, name) for name in Options._fields})
-    report = run_job(job, chosen, os.environ.get("GITHUB_TOKEN", "").strip())
+    report = run_job(job, chosen, os.environ.get("GITHUB_TOKEN", "").strip(), JudgeProgress())
     shown = [for_public(finding) for finding in report.findings if finding.rung != "silent"]
     # Still the same JSON, but the runner no longer sees a workflow command in it.
     result = json.dumps(_json(job, report)).replace("##[", "#\\u0023[")
@@ -103,7 +105,8 @@ def _annotations(report: Report, shown: list[Finding], args: argparse.Namespace)
             else ""
         )
         message = log_line(finding.candidate.summary + against.removesuffix(": ") + waived)
-        yield runner.annotation(level, f"interlore: {finding.type} {finding.id}", message, finding.place)
+        place = None if finding.place.path == DESCRIPTION_PATH else finding.place
+        yield runner.annotation(level, f"interlore: {finding.type} {finding.id}", message, place)
 
 
 def _log(report: Report, shown: list[Finding]) -> Iterator[str]:

@@ -4,12 +4,16 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 
+from interlore_ci.cli.judge_progress import JudgeProgress
 from interlore_ci.cli.output import progress_bar
+from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES, document_text
+from interlore_ci.engine.judging import start_judge
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.workspace import Workspace, open_workspace
 from interlore_ci.ladder.steps import fails
-from interlore_ci.model.errors import UsageError
+from interlore_ci.model.errors import BadFileError, UnreadableDocumentError, UsageError
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.place import Notice
 
@@ -31,21 +35,23 @@ def add_fail_on(parser: argparse.ArgumentParser) -> None:
         metavar="LEVEL",
         help="exit 1 on a finding at or above this level: digest, issue, draft, human or never (the default)",
     )
+    text = "for --fail-on, count what only the judge sees at its own level, and not as digest"
+    parser.add_argument("--trust-judge", action="store_true", help=text)
 
 
 def add_judge(parser: argparse.ArgumentParser) -> None:
-    text = "ask the judge that INTERLORE_JUDGE_* names; the default where one is named, except in the hook"
+    text = "ask the named judge; the default, except in the hook. --no-judge also ignores its stored verdicts"
     parser.add_argument("--judge", action=argparse.BooleanOptionalAction, help=text)
 
 
-def start_judge(workspace: Workspace, args: argparse.Namespace, by_default: bool = True) -> None:
-    named = any(os.environ.get(f"INTERLORE_JUDGE_{kind}", "").strip() for kind in ("URL", "COMMAND"))
-    if args.judge and not named:
-        workspace.warn(Notice("", "no judge was asked: neither INTERLORE_JUDGE_URL nor _COMMAND is set"))
-    if named and (by_default if args.judge is None else args.judge):
-        from interlore_ci.engine.judge_session import use_judge
-
-        use_judge(workspace, args.fail_on)
+def use_judge(workspace: Workspace, args: argparse.Namespace, in_hook: bool = False) -> None:
+    workspace.fail_on = args.fail_on
+    if args.judge is False:
+        workspace.shows_verdicts = False
+        return
+    started = start_judge(workspace, JudgeProgress(in_hook), at_commit=in_hook and not args.judge)
+    if args.judge and not started:
+        workspace.warn(Notice("", "no judge was asked: name one with `interlore init --judge NAME`"))
 
 
 def add_reference(parser: argparse.ArgumentParser) -> None:
@@ -57,7 +63,7 @@ def examples(parser: argparse.ArgumentParser, *lines: str) -> None:
 
 
 def exit_code(findings: Iterable[Finding], args: argparse.Namespace) -> int:
-    return int(args.fail_on != "never" and any(fails(finding, args.fail_on) for finding in findings))
+    return int(args.fail_on != "never" and any(fails(finding, args.fail_on, args.trust_judge) for finding in findings))
 
 
 def workspace_from(args: argparse.Namespace, offline: bool = False) -> Workspace:
@@ -65,6 +71,20 @@ def workspace_from(args: argparse.Namespace, offline: bool = False) -> Workspace
     if sys.stderr.isatty():
         workspace.progress = progress_bar
     return workspace
+
+
+def read_input(argument: str) -> tuple[str, str]:
+    """The name and the text of a file, or of standard input for "-"."""
+    name = "standard input" if argument == "-" else argument
+    try:
+        with nullcontext(sys.stdin.buffer) if argument == "-" else open(argument, "rb") as file:
+            return name, document_text(file.read(MAX_DOCUMENT_BYTES + 1))
+    except FileNotFoundError:
+        raise UsageError(f"{name}: no such file") from None
+    except OSError as error:
+        raise BadFileError(name, None, f"cannot be read: {error.strerror}") from None
+    except UnreadableDocumentError as error:
+        raise BadFileError(name, None, str(error)) from None
 
 
 def named_documents(workspace: Workspace, arguments: Sequence[str]) -> list[str]:

@@ -1,12 +1,11 @@
 """`interlore rules`."""
 
 import argparse
-import os
 import sys
 
 from interlore_ci.cli import options, output
-from interlore_ci.documents.encoding import decode
-from interlore_ci.engine.judge_session import use_judge
+from interlore_ci.cli.judge_progress import JudgeProgress
+from interlore_ci.engine.judging import start_judge
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.rules_check import check_rules
 from interlore_ci.engine.rules_import import Imported, compile_rules, import_rules, prompt_for, read_reply
@@ -15,9 +14,8 @@ from interlore_ci.formats.json_output import envelope
 from interlore_ci.formats.rules import report_json, report_lines
 from interlore_ci.formats.terminal import plural
 from interlore_ci.judge.rule_request import mend_prompt
-from interlore_ci.model.errors import BadFileError, UnreadableDocumentError, UsageError
+from interlore_ci.model.errors import UsageError
 from interlore_ci.model.principle import RULES_PATH
-from interlore_ci.repo.files import read_file
 
 PRINCIPLES_A_PASTE = 50
 
@@ -73,26 +71,19 @@ def _prompt(library: Library, args: argparse.Namespace) -> int:
 
 
 def _import(library: Library, args: argparse.Namespace) -> int:
-    name = "standard input" if args.reply == "-" else args.reply
-    data = sys.stdin.buffer.read() if args.reply == "-" else read_file(*os.path.split(os.path.realpath(name)))
-    if data is None:
-        raise UsageError(f"{name}: no such file")
-    try:
-        reply = read_reply(name, decode(data))
-    except UnreadableDocumentError as error:
-        raise BadFileError(name, None, str(error)) from None
+    reply = read_reply(*options.read_input(args.reply))
     imported = import_rules(library, [reply], args.prune)
     _show(imported, library, args)
     return 2 if imported.refused and not (imported.added or imported.skipped) else 0
 
 
 def _compile(library: Library, args: argparse.Namespace) -> int:
-    use_judge(library.workspace)
+    start_judge(library.workspace, JudgeProgress())
     judge = library.workspace.judge
     if not judge:
         raise UsageError(
-            "rules compile needs INTERLORE_JUDGE_URL or INTERLORE_JUDGE_COMMAND; "
-            "with neither, paste the output of `interlore rules prompt` into any chat"
+            "rules compile needs a judge (`interlore init --judge NAME`, or INTERLORE_JUDGE_URL); "
+            "without one, paste the output of `interlore rules prompt` into any chat"
         )
     _show(compile_rules(library, judge, args.prune), library, args)
     return 0 if judge.complete else 3

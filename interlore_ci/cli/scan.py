@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with options.workspace_from(args) as workspace:
-        options.start_judge(workspace, args)
+        options.use_judge(workspace, args)
         result = scan(workspace, write=not args.dry_run)
     found = result.survey
     output.print_warnings(found.warnings)

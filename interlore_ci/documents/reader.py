@@ -9,19 +9,20 @@ from interlore_ci.documents.metadata import describe
 from interlore_ci.model.document import Block, Document, ParsedDocument
 from interlore_ci.model.errors import UnreadableDocumentError
 from interlore_ci.model.place import Notice
+from interlore_ci.text.secrets import mask_secrets
 
 MAX_DOCUMENT_BYTES = 2 * 1024 * 1024
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
 
 
 def document_text(data: bytes) -> str:
-    """The text with LF line ends. Raises UnreadableDocumentError, whose message is the cause."""
+    """The text, with LF line ends and credentials masked. UnreadableDocumentError has the cause as its message."""
     if len(data) > MAX_DOCUMENT_BYTES:
         raise UnreadableDocumentError("it is larger than the limit of 2 MB")
     text = decode(data)
     if text.startswith(_LFS_POINTER):
         raise UnreadableDocumentError("it is a Git LFS pointer, not the document; keep documents out of LFS")
-    return text
+    return mask_secrets(text)
 
 
 def read_document(path: str, data: bytes) -> ParsedDocument:

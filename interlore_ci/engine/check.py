@@ -18,13 +18,18 @@ __all__ = ["check_base", "check_hook", "check_paths", "check_staged"]
 def check_paths(workspace: Workspace, paths: Sequence[str]) -> CheckResult:
     """Every decision in these documents, as they are on disk."""
     library = Library(workspace, workspace.work_tree)
-    timeline = Timeline(library)
-    documents = list(filter(None, map(library.facts, workspace.progress(paths))))
-    subjects = [WholeDocument(facts, library, timeline) for facts in documents]
+    subjects = whole_documents(library, paths)
     candidates = detect(subjects, library, library.config.exceptions) + detect_lessons(subjects, library)
     findings = rank(candidates, library)
-    counts = library.counts(len(documents), sum(len(facts.decisions) for facts in documents))
+    counts = library.counts(len(subjects), sum(len(subject.facts.decisions) for subject in subjects))
     return CheckResult(findings, counts, len(workspace.parsed), workspace.warnings, workspace.complete)
+
+
+def whole_documents(library: Library, paths: Sequence[str]) -> list[WholeDocument]:
+    """Those that can be read."""
+    timeline = Timeline(library)
+    documents = filter(None, map(library.facts, library.workspace.progress(paths)))
+    return [WholeDocument(facts, library, timeline) for facts in documents]
 
 
 def check_hook(workspace: Workspace, files: Sequence[str], environ: Mapping[str, str] = os.environ) -> CheckResult:

@@ -13,6 +13,7 @@ from interlore_ci.engine.subjects import ChangedDocument
 from interlore_ci.engine.workspace import Workspace
 from interlore_ci.model.document import Document, Facts
 from interlore_ci.model.finding import MODERATE, Candidate
+from interlore_ci.model.place import Notice
 from interlore_ci.model.result import CheckResult, Counts
 from interlore_ci.repo.trees import CommitTree, StagedTree
 
@@ -46,7 +47,17 @@ def check_base(
     after = Library(workspace, tree, authority.settings)
     change = _Change(before, after, tree.changes_from(start), authority)
     change.start = parted
+    if workspace.judge and after.config_path in change.changes:
+        _keep_from_judge(authority, Settings(workspace, tree, lenient=True).config.judge_exclude)
     return change.check(only, count=True)
+
+
+def _keep_from_judge(authority: Library, globs: tuple[str, ...]) -> None:
+    """What a change adds to `judge_exclude` holds at once, since sending cannot be undone. It does not go unseen."""
+    added = tuple(glob for glob in globs if glob not in authority.config.judge_exclude)
+    authority.workspace.also_judge_exclude = added
+    if added:
+        authority.warn(Notice("", f"this change keeps more from the judge: judge_exclude gains {', '.join(added)}"))
 
 
 class _Change:
@@ -160,7 +171,7 @@ class _Change:
         return detect_lessons(self._subjects(unread), self.authority)
 
     def _subjects(self, documents: list[Facts]) -> list[ChangedDocument]:
-        return [ChangedDocument(facts, self.before, self.after, self.changes) for facts in documents]
+        return [ChangedDocument(facts, self.before, self.after, self.changes, self.merged) for facts in documents]
 
 
 def _spot(finding: Candidate) -> tuple[str, str, int]:

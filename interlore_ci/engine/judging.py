@@ -1,139 +1,120 @@
-"""The judge's second opinion on conflicts, and its wording of proposed principles."""
+"""The judge's part in a run: starting it, its verdicts on documents, and its wording of proposed principles."""
 
+import os
+import time
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from interlore_ci.detectors.drift import find_drift, is_security
-from interlore_ci.detectors.reversals.log import Earlier
-from interlore_ci.detectors.signature import conflict_signature
-from interlore_ci.engine.judge_session import JudgeSession
+from interlore_ci.detectors.drift import find_drift
 from interlore_ci.engine.library import Library
-from interlore_ci.judge.verdicts import Case, Passage, Verdict, read_verdicts, verdict_prompt, verdict_schema
-from interlore_ci.judge.wording import WORDING_SCHEMA, read_wording, wording_prompt
-from interlore_ci.model.document import Decision, Document, Facts, ParsedDocument
-from interlore_ci.model.finding import MODERATE, Candidate, Pattern
-from interlore_ci.model.place import Place, shorten
-from interlore_ci.text.similarity import SimilarityIndex, term_counts
+from interlore_ci.engine.workspace import Workspace
+from interlore_ci.judge.backend import read_limits
+from interlore_ci.judge.naming import Naming, read_naming
+from interlore_ci.model.detector import Subject
+from interlore_ci.model.document import Decision, Document
+from interlore_ci.model.finding import HIGH, MODERATE, Candidate, Pattern
+from interlore_ci.model.globs import matches
+from interlore_ci.model.place import Notice
 from interlore_ci.text.stance import read_stance
 
-JUDGED = 0.7  # the confidence of a conflict on the judge's word alone: shown, and never an issue
-MOST_DECISIONS = 60
+if TYPE_CHECKING:
+    from interlore_ci.judge.reading import Reader
+    from interlore_ci.judge.session import Observer, Session
+    from interlore_ci.judge.store import VerdictStore
+
+COMMIT_SECONDS = 45
+PAUSE_SECONDS = 3600
 PATTERNS_WORDED = 5
 
 
-def second_opinion(
-    judge: JudgeSession, facts: Facts, findings: list[Candidate], library: Library, authority: Library, earlier: Earlier
-) -> list[Candidate]:
-    """One document's findings, with what the judge adds, confirms and doubts."""
-    if not facts.decisions:
-        return findings
-    case = build_case(facts, findings, library, authority, earlier, judge.limits.characters)
-    if not case.passages:
-        return findings
-    prompt = verdict_prompt(case)
-    verdicts = judge.ask(facts.document.path, prompt, verdict_schema(case), lambda reply: read_verdicts(reply, case))
-    for verdict in verdicts or ():
-        findings = _apply(verdict, findings, facts.document, judge.protected_from)
-    return findings
+def named_judge(workspace: Workspace) -> Naming | None:
+    return read_naming(os.environ, workspace.git.settings() if workspace.git else {})
 
 
-def build_case(
-    facts: Facts, findings: Sequence[Candidate], library: Library, authority: Library, earlier: Earlier, characters: int
-) -> Case:
-    path = facts.document.path
-    suspected = [(f.place, f.against) for f in findings if f.against and f.confidence >= MODERATE]
-    cited = {place for place, _ in suspected}
-    decisions = sorted(facts.decisions, key=lambda d: (d.place not in cited, -d.strength))[:MOST_DECISIONS]
-    governing = [file for file, scope in authority.principle_scopes.items() if scope.covers(path)]
-    principles = [each for file in governing for each in authority.facet("passages", file, _passages) or ()]
-    passages = _within(characters, principles, decisions, {against[:2] for _, against in suspected})
-    nearest = [f.against for f in findings if f.against and f.type == "reversal" and f.confidence >= MODERATE]
-    for place in dict.fromkeys(nearest):
-        record = authority.facts(place.path, warn=False)
-        passages.append(Passage(place, place.excerpt, record.document.title if record else "", is_record=True))
-    return Case(facts.document.title, sorted(decisions), passages, suspected)
+def start_judge(workspace: Workspace, observer: "Observer | None" = None, at_commit: bool = False) -> bool:
+    """Let the named judge be asked in this run. False if none is named, or if a commit may not wait for it."""
+    naming = named_judge(workspace)
+    if not naming or (at_commit and (not naming.at_commit or _is_paused(workspace))):
+        return False
+    from interlore_ci.judge.session import Session
+
+    limits = read_limits(os.environ)
+    if at_commit:
+        limits = limits._replace(deadline=min(limits.deadline, COMMIT_SECONDS))
+    workspace.judge = Session(naming.backend(), limits, workspace.verdicts_dir, workspace.warn, observer)
+    return True
 
 
-def _passages(parsed: ParsedDocument) -> list[Passage]:
-    """The whole file, since the judge may see a principle where our reader saw none."""
-    path, blocks = parsed.document.path, parsed.blocks
-    return [
-        Passage(
-            Place(path, block.line, block.end_line, shorten(block.text)),
-            block.text,
-            shorten(
-                " > ".join([*block.headings[-1:], *([blocks[block.parent].text] if block.parent >= 0 else [])]), 120
-            ),
-        )
-        for block in blocks
-        if block.kind != "comment"
-    ]
+def pause_if_slow(workspace: Workspace) -> None:
+    """After a commit waited in vain, the next ones do not."""
+    if not workspace.judge or not workspace.judge.out_of_time:
+        return
+    with suppress(OSError):
+        os.makedirs(workspace.verdicts_dir, exist_ok=True)
+        with open(_pause_file(workspace), "w", encoding="utf-8"):
+            workspace.warn(
+                Notice("", "commits will not wait for the judge for an hour; `interlore check` still asks it")
+            )
 
 
-def _within(
-    characters: int, passages: list[Passage], decisions: Sequence[Decision], needed: set[tuple[object, ...]]
-) -> list[Passage]:
-    """All passages where they fit; otherwise those already cited, and then the nearest to any decision."""
-    sizes = [len(passage.text) + len(passage.context) for passage in passages]
-    if sum(sizes) <= characters:
-        return passages
-    index = SimilarityIndex([term_counts(f"{passage.context} {passage.text}") for passage in passages])
-    scores = [float(passage.place[:2] in needed) for passage in passages]
-    for decision in decisions:
-        for position, score in index.nearest(term_counts(decision.text), 30):
-            scores[position] = max(scores[position], score)
-    kept = []
-    for position in sorted(range(len(passages)), key=lambda at: -scores[at]):
-        if sizes[position] <= characters:
-            characters -= sizes[position]
-            kept.append(position)
-    return [passages[position] for position in sorted(kept)]
+def has_verdicts(workspace: Workspace) -> bool:
+    """Whether the run has a judge to ask, or stored verdicts to show."""
+    return bool(workspace.judge) or (workspace.shows_verdicts and os.path.isdir(workspace.verdicts_dir))
 
 
-def _apply(verdict: Verdict, findings: list[Candidate], document: Document, protected_from: float) -> list[Candidate]:
-    decision, passage = verdict.decision, verdict.passage
-    kind = "reversal" if passage.is_record else "drift"
-
-    def is_about(finding: Candidate) -> bool:
-        if not finding.against or finding.type != kind or finding.against.path != passage.place.path:
-            return False
-        return finding.place == decision.place and (passage.is_record or finding.against.line == passage.place.line)
-
-    known = next(filter(is_about, findings), None)
-    others = [finding for finding in findings if finding is not known]
-    if known and known.confidence >= MODERATE:
-        note = f"{'confirms' if verdict.conflict else 'doubts'} it: {verdict.reason}"
-        doubted = not verdict.conflict and known.confidence < protected_from
-        return [*others, known._replace(judge_note=verdict.reason if doubted else note, doubted=doubted)]
-    shown = (f for f in others if f.place == decision.place and f.confidence >= MODERATE and not f.doubted)
-    if not verdict.conflict or any(finding.type == kind for finding in shown):
-        return findings
-    added = Candidate(
-        "reversal" if passage.is_record else "drift",
-        "judge",
-        decision.place,
-        passage.place._replace(excerpt=shorten(verdict.quote)) if len(passage.text) > 200 else passage.place,
-        JUDGED,
-        known.signature if known else conflict_signature(kind, decision.stance, passage.text),
-        f"The judge reads this as going against a {'standing decision' if passage.is_record else 'principle'}.",
-        "that the model read both texts rightly",
-        ("judge",),
-        document.work_keys,
-        exception=decision.exception or (known.exception if known else ""),
-        security=is_security(f"{passage.context} {passage.text}"),
-        judge_note=verdict.reason,
-    )
-    return [*others, added]
+def ask_judge(subjects: Sequence[Subject], authority: Library, offline: Sequence[Candidate]) -> None:
+    if authority.workspace.judge:
+        reader(authority).ask(authority.workspace.judge, subjects, offline)
 
 
-def worded(judge: JudgeSession, patterns: list[Pattern], library: Library) -> list[Pattern]:
+def with_verdicts(subject: Subject, authority: Library, offline: Sequence[Candidate]) -> list[Candidate]:
+    """One document's offline candidates as the judge reviewed them, and those that only the judge saw."""
+    from interlore_ci.judge.detector import Judge
+
+    judge = Judge(_store(authority.workspace))
+    # A document could talk the judge round, so a doubt must not turn a failing check green.
+    protected_from = {"digest": MODERATE, "issue": HIGH}.get(authority.workspace.fail_on, float("inf"))
+    reviewed = [judge.reviewed(candidate, subject, authority, protected_from) for candidate in offline]
+    return reviewed + judge.find(subject, authority)
+
+
+def reader(authority: Library) -> "Reader":
+    from interlore_ci.judge.reading import Reader
+
+    workspace = authority.workspace
+    return Reader(authority, _store(workspace), (*authority.config.judge_exclude, *workspace.also_judge_exclude))
+
+
+def worded(session: "Session", patterns: list[Pattern], library: Library) -> list[Pattern]:
     """The best proposals in the judge's words, where those pass the drift check."""
     proposed = [p for p in patterns if p.type == "emerging" and p.unique_decisions > 1 and p.confidence >= MODERATE]
-    texts = {id(pattern): _wording(judge, pattern, library) for pattern in proposed[:PATTERNS_WORDED]}
+    texts = {id(pattern): _wording(session, pattern, library) for pattern in proposed[:PATTERNS_WORDED]}
     return [pattern._replace(proposed_text=texts.get(id(pattern)) or pattern.proposed_text) for pattern in patterns]
 
 
-def _wording(judge: JudgeSession, pattern: Pattern, library: Library) -> str:
-    text = judge.ask("", wording_prompt(pattern), WORDING_SCHEMA, lambda reply: read_wording(reply, pattern)) or ""
+def _wording(session: "Session", pattern: Pattern, library: Library) -> str:
+    from interlore_ci.judge.wording import WORDING_SCHEMA, read_wording, wording_prompt
+
+    if any(matches(each.place.path, library.config.judge_exclude) for each in pattern.evidence + pattern.opposed):
+        return ""
+    text = session.ask(wording_prompt(pattern), WORDING_SCHEMA, lambda reply: read_wording(reply, pattern)) or ""
     place = pattern.evidence[0].place
     drift = find_drift(Document(place.path, "other"), [Decision(place, text, read_stance(text))], (), library.baseline)
-    return "" if any(finding.confidence >= MODERATE for finding in drift) else text
+    return "" if any(candidate.confidence >= MODERATE for candidate in drift) else text
+
+
+def _store(workspace: Workspace) -> "VerdictStore":
+    from interlore_ci.judge.store import VerdictStore
+
+    workspace.verdicts = workspace.verdicts or VerdictStore(workspace.verdicts_dir)
+    return workspace.verdicts
+
+
+def _is_paused(workspace: Workspace) -> bool:
+    path = _pause_file(workspace)
+    return os.path.exists(path) and 0 <= time.time() - os.path.getmtime(path) < PAUSE_SECONDS
+
+
+def _pause_file(workspace: Workspace) -> str:
+    return os.path.join(workspace.verdicts_dir, "paused")

@@ -17,6 +17,7 @@ from interlore_ci.ladder.steps import Situation
 from interlore_ci.model.config import CONFIG_PATH, Config
 from interlore_ci.model.document import Block, Facts, ParsedDocument
 from interlore_ci.model.errors import UnreadableDocumentError
+from interlore_ci.model.globs import matches
 from interlore_ci.model.place import Notice
 from interlore_ci.model.principle import Baseline, Principle, Scope
 from interlore_ci.model.result import Counts
@@ -114,6 +115,9 @@ class Library:
             self._last_facts = extract_facts(parsed)
         return self._last_facts
 
+    def blob(self, path: str) -> str | None:
+        return self.tree.blob(path)
+
     def read(self, path: str) -> bytes | None:
         return self.tree.read(path)
 
@@ -148,6 +152,9 @@ class Library:
         """Every file that binds, with the files that it governs. Principles files proper come first."""
         return {path: file.scope for path, file in self.binding_files.items()}
 
+    def is_instructions(self, path: str) -> bool:
+        return self.binding_files[path].role == "instructions"
+
     def principle_blocks(self, path: str) -> tuple[Block, ...]:
         """The blocks of a binding file that may bind, chores included."""
         file = self.binding_files[path]
@@ -176,11 +183,12 @@ class Library:
 
     @cached_property
     def unruled(self) -> list[Principle]:
-        """The principles that have no rule, and were not found to need none."""
+        """The principles that a model could be asked about: they have no rule, and were not found to need none."""
         from interlore_ci.detectors.rules.binding import principles_without_rule
 
         skipped = {" ".join(text.split()) for text in self.settings.rules.skipped}
-        return [p for p in principles_without_rule(self.baseline) if " ".join(p.text.split()) not in skipped]
+        unruled = [p for p in principles_without_rule(self.baseline) if " ".join(p.text.split()) not in skipped]
+        return [principle for principle in unruled if not matches(principle.place.path, self.config.judge_exclude)]
 
     @property
     def principles_path(self) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from interlore_ci.engine.check import check_paths, check_staged
-from interlore_ci.engine.judge_session import use_judge
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.survey import survey
 from interlore_ci.engine.workspace import Workspace
@@ -53,8 +52,6 @@ def current_finding(workspace: Workspace, reference: Reference) -> Finding | Non
     """The finding as it stands now, silent or not."""
     if not reference.finding_id and not reference.path:
         return None
-
-    use_judge(workspace, cached_only=True)  # it may be the judge's finding
 
     def is_meant(finding: Finding) -> bool:
         places = (finding.place, *finding.candidate.evidence)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from interlore_ci.detectors.drift import Drift
 from interlore_ci.detectors.exemptions import exempt
 from interlore_ci.detectors.reversals import Reversals
+from interlore_ci.engine.judging import ask_judge, has_verdicts, with_verdicts
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.subjects import CheckedDocument
 from interlore_ci.ladder.memory import fold
@@ -20,14 +21,17 @@ def detect(
     subjects: Sequence[CheckedDocument], authority: Library, exceptions: Sequence[Exemption], may_ask: bool = True
 ) -> list[Candidate]:
     """The conflicts in these documents. Without `may_ask`, the judge gets no request."""
-    candidates = []
-    for subject in subjects:
-        found = [candidate for detector in DETECTORS for candidate in detector.find(subject, authority)]
-        if may_ask and (judge := authority.workspace.judge):
-            from interlore_ci.engine.judging import second_opinion
+    found = [_offline(subject, authority) for subject in subjects]
+    judged = bool(subjects) and has_verdicts(authority.workspace)
+    if judged:
+        if may_ask:
+            ask_judge(subjects, authority, _settled(subjects, found, exceptions))
+        found = [with_verdicts(subject, authority, own) for subject, own in zip(subjects, found, strict=True)]
+    candidates = _settled(subjects, found, exceptions)
+    if judged:
+        from interlore_ci.judge.detector import merged
 
-            found = second_opinion(judge, subject.facts, found, subject.snapshot, authority, subject.follows)
-        candidates += [exempt(subject.in_context(candidate), exceptions) for candidate in found]
+        return merged(candidates)
     return candidates
 
 
@@ -39,6 +43,20 @@ def detect_lessons(subjects: Sequence[CheckedDocument], authority: Library) -> l
 
     detector: Detector = Lessons()
     return [candidate for subject in subjects for candidate in detector.find(subject, authority)]
+
+
+def _offline(subject: CheckedDocument, authority: Library) -> list[Candidate]:
+    return [candidate for detector in DETECTORS for candidate in detector.find(subject, authority)]
+
+
+def _settled(
+    subjects: Sequence[CheckedDocument], found: Sequence[list[Candidate]], exceptions: Sequence[Exemption]
+) -> list[Candidate]:
+    """The candidates of all the subjects, with their dates and the config's exceptions applied."""
+    settled = []
+    for subject, candidates in zip(subjects, found, strict=True):
+        settled += [exempt(subject.in_context(candidate), exceptions) for candidate in candidates]
+    return settled
 
 
 def rank(candidates: Iterable[Candidate], library: Library, start: str = "HEAD") -> list[Finding]:

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from interlore_ci.detectors.rules.binding import fires, locate, principles_without_rule
 from interlore_ci.documents.safe_yaml import load_yaml
-from interlore_ci.engine.judge_session import JudgeSession
 from interlore_ci.engine.library import Library
 from interlore_ci.judge.backend import JudgeError
 from interlore_ci.judge.reply import find_object
 from interlore_ci.judge.rule_request import RULES_SCHEMA, label, rule_label, rules_prompt
+from interlore_ci.judge.session import Session
 from interlore_ci.model.errors import BadFileError, UsageError
+from interlore_ci.model.globs import matches
 from interlore_ci.model.place import shorten
 from interlore_ci.model.principle import RULES_PATH, Principle, Rule
 from interlore_ci.repo.files import read_file, write_atomic
@@ -38,7 +39,12 @@ def prompt_for(library: Library, asked: Sequence[Principle]) -> str:
         raise UsageError("no principles were found; write a PHILOSOPHY.md, or name your file in the config")
     texts = {principle.text for principle in asked}
     restated = [principle for principle in baseline.principles if principle.restates in texts]
-    return rules_prompt([*asked, *restated], baseline.principles, baseline.stale)
+    excluded = library.config.judge_exclude
+    return rules_prompt(
+        [principle for principle in (*asked, *restated) if not matches(principle.place.path, excluded)],
+        [principle for principle in baseline.principles if not matches(principle.place.path, excluded)],
+        [rule for rule in baseline.stale if not matches(rule.path, excluded)],
+    )
 
 
 def read_reply(name: str, text: str) -> dict[str, Any]:
@@ -57,11 +63,11 @@ def read_reply(name: str, text: str) -> dict[str, Any]:
     return reply
 
 
-def compile_rules(library: Library, judge: JudgeSession, prune: bool) -> Imported:
+def compile_rules(library: Library, judge: Session, prune: bool) -> Imported:
     asked, replies = library.unruled, []
-    for start in range(0, len(asked), PRINCIPLES_A_CALL):
+    for start in range(0, len(asked), PRINCIPLES_A_CALL)[: judge.limits.calls]:
         prompt = prompt_for(library, asked[start : start + PRINCIPLES_A_CALL])
-        replies.append(judge.ask(RULES_PATH, prompt, RULES_SCHEMA, lambda text: find_object(text, "rules")))
+        replies.append(judge.ask(prompt, RULES_SCHEMA, lambda text: find_object(text, "rules")))
     return import_rules(library, list(filter(None, replies)), prune)
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from interlore_ci.documents.changes import in_force
+from interlore_ci.documents.changes import WITHDRAWN, in_force
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.timeline import Timeline
+from interlore_ci.model.detector import Snapshot
 from interlore_ci.model.document import Document, Facts
 from interlore_ci.model.finding import MODERATE, Candidate
 
@@ -24,6 +25,9 @@ class WholeDocument:
     @property
     def timeline(self) -> str:
         return f"{self._order} {self._timeline.version}"
+
+    def earlier_versions(self) -> list[tuple[Snapshot, str]]:
+        return []
 
     def follows(self, path: str) -> bool:
         return self._timeline.record_orders[path] < self._order
@@ -47,12 +51,23 @@ class ChangedDocument:
 
     timeline = ""
 
-    def __init__(self, facts: Facts, before: Library, after: Library, changes: Mapping[str, str]) -> None:
+    def __init__(
+        self, facts: Facts, before: Library, after: Library, changes: Mapping[str, str], merged: Library | None
+    ) -> None:
         self.facts = facts
         self.path = facts.document.path
         self.before = before
         self.snapshot = after
         self._changes = changes
+        self._merged = merged
+
+    def earlier_versions(self) -> list[tuple[Snapshot, str]]:
+        """The document before the change and on a branch being merged, and the documents that the change removes."""
+        removed = [path for path, entry in self._changes.items() if not entry]
+        versions = [(self.before, path) for path in (self.path, *removed)]
+        if self._merged:
+            versions.append((self._merged, self.path))
+        return [(library, path) for library, path in versions if _was_in_force(library, path)]
 
     def follows(self, path: str) -> bool:
         document = self.facts.document
@@ -75,6 +90,11 @@ class ChangedDocument:
 
 
 CheckedDocument = WholeDocument | ChangedDocument
+
+
+def _was_in_force(library: Library, path: str) -> bool:
+    facts = library.facts(path, warn=False) if library.is_source(path) else None
+    return bool(facts and facts.document.status not in WITHDRAWN)
 
 
 def _precedes(first: Document, second: Document) -> bool:

@@ -15,7 +15,8 @@ from interlore_ci.repo.index import Index
 from interlore_ci.repo.trees import CommitTree, Tree
 
 if TYPE_CHECKING:
-    from interlore_ci.engine.judge_session import JudgeSession
+    from interlore_ci.judge.session import Session
+    from interlore_ci.judge.store import VerdictStore
 
 Progress = Callable[[Sequence[str]], Iterable[str]]
 
@@ -27,7 +28,11 @@ class Workspace:
         self.root, self.git = root, git
         self.cache_dir = os.path.abspath(cache_dir) if cache_dir else None
         self.index = Index(self.cache_dir or (self.state_dir if git else None))
-        self.judge: JudgeSession | None = None
+        self.judge: Session | None = None  # set where this run may ask one
+        self.verdicts: VerdictStore | None = None  # opened on first need
+        self.shows_verdicts = True
+        self.also_judge_exclude: tuple[str, ...] = ()  # what a pull request itself keeps from the judge
+        self.fail_on = "never"
         self.config_path = config_path  # None: the usual place
         self.progress: Progress = iter  # wraps the paths of a long loop
         self.parsed: set[str] = set()
@@ -87,11 +92,15 @@ class Workspace:
 
     @property
     def state_dir(self) -> str:
-        """In the git directory. Outside git it is in the user's cache, with only the lock and the judge's replies."""
+        """In the git directory. Outside git it is in the user's cache, with only the lock and the judge's verdicts."""
         if self.git:
             return os.path.join(self.git.common_dir, "interlore")
         cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser(os.path.join("~", ".cache"))
         return os.path.join(cache, "interlore")
+
+    @property
+    def verdicts_dir(self) -> str:
+        return os.path.join(self.cache_dir or self.state_dir, "verdicts")
 
     @property
     def complete(self) -> bool:

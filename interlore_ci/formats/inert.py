@@ -17,6 +17,11 @@ def log_line(text: str) -> str:
     return _WORKFLOW_COMMAND.sub(BREAK, " ".join(_INVISIBLE.sub("", text).split()))
 
 
+def printable(text: str) -> str:
+    """Lines that are safe in a terminal and in the log of a CI job, with their indentation."""
+    return "\n".join(_WORKFLOW_COMMAND.sub(BREAK, _INVISIBLE.sub("", line)) for line in text.splitlines())
+
+
 def code_span(text: str, in_table: bool = False) -> str:
     """A Markdown code span, for quotes and paths."""
     text = _ACTIVE_IN_CODE.sub(BREAK, log_line(text))

@@ -9,6 +9,7 @@ from interlore_ci.model.result import Counts
 
 DIGEST_SIZE = 5
 QUOTE_LIMIT = 300
+PLACES_SHOWN = 3
 _COLOURS = {"bold": "1", "dim": "2", "red": "31", "yellow": "33"}
 
 
@@ -82,6 +83,9 @@ def finding_lines(finding: Finding, style: Style) -> list[str]:
             f"  {relation} {style.paint('bold', where(finding.against))}",
             f"    {quote(finding.against.excerpt)}",
         ]
+    if finding.against and (others := finding.candidate.evidence):
+        more = f" and {len(others) - PLACES_SHOWN} more" if others[PLACES_SHOWN:] else ""
+        lines.append(f"  also in {', '.join(map(where, others[:PLACES_SHOWN]))}{more}")
     if finding.type in ("emerging", "lesson") or finding.candidate.needs_person:
         lines.append(f"  {log_line(finding.candidate.summary)}")
     if finding.rung == "human":

@@ -4,8 +4,8 @@ import hashlib
 import json
 from collections.abc import Sequence
 
+from interlore_ci.judge.prompts import fill
 from interlore_ci.judge.reply import TEXT, list_of, object_schema
-from interlore_ci.model.cues import data_text
 from interlore_ci.model.principle import Principle, Rule
 from interlore_ci.model.rule_report import RuleReport
 from interlore_ci.text.words import words
@@ -45,7 +45,7 @@ def rules_prompt(asked: Sequence[Principle], others: Sequence[Principle], stale:
 
 def mend_prompt(reports: Sequence[RuleReport]) -> str:
     """For rules that did not pass `rules check`."""
-    lines = [data_text("prompts/mend.txt")]
+    lines = [fill("mend")]
     for report in reports:
         hits = [hit.excerpt for hit in report.past_hits[:HITS_SENT]] if report.noisy else []
         faults = {"misses": report.missed, "wrongly_fires_on": report.false_alarms, "often_fires_on": hits}
@@ -64,4 +64,4 @@ def _fields(rule: Rule) -> dict[str, object]:
 
 
 def _request(lines: Sequence[str]) -> str:
-    return data_text("prompts/rules.txt").replace("{material}", "\n".join(lines).strip())
+    return fill("rules", material="\n".join(lines).strip())

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Protocol, TypeVar
 
 from interlore_ci.model.config import Config
-from interlore_ci.model.document import Facts, ParsedDocument
+from interlore_ci.model.document import Block, Facts, ParsedDocument
 from interlore_ci.model.finding import Candidate
 from interlore_ci.model.place import Notice
-from interlore_ci.model.principle import Baseline
+from interlore_ci.model.principle import Baseline, Scope
 
 T = TypeVar("T")
 
@@ -31,6 +31,24 @@ class Snapshot(Protocol):
     @property
     def record_files(self) -> Mapping[str, str]:
         """The files that may hold decision records, each with its blob id."""
+
+    @property
+    def principle_scopes(self) -> Mapping[str, Scope]:
+        """The files whose principles are in force, each with what it governs."""
+
+    @property
+    def sources(self) -> Mapping[str, str]:
+        """Every decision document, with its blob id."""
+
+    def is_instructions(self, path: str) -> bool:
+        """Whether a binding file is written for coding agents."""
+
+    def principle_blocks(self, path: str) -> tuple[Block, ...]: ...
+
+    def blob(self, path: str) -> str | None: ...
+
+    def text(self, path: str) -> str:
+        """A document's text, with credentials masked."""
 
     def read(self, path: str) -> bytes | None: ...
 
@@ -71,6 +89,9 @@ class Subject(Protocol):
     @property
     def timeline(self) -> str:
         """Differs whenever `follows` could answer differently."""
+
+    def earlier_versions(self) -> list[tuple[Snapshot, str]]:
+        """The files whose text, where this document holds it, is not new."""
 
     def follows(self, path: str) -> bool:
         """Whether the records in that file came before this document."""

@@ -8,6 +8,8 @@ BlockKind = Literal["heading", "paragraph", "item", "row", "code", "comment"]
 Kind = Literal["adr", "brainstorm", "prd", "plan", "design", "spec", "review", "journal", "postmortem", "other"]
 Status = Literal["accepted", "proposed", "rejected", "superseded", "deprecated", "unknown"]
 
+DESCRIPTION_PATH = "(pull request description)"  # stands for a path, in findings about one
+
 
 class Block(NamedTuple):
     """A heading, paragraph, list item (its first paragraph), table row, code block or comment."""

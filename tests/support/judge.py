@@ -10,9 +10,9 @@ def completion(content, finish_reason="stop"):
     return 200, {}, {"choices": [{"message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}]}
 
 
-def verdict(decision_quote, against_quote, conflict=True, reason="It does."):
+def verdict(decision_quote, against_quote, conflict=True, reason="It does.", sure=False):
     entry = {"decision_quote": decision_quote, "against_quote": against_quote, "reason": reason, "conflict": conflict}
-    return {"verdicts": [entry]}
+    return {"verdicts": [entry | {"sure": sure}]}
 
 
 class ScriptedJudge(LoopbackServer):

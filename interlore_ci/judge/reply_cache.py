@@ -14,11 +14,11 @@ LONGEST_REPLY = 50_000
 class ReplyCache:
     """Like the index, it turns any failure into a miss."""
 
-    def __init__(self, folder: str) -> None:
-        self._folder = os.path.join(folder, "replies")
+    def __init__(self, folder: str, model: str) -> None:
+        self._folder, self._model = folder, model
 
-    def get(self, model: str, prompt: str) -> str | None:
-        name = _name(model, prompt)
+    def get(self, prompt: str) -> str | None:
+        name = _name(self._model, prompt)
         try:
             data = read_file(self._folder, name)
         except InterloreError:
@@ -27,10 +27,10 @@ class ReplyCache:
             os.utime(os.path.join(self._folder, name))
         return None if data is None else data.decode(errors="replace")
 
-    def put(self, model: str, prompt: str, reply: str) -> None:
+    def put(self, prompt: str, reply: str) -> None:
         with suppress(OSError, InterloreError):
             if len(reply) <= LONGEST_REPLY:
-                write_atomic(self._folder, _name(model, prompt), reply.encode(errors="replace"))
+                write_atomic(self._folder, _name(self._model, prompt), reply.encode(errors="replace"))
             for entry in sorted(os.scandir(self._folder), key=lambda each: -each.stat().st_mtime_ns)[MOST_REPLIES:]:
                 os.unlink(entry)
 

@@ -1,0 +1,48 @@
+"""`check --prompt` and `--reply`: a model that is already running reads the judge's request."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from interlore_ci.engine.check import whole_documents
+from interlore_ci.engine.judging import reader
+from interlore_ci.engine.library import Library
+from interlore_ci.judge.backend import JudgeError
+from interlore_ci.judge.verdicts import read_entries
+from interlore_ci.model.errors import BadFileError
+from interlore_ci.model.place import Notice
+
+# Whoever asks for the request has one reply to give, so the request is split only where no model could take it.
+CHARACTERS = 400_000
+
+
+class Prompt(NamedTuple):
+    path: str
+    text: str
+
+
+def prompts(library: Library, paths: Sequence[str]) -> list[Prompt]:
+    judge_reader = reader(library)
+    found = []
+    for subject in whole_documents(library, paths):
+        requests = judge_reader.requests(subject, CHARACTERS)
+        found += [Prompt(subject.path, request.prompt) for request in requests]
+        if not judge_reader.may_send(subject.path):
+            library.warn(Notice(subject.path, "there is no request for it: the config has it under judge_exclude"))
+        elif not requests:
+            library.warn(Notice(subject.path, "there is no request for it: it decides nothing, or nothing binds it"))
+    return found
+
+
+def hand_in(library: Library, paths: Sequence[str], name: str, reply: str) -> None:
+    """Store the conflicts whose quotes are true. `name` says where the reply came from."""
+    try:
+        entries = read_entries(reply)
+    except JudgeError as error:
+        raise BadFileError(name, None, str(error)) from None
+    judge_reader = reader(library)
+    subjects = whole_documents(library, paths)
+    for number, entry in enumerate(entries, 1):
+        counted = [judge_reader.hand_in(subject, entry, CHARACTERS) for subject in subjects]
+        if not any(counted):
+            cause = "it needs `conflict`, and two quotes that stand word for word in the document and in a rule"
+            library.warn(Notice(name, f"verdict {number} does not count: {cause}"))
