@@ -3,9 +3,11 @@
 import hashlib
 from collections.abc import Sequence
 
-from interlore_ci.bot.markers import Citation
+from interlore_ci.bot.markers import Citation, Marker
+from interlore_ci.detectors.exemptions import exempt
 from interlore_ci.engine.library import Library
-from interlore_ci.model.finding import Finding
+from interlore_ci.ladder.privacy import sealed
+from interlore_ci.model.finding import JUDGE, MODERATE, Candidate, Finding
 
 
 def cite(library: Library, finding: Finding) -> list[Citation]:
@@ -50,3 +52,26 @@ def _lines(library: Library, path: str) -> list[bytes]:
 
 def _hash(standing: str, lines: Sequence[bytes]) -> str:
     return hashlib.sha256(b"\n".join([standing.encode(), *lines])).hexdigest()[:12]
+
+
+def still_standing(library: Library, marker: Marker, found: Sequence[Candidate]) -> list[Candidate]:
+    """The judge's findings in a post that this run lacks, though their text is unchanged.
+
+    The judge may be down, have changed its mind, or have lost its stored verdicts. None of that mends a conflict.
+    """
+    standing = []
+    for finding in marker.findings:
+        candidate, cited = finding.candidate, marker.cited.get(finding.id)
+        if candidate.detector != JUDGE or not cited or has_changed(library, cited):
+            continue
+        if not any(_covers(other, candidate) for other in found):
+            standing.append(exempt(candidate, library.config.exceptions))
+    return standing
+
+
+def _covers(found: Candidate, listed: Candidate) -> bool:
+    """Whether a candidate of this run speaks of the listed conflict, be it to excuse it or to doubt it."""
+    paths = {place.path for place in (found.place, *found.evidence)}
+    if found.confidence < MODERATE and not found.doubted:
+        return False
+    return listed.place.path in paths and sealed(found).against == listed.signature.against

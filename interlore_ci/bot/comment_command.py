@@ -43,7 +43,7 @@ def _answer_on_pull(run: Run, digest: DigestComment, comment: Comment) -> Report
     shared = not outcomes or run.record(outcomes)
     if marker := digest.marker:
         findings = place(run, candidates_of(marker.findings), digest.recall([*events, *outcomes], ()))
-        links = Links(run.job.web_url, *marker.commits)
-        digest.redraw(Digest(findings, unlisted=marker.unlisted, from_fork=marker.from_fork), links)
+        links = Links(run.job.web_url, marker.commits[0], marker.commits[1], run.job.number("issue.number"))
+        digest.redraw(Digest(findings, unlisted=marker.unlisted, from_fork=marker.from_fork), links, marker.cited)
     commands.acknowledge(comment, digest.comments, digest.listed, shared, on_pull=True)
     return Report()

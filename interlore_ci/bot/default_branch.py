@@ -3,11 +3,12 @@
 from functools import partial
 
 from interlore_ci.bot import feedback
+from interlore_ci.bot.citations import still_standing
 from interlore_ci.bot.commands import Commands
 from interlore_ci.bot.digest_issue import redraw_digest_issue
 from interlore_ci.bot.escalation import escalate
 from interlore_ci.bot.issues import Issues
-from interlore_ci.bot.markers import no_longer_listed
+from interlore_ci.bot.markers import Marker, no_longer_listed
 from interlore_ci.bot.posts import DIGEST, Posts
 from interlore_ci.bot.run import Report, Run
 from interlore_ci.engine.library import Library
@@ -18,7 +19,7 @@ from interlore_ci.ladder.events import baseline_events, event_about, unrecorded
 from interlore_ci.ladder.memory import fold
 from interlore_ci.ladder.steps import climb, worth_showing
 from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Finding, candidates_of
+from interlore_ci.model.finding import Candidate, Finding, candidates_of
 
 
 def on_branch(run: Run) -> Report:
@@ -48,6 +49,7 @@ class DefaultBranch:
             now=run.workspace.now(),
             issues_per_week=self._library.config.issues_per_week,
         )
+        self._markers: list[Marker] = []  # of our open posts, once they are listed
         self._findings = self._climb()
         self.commands = Commands(run, self._events)
         self.nameable: list[Finding] = list(self._findings)  # what a command may name
@@ -88,9 +90,7 @@ class DefaultBranch:
             issues.close_settled(self._climb(), fold(self._events), corrected)
         if is_latest:
             issues.close_overtaken(self._climb())
-        self._findings = escalate(
-            issues, posts, candidates_of(self._survey.findings), self._events, self._situation, is_latest
-        )
+        self._findings = escalate(issues, posts, self._candidates(), self._events, self._situation, is_latest)
         redraw_digest_issue(run, self._library, posts, self._findings, fold(self._events), self._survey.counts)
         if self.shared and (raised := unrecorded(posts.interventions(), self._events)):
             run.record(raised)
@@ -100,12 +100,19 @@ class DefaultBranch:
         workspace = self._run.workspace
         return survey(workspace, Library(workspace, workspace.commit_tree(self._run.head)))
 
+    def _candidates(self) -> list[Candidate]:
+        candidates = candidates_of(self._survey.findings)
+        for marker in self._markers:
+            candidates += still_standing(self._library, marker, candidates)
+        return candidates
+
     def _climb(self) -> list[Finding]:
-        return climb(candidates_of(self._survey.findings), fold(self._events), self._situation)
+        return climb(self._candidates(), fold(self._events), self._situation)
 
     def _recall(self, posts: Posts) -> None:
         """What was posted but never recorded: after a kill, a refused push, or the loss of the ledger."""
         self._events += unrecorded(posts.interventions(), self._events)
+        self._markers = [post.marker for post in posts.current().values() if not post.thread.closed]
         if posts.all and not fold(self._events).has_baseline:
             digest, first = posts.current().get(DIGEST), posts.all[0].thread.created
             self._events += [Event("baseline", first, id_) for id_ in ("", *(digest.marker.baseline if digest else ()))]

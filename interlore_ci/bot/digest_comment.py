@@ -1,10 +1,10 @@
 """The one comment that we keep on a pull request."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from interlore_ci.bot.commands import Commands, our_comments
-from interlore_ci.bot.markers import Marker, compose, no_longer_listed
+from interlore_ci.bot.markers import Citation, Marker, compose, no_longer_listed
 from interlore_ci.bot.run import Run
 from interlore_ci.engine.renames import renames_since
 from interlore_ci.formats.markdown import Links
@@ -39,13 +39,13 @@ class DigestComment:
         pending = run.read("check who gave commands", lambda: commands.pending(self.comments, MOST_LOOKUPS))
         return [*events, *given, *commands.outcomes(pending or (), [*findings, *self.listed])]
 
-    def redraw(self, digest: Digest, links: Links) -> bool:
+    def redraw(self, digest: Digest, links: Links, cited: Mapping[str, Sequence[Citation]]) -> bool:
         """Post, edit or leave the comment. False if that failed."""
         run, findings = self._run, list(filter(worth_showing, digest.findings))
         if not self._ours and all(finding.rung == "silent" for finding in findings):
             return True
         gone = no_longer_listed(self.marker, findings)
-        marker = Marker("digest", findings, gone, digest.unlisted, from_fork=digest.from_fork)
+        marker = Marker("digest", findings, gone, digest.unlisted, cited, from_fork=digest.from_fork)
         marker, body = compose(marker, partial(digest_text, digest._replace(findings=findings)), links)
         if not self._ours:
             create = partial(run.github.create_comment, self._number, body, on_pull=True)

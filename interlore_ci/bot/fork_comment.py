@@ -28,9 +28,10 @@ def on_workflow_run(run: Run) -> Report:
     if not pulls:
         return Report(notes=["No open pull request has that commit as its head any more, so nothing was posted."])
     run.fetch_ledger()
-    events, links, number = run.events(run.head), Links(job.web_url, head, run.head), pulls[-1].number
+    number = pulls[-1].number
+    events, links = run.events(run.head), Links(job.web_url, head, run.head, number)
     if not (comment := run.read("list the comments", lambda: DigestComment(run, number))):
         return Report()
     findings = place(run, claimed, comment.recall(events, ()))
-    comment.redraw(Digest(findings, from_fork=True), links)
+    comment.redraw(Digest(findings, from_fork=True), links, {})
     return Report(findings, links=links, notes=[f"The fork's run on #{number} reported these findings."])

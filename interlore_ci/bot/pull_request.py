@@ -1,11 +1,14 @@
 """A pull request: check what it changes, and keep one comment."""
 
+from interlore_ci.bot.citations import cite, still_standing
 from interlore_ci.bot.digest_comment import DigestComment, place
+from interlore_ci.bot.markers import read_marker
 from interlore_ci.bot.run import Report, Run
 from interlore_ci.engine.check import check_base
+from interlore_ci.engine.description import Description
 from interlore_ci.formats.markdown import Links
 from interlore_ci.formats.markdown_posts import Digest
-from interlore_ci.model.finding import candidates_of
+from interlore_ci.model.finding import JUDGE, candidates_of
 
 
 def on_pull_request(run: Run) -> Report:
@@ -15,16 +18,29 @@ def on_pull_request(run: Run) -> Report:
         return Report(notes=["The pull request is closed, so there is nothing to check."])
     base, head = _commits(run)
     run.fetch_ledger()
-    result = check_base(run.workspace, base, head)
-    events, links = run.events(base), Links(job.web_url, head, base)
+    workspace = run.workspace
+    result = check_base(workspace, base, head)
+    candidates = candidates_of(result.findings)
+    description = Description(workspace, base, head, number, _description(run))
+    candidates += description.conflicts(candidates)
+    events, links = run.events(base), Links(job.web_url, head, base, number)
     comment = run.read("list the comments", lambda: DigestComment(run, number)) if run.may_post else None
-    findings = place(
-        run, candidates_of(result.findings), comment.recall(events, result.findings) if comment else events, base, head
-    )
-    posted = not comment or comment.redraw(Digest(findings, complete=result.complete), links)
+    if comment and comment.marker:
+        candidates += still_standing(description.library, comment.marker, candidates)
+    if comment:
+        events = comment.recall(events, place(run, candidates, events, base, head))
+    findings = place(run, candidates, events, base, head)
+    cited = {f.id: cite(description.library, f) for f in findings if f.candidate.detector == JUDGE}
+    posted = not comment or comment.redraw(Digest(findings, complete=workspace.complete), links, cited)
     if not posted and job.get("pull_request.head.repo.full_name") != job.repository:
         run.warn("a fork's token is read-only whatever the permissions say; the fork-comment workflow can comment")
-    return Report(findings, result.counts, result.parsed, result.warnings, links)
+    return Report(findings, result.counts, result.parsed, workspace.warnings, links)
+
+
+def _description(run: Run) -> str:
+    """Empty for a bot's pull request, or our own draft: those quote other texts."""
+    body = str(run.job.get("pull_request.body") or "")
+    return "" if run.job.get("pull_request.user.type") == "Bot" or read_marker(body) else body
 
 
 def _commits(run: Run) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from interlore_ci.formats.inert import code_span, inert
 from interlore_ci.ladder.privacy import for_public
+from interlore_ci.model.document import DESCRIPTION_PATH
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.place import Notice, Place, shorten
 from interlore_ci.model.result import Counts
@@ -23,8 +24,11 @@ class Links(NamedTuple):
     web_url: str = ""
     commit: str = ""
     base: str = ""  # the commit that principles and standing decisions were read from
+    pull: int = 0  # the number of the pull request, if there is one
 
     def to(self, place: Place, in_base: bool = False) -> str:
+        if place.path == DESCRIPTION_PATH:
+            return f"[the description]({self.web_url}/pull/{self.pull})" if self.pull else "the description"
         label = code_span(f"{shorten(place.path, 300)}:{place.line}")
         if not self.web_url:
             return label

@@ -39,7 +39,8 @@ def test_the_judge_adds_to_the_digest_and_its_failure_is_not_called_a_fix(projec
         assert "Ask @\u200boctocat." in github.comments[0]["body"]
 
         judge.replies = [(401, {}, {})]
-        assert "the judge failed" in project.on_pull(pull, **judge.env).summary
+        failed = project.on_pull(pull, **judge.env)
+    assert "the judge failed" in failed.summary and failed.rungs == ["digest"]
     assert "The judge did not answer" in github.comments[0]["body"]
     assert "changed or reverted" not in github.comments[0]["body"]
 

@@ -1,0 +1,49 @@
+"""A pull request's description as one more document. It can go against a rule, but it excuses nothing."""
+
+import re
+from collections.abc import Sequence
+
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.pipeline import detect
+from interlore_ci.engine.settings import Settings
+from interlore_ci.engine.subjects import ChangedDocument
+from interlore_ci.engine.workspace import Workspace
+from interlore_ci.ladder.privacy import sealed
+from interlore_ci.model.document import DESCRIPTION_PATH, Document
+from interlore_ci.model.finding import MODERATE, Candidate
+from interlore_ci.repo.overlay import OverlayTree
+
+# A template's box that is left empty says what the change does not do.
+_EMPTY_BOX = re.compile(r"(?m)^[ \t]{0,12}[-*+] \[ \].*")
+
+
+class Description:
+    def __init__(self, workspace: Workspace, base: str, head: str, number: int, text: str) -> None:
+        base_tree = workspace.commit_tree(base)
+        self._authority = Library(workspace, base_tree, Settings(workspace, base_tree, lenient=True))
+        data = _EMPTY_BOX.sub("", text).encode("utf-8", "replace")
+        tree = OverlayTree(workspace.commit_tree(head), DESCRIPTION_PATH, data)
+        self.library = Library(workspace, tree, self._authority.settings)  # the head, with the description
+        self._number = number
+        self._is_empty = not data.strip()
+
+    def conflicts(self, in_documents: Sequence[Candidate]) -> list[Candidate]:
+        """A description retells its change, so a rule that the change's documents go against is not cited again."""
+        facts = None if self._is_empty else self.library.facts(DESCRIPTION_PATH)
+        if not facts:
+            return []
+        # What it says of its own status or of other records has no effect.
+        facts = facts._replace(document=Document(DESCRIPTION_PATH, "plan", ticket=f"#{self._number}"))
+        subject = ChangedDocument(facts, self._authority, self.library, {}, None)
+        cited = {_rule(candidate) for candidate in in_documents if candidate.confidence >= MODERATE}
+        found = detect([subject], self._authority, ())
+        return [self._unexcused(candidate) for candidate in found if _rule(candidate) not in cited]
+
+    def _unexcused(self, candidate: Candidate) -> Candidate:
+        path = candidate.against.path if candidate.against else ""
+        is_edited = self.library.blob(path) != self._authority.blob(path)
+        return candidate._replace(exception="", waived_by_change=f"it also edits {path}" if is_edited else "")
+
+
+def _rule(candidate: Candidate) -> tuple[str, ...]:
+    return sealed(candidate).against
