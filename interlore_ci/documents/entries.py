@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from interlore_ci.documents.dates import parse_date
 from interlore_ci.documents.fields import labelled, read_fields, word_set, words_of
 from interlore_ci.documents.status import read_status
-from interlore_ci.documents.supersession import read_supersedes
+from interlore_ci.documents.supersession import read_superseded_by, read_supersedes
 from interlore_ci.model.document import Block, Entry
 from interlore_ci.model.place import shorten
 
@@ -83,4 +83,4 @@ def _entry(path: str, title: str, section: Sequence[Block]) -> Entry:
     dates = [parse_date(text) for text in (*(field.value for field in labelled(fields, "date")), title)]
     date = next(filter(None, dates), None)
     span = section[0].line, section[-1].end_line
-    return Entry(span, shorten(title), status, date, read_supersedes(fields, blocks))
+    return Entry(span, shorten(title), status, date, read_supersedes(fields, blocks), read_superseded_by(fields))

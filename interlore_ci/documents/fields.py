@@ -43,8 +43,11 @@ def labelled(fields: Sequence[Field], section: str) -> list[Field]:
 
 
 def is_empty(value: str) -> bool:
-    first = value.lower().split(maxsplit=1)[:1]
-    return not first or first[0].strip(".,;()`") in ("", *cue_lists("metadata")["empty values"])
+    """True of "none", of a dash, and of what a template leaves behind: "ADR-NNNN", "[link, if any]"."""
+    first = next(iter(value.lower().split()), "").strip(".,;()`[]{}<>_*\"'~?…-—–")
+    is_placeholder = re.search(r"(?i)\b(?:n{3,}|x{3,}|if any|(?:if|when) applicable)\b", value[:60])
+    is_blank = not first and not any(map(str.isalnum, value))
+    return is_blank or first in word_set("empty values") or bool(is_placeholder)
 
 
 def read_fields(front_matter: dict[str, str], blocks: Sequence[Block]) -> list[Field]:
@@ -56,6 +59,8 @@ def read_fields(front_matter: dict[str, str], blocks: Sequence[Block]) -> list[F
         if block.kind == "heading":
             under = _section_label(block.text) if len(block.headings) < 2 else ""
         if (index >= opening and not under) or block.kind in ("code", "comment"):
+            continue
+        if block.task and not block.ticked:
             continue
         section = under if block.kind != "heading" else ""
         if index < opening or (section and _labels()[section] != "history"):

@@ -45,7 +45,7 @@ class _Reader:
         self.parts: list[str] = []
         self.size = self.lead_end = 0
         self.first = -1
-        self.task = False
+        self.task = self.ticked = False
         self.bold: list[tuple[int, int]] = []
         self.breaks: list[int] = []
         self.links: list[str] = []
@@ -74,7 +74,7 @@ class _Reader:
             elif "Code" in event:
                 self.add_spanning(f"`{event['Code']}`", span)
             elif "TaskListMarker" in event:
-                self.task = True
+                self.task, self.ticked = True, event["TaskListMarker"]
             elif "Html" in event:
                 self.add(event["Html"], span)
             elif tag := event.get("InlineHtml"):
@@ -208,6 +208,7 @@ class _Reader:
                 tuple(self.links) if self.links else (),
                 tuple(self.breaks) if self.breaks else (),
                 tuple(self.bold) if self.bold else (),
+                self.ticked,
             )
             self.blocks.append(tuple.__new__(Block, fields))  # half the cost of Block(...)
         self.reset()

@@ -7,7 +7,7 @@ from interlore_ci.documents.discovery import name_kind, source_kind
 from interlore_ci.documents.entries import read_entries
 from interlore_ci.documents.fields import TOP_BLOCKS, Field, label_key, labelled, read_fields
 from interlore_ci.documents.status import read_status
-from interlore_ci.documents.supersession import read_supersedes
+from interlore_ci.documents.supersession import read_superseded_by, read_supersedes
 from interlore_ci.documents.work_items import path_slug, read_ticket
 from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Block, Document, Kind
@@ -24,8 +24,9 @@ def describe(path: str, front_matter: dict[str, str], blocks: Sequence[Block]) -
         return Document(path, kind, title, slug=path_slug(path, kind), entries=entries), []
     status = read_status(path, title, fields, blocks)
     date, problems = _date(path, fields, blocks)
-    ticket, supersedes = read_ticket(fields), read_supersedes(fields, blocks)
-    return Document(path, kind, title, status, date, ticket, path_slug(path, kind), supersedes), problems
+    document = Document(path, kind, title, status, date, read_ticket(fields), path_slug(path, kind))
+    supersedes, superseded_by = read_supersedes(fields, blocks), read_superseded_by(fields)
+    return document._replace(supersedes=supersedes, superseded_by=superseded_by), problems
 
 
 def _kind(path: str, title: str, fields: Sequence[Field], blocks: Sequence[Block]) -> Kind:

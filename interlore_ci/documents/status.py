@@ -10,15 +10,16 @@ from interlore_ci.model.document import Block, Status
 _STATUSES: tuple[Status, ...] = ("accepted", "proposed", "rejected", "superseded", "deprecated")
 _ENDED = ("rejected", "superseded", "deprecated")
 _CLAUSE_END = re.compile(r"[.;(]\s|\s[-—–→>]{1,2}\s|\s\(|, (?=(?:then|later|now|and) |[Ss]uper)")
+_NUMBERED_PART = re.compile(r"§|(?i:\b(?:decisions?|steps?|phases?) #?[1-9]\d?\b)")
 _STATUS_WORDS = 4  # how far into a value its status may be
 
 
 def read_status(path: str, title: str, fields: Sequence[Field], blocks: Sequence[Block]) -> Status:
-    values = (_without_hint(field.value) for field in labelled(fields, "status"))
+    values = (_without_hint(_ticked(field.value)) for field in labelled(fields, "status"))
     stated = [value for value in values if not _lists_choices(value)]
     status = next(filter(None, map(status_of, stated)), None)
     if status not in _ENDED:
-        if any(not is_empty(field.value) and not is_partial(field.value) for field in labelled(fields, "superseded")):
+        if any(not is_empty(field.value) and not is_partial(f"Superseded by {field.value}") for field in labelled(fields, "superseded")):
             return "superseded"
         # A status section is often a history: "Proposed", then "Accepted", then "Superseded by ...".
         later = [found for text in stated for found in _announced(text) if found != "proposed"]
@@ -33,6 +34,8 @@ def status_of(text: str) -> Status | None:
     words = words_of(text[:200])[:_STATUS_WORDS]
     for index, word in enumerate(words):
         if status := status_words().get(word):
+            if words[index + 1 : index + 2] == ["by"] and ": " in text and is_empty(text.partition(": ")[2]):
+                return None  # "Superseded by: none"
             if "not" in words[:index]:
                 return "proposed" if "yet" in words or word == "implemented" else "rejected"
             return "accepted" if status in _ENDED and is_partial(text) else status
@@ -42,7 +45,19 @@ def status_of(text: str) -> Status | None:
 
 
 def is_partial(text: str) -> bool:
-    return not word_set("in part").isdisjoint(words_of(clauses(text[:120])[0])) or "(in part)" in text[:120]
+    """True of "Superseded in part", "Decision 2 superseded by ADR 9" and "Superseded by ADR 9 (section 3 only)"."""
+    clause = clauses(text[:120])[0]
+    # After "by" stands the successor, whose title may hold any word.
+    subject, _, successor = clause.partition(" by ")
+    if names_a_part(subject) or successor.endswith((" only", " in part")):
+        return True
+    aside = re.match(r" \(([^()]*)", text[len(clause) :])
+    return bool(aside and not aside[1].startswith("was") and names_a_part(aside[1]))
+
+
+def names_a_part(text: str) -> bool:
+    """True of "the retry clause", "§3" and "Decisions 2 and 3"."""
+    return not word_set("in part").isdisjoint(words_of(text)) or bool(_NUMBERED_PART.search(text))
 
 
 def names_another_record(subject: Sequence[str]) -> bool:
@@ -57,6 +72,13 @@ def clauses(text: str) -> list[str]:
 @cache
 def status_words() -> dict[str, Status]:
     return {word: status for status in _STATUSES for word in word_set(status)}
+
+
+def _ticked(text: str) -> str:
+    """Of "[ ] Proposed [x] Accepted [ ] Superseded", only "Accepted"."""
+    if "[ ]" not in text and "☐" not in text:
+        return text
+    return " ".join(re.findall(r"(?:\[[xX]\]|[☑☒✅])([^\[☐]*)", text))
 
 
 def _without_hint(text: str) -> str:
@@ -74,6 +96,8 @@ def _lists_choices(text: str) -> bool:
 
 
 def _may_be_notice(block: Block) -> bool:
+    if block.task and not block.ticked:
+        return False
     return len(block.headings) < 2 and block.kind not in ("code", "comment", "row") and " by" in block.text
 
 
@@ -82,7 +106,9 @@ def _announced(text: str) -> Iterator[Status]:
     for clause in clauses(text[:400]):
         words = words_of(clause)
         at = next((index for index, word in enumerate(words) if word not in word_set("this record")), None)
-        if at is None or words[at] not in status_words() or is_partial(clause):
+        if at is None or words[at] not in status_words() or is_partial(text[text.index(clause) :]):
+            continue
+        if "by" in words and is_empty(clause.partition(" by")[2].lstrip(": ")):
             continue
         after = [word for word in words[at + 1 : at + 5] if word not in ("on", "as", "of")]
         if after[:1] in ([], ["by"]) and "this" not in after[:2] and not names_another_record(words[:at]):

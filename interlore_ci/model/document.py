@@ -29,6 +29,7 @@ class Block(NamedTuple):
     links: tuple[str, ...] = ()
     breaks: tuple[int, ...] = ()  # offsets in `text` at which each further source line starts
     bold: tuple[tuple[int, int], ...] = ()  # (start, end) offsets in `text` of each bold span
+    ticked: bool = False  # its checkbox is
 
 
 class Entry(NamedTuple):
@@ -39,6 +40,7 @@ class Entry(NamedTuple):
     status: Status
     date: str | None
     supersedes: tuple[str, ...]
+    superseded_by: tuple[str, ...]
 
 
 class Document(NamedTuple):
@@ -52,6 +54,7 @@ class Document(NamedTuple):
     ticket: str | None = None  # bead or ticket id, lower case
     slug: str = ""  # the feature's name, from the path
     supersedes: tuple[str, ...] = ()  # the records that it says it replaces, as written: links, file names, numbers
+    superseded_by: tuple[str, ...] = ()  # those that it says replace it
     entries: tuple[Entry, ...] = ()  # of a one-file log, which has no status of its own
 
     def entry_at(self, line: int) -> Entry | None:
@@ -63,7 +66,7 @@ class Document(NamedTuple):
         if not entry:
             return self
         return self._replace(
-            kind="adr", title=entry.title, status=entry.status, date=entry.date, supersedes=entry.supersedes, entries=()
+            kind="adr", title=entry.title, status=entry.status, date=entry.date, supersedes=entry.supersedes, superseded_by=entry.superseded_by, entries=(),
         )
 
     @property

@@ -16,7 +16,8 @@ class Reversals:
     name = "reversals"
 
     def find(self, subject: Subject, authority: Snapshot) -> list[Candidate]:
-        if not subject.facts.decisions or not authority.record_files:
+        has_nothing_new = subject.before and not subject.facts.decisions
+        if has_nothing_new or not authority.record_files:
             return []
 
         def version() -> str:
@@ -26,7 +27,7 @@ class Reversals:
 
 
 def record_log(snapshot: Snapshot) -> "RecordLog | None":
-    """None where no record binds."""
+    """None where there is no record."""
     return snapshot.once(_read_log)
 
 
@@ -40,18 +41,28 @@ def profiles_of(snapshot: Snapshot, path: str) -> "tuple[Profile, ...]":
 
 def acknowledges(subject: Subject, record: "Profile") -> str:
     """How the authors have already said that the document supersedes or amends this very record, if they have."""
-    from interlore_ci.detectors.reversals.relations import acknowledgement
-
-    said = (acknowledgement(own, record) for own in profiles_of(subject.snapshot, subject.path) if own != record)
+    log = record_log(subject.snapshot)
+    if not log:
+        return ""
+    said = (log.acknowledgement(own, record) for own in _under_check(subject))
     return next(filter(None, said), "")
+
+
+def _under_check(subject: Subject) -> "list[Profile]":
+    """The document's profile. Of a one-file log, those of the entries that the change touches."""
+    profiles = profiles_of(subject.snapshot, subject.path)
+    if not subject.before or not subject.facts.document.entries:
+        return list(profiles)
+    return [own for own in profiles if any(own.holds(decision.place) for decision in subject.facts.decisions)]
 
 
 def _find(subject: Subject, authority: Snapshot) -> list[Candidate]:
     log = record_log(authority)
     if not log:
         return []
-    profiles = profiles_of(subject.snapshot, subject.path)
-    return [found for own in profiles for found in log.reversals(own, subject.facts.decisions, subject.follows)]
+    from interlore_ci.detectors.reversals.findings import find_reversals
+
+    return [found for own in _under_check(subject) for found in find_reversals(subject, own, log)]
 
 
 def _read_log(snapshot: Snapshot) -> "RecordLog | None":
@@ -61,8 +72,7 @@ def _read_log(snapshot: Snapshot) -> "RecordLog | None":
 
     profiles = (profile for path in snapshot.record_files for profile in profiles_of(snapshot, path))
     records = [profile for profile in profiles if profile.document.kind == "adr"]
-    log = RecordLog(records, snapshot.config.standing)
-    return log if log.standing else None
+    return RecordLog(records, snapshot.config.standing) if records else None
 
 
 def _log_version(snapshot: Snapshot) -> str:

@@ -9,41 +9,50 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from interlore_ci.detectors.reversals.cues import listed
 from interlore_ci.model.cues import cue_lists
-from interlore_ci.text.words import stem, stop_words, terms
+from interlore_ci.text.words import stop_words, terms
 
-_LONGEST_NAME = 4
+_LONGEST_NAME = 5
 _LONGEST_SENTENCE = 300
 _LONGEST_CUE = 3
 _SHORT_FORM = 5  # "Mongo" may stand for "MongoDB", but "Java" does not for "JavaScript"
 _ARTICLES = ("the", "a", "an", "our", ":")
 _BREAKS = (",", ";", ":", "(", "—", "because", "since", "which", "so")
 
+_GIVING_UP = ("removing", "banning", "passing over")
+
 
 class Choice(NamedTuple):
-    """Each part is stems."""
+    """The names and the purpose are stems."""
 
     taken: tuple[str, ...] = ()
     given_up: tuple[str, ...] = ()
     purpose: tuple[str, ...] = ()
+    manner: str = ""  # of giving up: "removing", "banning" or "passing over"
+
+
+@cache
+def listed(section: str) -> frozenset[str]:
+    return frozenset(phrase.replace("_", " ") for phrase in cue_lists("reversals")[section])
+
+
+def read_choices(text: str) -> list[Choice]:
+    """One for each clause that opens with a choice."""
+    choices = map(read_choice, re.split(r"; | [—–] |, (?=(?:retir|remov|replac|dropp)ing )", text))
+    return [choice for choice in choices if choice.taken or choice.given_up]
 
 
 def read_choice(sentence: str) -> Choice:
     words = _words(sentence)
-    at, purpose = 0, []
-    if words[:1] in (["for"], ["in"]) and "," in words:  # "For sessions, we use Redis"
-        at = words.index(",") + 1
-        purpose = words[1:at]
-    while at < len(words) and not _cue(words, at)[0] and (words[at] in listed("opening") or words[at] in _BREAKS):
-        at += 1
-    if words[at + 1 : at + 2] == ["will"] and _cue(words, at + 2)[0] == "choosing":  # "Search will use Solr"
-        at, purpose = at + 2, purpose or [words[at]]
+    at, purpose = _opening(words)
     if not _cue(words, at)[0]:
-        return Choice()
+        return _plain_ban(words)
+    if words[at + 1 : at + 2] == ["and"] and _cue(words, at + 2)[0] == "removing":  # "Deprecate and remove"
+        at += 2
     names: dict[str, list[str]] = {}
     while at < len(words):
-        side, length = _cue(words, at, "giving up" in names and "choosing" not in names)
+        successor_due = "removing" in names and "choosing" not in names
+        side, length = _cue(words, at, successor_due)
         if side and side not in names:
             names[side], at = _name(words, at + length)
         elif words[at] in listed("purpose") and not purpose:
@@ -53,8 +62,41 @@ def read_choice(sentence: str) -> Choice:
             break
         else:
             at += 1
-    taken, given_up = (_terms(names.get(side, ())) for side in ("choosing", "giving up"))
-    return Choice(taken, given_up, tuple(terms(" ".join(purpose))))
+    manner = next((side for side in names if side in _GIVING_UP and names[side]), "")
+    taken, given_up = _terms(names.get("choosing", ())), _terms(names.get(manner, ()))
+    return Choice(taken, given_up, tuple(terms(" ".join(purpose))), manner)
+
+
+def _opening(words: list[str]) -> tuple[int, list[str]]:
+    """Where the verb should stand, and the purpose that is named before it."""
+    at, purpose = 0, []
+    if words[:1] in (["for"], ["in"]) and "," in words:  # "For sessions, we use Redis"
+        at = words.index(",") + 1
+        purpose = words[1:at]
+    elif words and re.fullmatch(r"[a-z]{1,3}-?\d+", words[0]):  # a task's number
+        at = 1
+    while at < len(words) and not _cue(words, at)[0] and (words[at] in listed("opening") or words[at] in _BREAKS):
+        at += 1
+    if words[at + 1 : at + 2] == ["will"] and _cue(words, at + 2)[0] == "choosing":  # "Search will use Solr"
+        return at + 2, purpose or [words[at]]
+    return at, purpose
+
+
+def _plain_ban(words: list[str]) -> Choice:
+    """Reads "No Redux." and "Redux is not allowed in the editor."."""
+    if words[:1] == ["no"]:
+        name, at = _name(words, 1)
+    else:
+        name, at = _name(words, 0)
+        verbs = (length for length in (1, 2, 3) if " ".join(words[at + 1 : at + 1 + length]) in listed("banned"))
+        length = next(verbs, 0)
+        if not length:
+            return Choice()
+        at += 1 + length
+    rest = words[at : _clause_end(words, at)]
+    if not name or (rest and rest[0] not in listed("purpose")):  # "No migration is needed."
+        return Choice()
+    return Choice((), _terms(name), _terms(rest), "banning")
 
 
 def read_name(phrase: str) -> tuple[str, ...]:
@@ -86,15 +128,28 @@ def name_key(name: Sequence[str]) -> str:
     return min(_split_versions(name)[0], default="")[:_SHORT_FORM]
 
 
+def subject_terms(text: str) -> frozenset[str]:
+    """What a title is about: its terms without numbers, and without the words that any title may have."""
+    return frozenset(term for term in terms(text) if not term.isdigit()) - _filler()
+
+
+@cache
+def _filler() -> frozenset[str]:
+    sections = ("choosing", *_GIVING_UP, "kinds of thing", "title filler")
+    return frozenset(terms(" ".join(phrase for section in sections for phrase in listed(section))))
+
+
 def technology_kind(name: Sequence[str]) -> str:
     """Both "PostgreSQL 16" and "Amazon DynamoDB" are a "database". "PostgreSQL views" are of no known kind."""
     named = _split_versions(name)[0]
-    return _technologies().get(named[-1], "") if 0 < len(named) <= 2 else ""
+    if not 0 < len(named) <= 2:
+        return ""
+    return _technologies().get(" ".join(named)) or _technologies().get(named[-1], "")
 
 
 @cache
 def _technologies() -> dict[str, str]:
-    return {stem(name): kind for kind, names in cue_lists("technologies").items() for name in names}
+    return {" ".join(terms(name)): kind for kind, names in cue_lists("technologies").items() for name in names}
 
 
 def _split_versions(name: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -117,11 +172,18 @@ def _cue(words: list[str], at: int, successor_due: bool = False) -> tuple[str, i
     """The side that the words at this position introduce, and how many they are."""
     for length in range(_LONGEST_CUE, 0, -1):
         phrase = " ".join(words[at : at + length])
-        if phrase in listed("giving up") or (phrase == "not" and words[at - 1 : at] == [","]):
-            return "giving up", length
-        if phrase in listed("choosing") or (successor_due and phrase in listed("succeeding")):
+        if side := _sides().get(phrase):
+            return side, length
+        if phrase == "not" and words[at - 1 : at] == [","]:
+            return "passing over", length
+        if successor_due and phrase in listed("succeeding"):
             return "choosing", length
     return "", 0
+
+
+@cache
+def _sides() -> dict[str, str]:
+    return {phrase: side for side in ("choosing", *_GIVING_UP) for phrase in listed(side)}
 
 
 def _name(words: list[str], at: int) -> tuple[list[str], int]:
@@ -146,7 +208,7 @@ def _run_end(words: list[str], at: int) -> int:
 
 
 def _clause_end(words: list[str], at: int) -> int:
-    while at < len(words) and words[at] not in _BREAKS and _cue(words, at)[0] != "giving up" and words[at] != "with":
+    while at < len(words) and words[at] not in _BREAKS and _cue(words, at)[0] not in _GIVING_UP and words[at] != "with":
         at += 1
     return at
 

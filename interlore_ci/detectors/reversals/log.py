@@ -1,163 +1,129 @@
-"""The records of a repository, and which of them a new document overturns."""
+"""The records of a repository: which of them stand, what replaced the others, and which bind a document."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from os.path import dirname
-from typing import NamedTuple
 
-from interlore_ci.detectors.reversals.findings import DECLARED, LIKENESS, OUTRIGHT, Suspicion, reversal_finding
-from interlore_ci.detectors.reversals.outright import choice_keys, claims, clash, title_clash
+from interlore_ci.detectors.reversals.outright import record_keys
 from interlore_ci.detectors.reversals.profile import Profile
-from interlore_ci.detectors.reversals.references import declared_names, record_names
-from interlore_ci.detectors.reversals.relations import corroboration, explanation, linked, same_component
-from interlore_ci.detectors.reversals.signals import chance, pair_signals, strongest, topic_vector
+from interlore_ci.detectors.reversals.references import declared_names
 from interlore_ci.model.detector import Subject
-from interlore_ci.model.document import Decision
-from interlore_ci.model.finding import MODERATE, Candidate
-from interlore_ci.text.similarity import TermIndex, Vector, common_discounts, cosine
-
-Earlier = Callable[[str], bool]
-
-MOST_FINDINGS = 2
-# A record's weightiest terms find its neighbours, and this many of them are compared with it in full.
-_SEARCH_TERMS = 120
-_COMPARED = 12
-_NEAR_MISS = 0.25
-# Likeness alone is too often wrong to open an issue or fail a commit.
-_LIKENESS_CEILING = 0.8
-_UNCORROBORATED_CEILING = 0.65
-_EXPLAINED_CEILING = 0.45
-
-
-class Contender(NamedTuple):
-    record: Profile
-    signals: dict[str, float]
-    doubt: str  # what explains the likeness, other than a reversal
+from interlore_ci.model.document import Document
 
 
 class RecordLog:
-    def __init__(self, records: Sequence[Profile], standing: tuple[str, ...]) -> None:
-        self._records = sorted(records, key=lambda record: record.document.path)
-        self._statuses = standing
-        stated = [record for record in self._records if record.document.status in standing]
-        ended = {old.document.path for record in stated for old in self._superseded_by(record)}
-        self._in_force = {record.document.path for record in stated} - ended
-        self.standing = [record for record in stated if record.document.path not in ended]
-        self._vector = cache(self._read_vector)
-
-    def reversals(self, profile: Profile, decisions: Sequence[Decision], earlier: Earlier) -> list[Candidate]:
-        """`decisions` are the document's new ones, and `earlier` says whether a record came before it."""
-        suspicions = list(self._outright(profile, decisions, earlier)) if self._by_choice else []
-        declared: list[Suspicion] = []
-        # Adding a detail to a record does not bring up again what its main decision overturned.
-        if main := next((decision for decision in decisions if decision.place == profile.place), None):
-            replaced = (old for old in self._superseded_by(profile) if earlier(old.document.path))
-            declared = [Suspicion(DECLARED, main, old, _LIKENESS_CEILING, ("says so",)) for old in replaced]
-            suspicions += self._alike(profile, main, earlier) if profile.document.kind == "adr" else ()
-        best: dict[str, Suspicion] = {}
-        for suspicion in declared + sorted(suspicions, key=_plainest_first):
-            best.setdefault(suspicion.record.document.path, suspicion)
-        kept = list(best.values())[: max(MOST_FINDINGS, len(declared))]
-        return [reversal_finding(profile, suspicion) for suspicion in kept]
+    def __init__(self, records: Sequence[Profile], statuses: tuple[str, ...]) -> None:
+        """`statuses` are those of the records that bind."""
+        self.records = sorted(records, key=lambda record: record.key)
+        self._statuses = statuses
+        # By key, for each record whose end a later one states. It does not come back when that one ends in turn.
+        self.ended_by: dict[tuple[str, int], Profile] = {}
+        for record in self.records:
+            if record.document.status in (*statuses, "superseded"):
+                self.ended_by.update((old.key, record) for old in self.replaced_by(record))
+        stated = (record for record in self.records if record.document.status in statuses)
+        self.standing = [record for record in stated if record.key not in self.ended_by]
 
     def binding_on(self, subject: Subject) -> list[Profile]:
-        """The standing records that came before the document, in its component. In a log, also its own entries."""
+        """The standing records that came before the document, in its component.
+
+        In a one-file log these include its own entries, but for the last one that is under check.
+        """
+        document = subject.facts.document
+        checked = (document.entry_at(decision.place.line) for decision in subject.facts.decisions)
+        latest = max(filter(None, checked), key=lambda entry: (entry.date or "", entry.span), default=None)
         found = []
         for record in self.standing:
-            path = record.document.path
-            if path == subject.path:
-                if subject.facts.document.entries:
-                    found.append(record)
-            elif same_component(path, subject.path) and subject.follows(path):
+            if record.document.path != subject.path:
+                binds = binds_from_outside(record, document, subject)
+            else:
+                binds = record.is_entry and not (latest and latest.title == record.document.title)
+            if binds:
                 found.append(record)
         return found
 
-    def contenders(self, profile: Profile, earlier: Earlier) -> Iterator[Contender]:
-        """The binding records most like a new one. A withdrawn record that it cites still competes with them."""
+    def standing_with(self, keys: Iterable[str]) -> list[Profile]:
+        """The standing records that have one of these `record_keys`."""
+        found = {record.key: record for key in keys for record in self._by_key.get(key, ())}
+        return [found[key] for key in sorted(found)]
 
-        def competes(record: Profile) -> bool:
-            return (self._binds(record, profile) or linked(profile, record)) and earlier(record.document.path)
+    def replaced_by(self, profile: Profile) -> list[Profile]:
+        """The records that it says it supersedes whole, and whose own status does not say so."""
+        named = self.named(declared_names(profile.document.supersedes), profile)
+        return [record for record in named if record.document.status in self._statuses]
 
-        ranked = self._ranked(profile, MOST_FINDINGS, competes)
-        for likeness, record in ranked[:MOST_FINDINGS]:
-            if self._binds(record, profile):
-                runner_up = next((score for score, rival in ranked if rival is not record), 0.0)
-                signals = pair_signals(profile, record, self._index.weights, likeness, runner_up)
-                yield Contender(record, signals, explanation(profile, record))
+    def successor(self, record: Profile) -> Profile | None:
+        """The record that replaced this one, whichever of the two says so."""
+        named = self.named(declared_names(record.document.superseded_by), record)
+        return self.ended_by.get(record.key) or next(iter(named), None)
 
-    def _alike(self, profile: Profile, main: Decision, earlier: Earlier) -> Iterator[Suspicion]:
-        for record, signals, doubt in self.contenders(profile, earlier):
-            confidence, names = chance(signals), strongest(signals)
-            if confidence >= MODERATE and (found := title_clash(profile, record)):
-                yield Suspicion(OUTRIGHT, main, record, found.confidence, (*found.signals, *names))
-            elif confidence >= _NEAR_MISS and doubt:
-                yield Suspicion(LIKENESS, main, record, min(confidence, _EXPLAINED_CEILING), (*names, doubt))
-            elif confidence >= _NEAR_MISS and (support := corroboration(profile, record)):
-                yield Suspicion(LIKENESS, main, record, min(confidence, _LIKENESS_CEILING), (*names, support))
-            elif confidence >= _NEAR_MISS:
-                yield Suspicion(LIKENESS, main, record, min(confidence, _UNCORROBORATED_CEILING), names)
+    def named(self, names: Iterable[str], source: Profile) -> list[Profile]:
+        """The records that `source` means. A shared name means the one in its file, or its folder, or else none."""
+        path, found = source.document.path, {}
+        for name in sorted(names):
+            others = [record for record in self._by_name.get(name, ()) if not is_same(record, source)]
+            inside = [record for record in others if record.document.path == path]
+            beside = [record for record in others if dirname(record.document.path) == dirname(path)]
+            meant = inside or beside or others
+            if len(meant) == 1:
+                found[meant[0].key] = meant[0]
+        return list(found.values())
 
-    def _outright(self, profile: Profile, decisions: Sequence[Decision], earlier: Earlier) -> Iterator[Suspicion]:
-        for decision in decisions:
-            for claim in claims(profile, decision):
-                for key in choice_keys(claim.choice, claim.kind_chosen):
-                    for record in self._by_choice.get(key, ()):
-                        if (
-                            (found := clash(claim, record))
-                            and self._binds(record, profile)
-                            and earlier(record.document.path)
-                        ):
-                            yield Suspicion(OUTRIGHT, decision, record, *found)
+    def acknowledgement(self, profile: Profile, record: Profile) -> str:
+        """How the authors have already said that the document changes this very record, if they have."""
 
-    def _ranked(self, profile: Profile, n: int, accept: Callable[[Profile], bool]) -> list[tuple[float, Profile]]:
-        index, records, path = self._index, self._records, profile.document.path
-        allowed = cache(lambda at: records[at].document.path != path and accept(records[at]))
-        topic = topic_vector(profile, index.weights)
-        frequency = index.weights.frequency
-        # A term that one record alone has is most often this one's own, and finds no other.
-        keys = sorted(topic, key=lambda term: (frequency[term] < 2, -topic[term]))[:_SEARCH_TERMS]
-        near = index.candidates({term: topic[term] for term in keys}, n, allowed)[: max(_COMPARED, 3 * n)]
-        scored = [(cosine(topic, self._vector(at)), records[at]) for at in near]
-        return sorted(scored, key=lambda pair: -pair[0])
+        def is_named(names: Iterable[str], source: Profile, wanted: Profile) -> bool:
+            return any(is_same(meant, wanted) for meant in self.named(names, source))
 
-    def _read_vector(self, at: int) -> Vector:
-        return topic_vector(self._records[at], self._index.weights)
-
-    def _binds(self, record: Profile, profile: Profile) -> bool:
-        path, own = record.document.path, profile.document.path
-        return path != own and path in self._in_force and same_component(path, own)
-
-    def _superseded_by(self, profile: Profile) -> list[Profile]:
-        """A number that several records share means the one in the same folder, or else none of them."""
-        path, found = profile.document.path, {}
-        for name in sorted(declared_names(profile.document.supersedes)):
-            named = [record for record in self._by_name.get(name, ()) if record.document.path != path]
-            beside = [record for record in named if dirname(record.document.path) == dirname(path)]
-            if len(meant := beside or named) == 1:
-                found[meant[0].document.path] = meant[0]
-        return [record for record in found.values() if record.document.status in self._statuses]
-
-    @cached_property
-    def _index(self) -> TermIndex:
-        return TermIndex([record.topic.split() for record in self._records], common_discounts())
+        if is_named(declared_names(profile.document.supersedes), profile, record):
+            return f"it says that it supersedes {label(record)}"
+        if is_named(profile.amends, profile, record):
+            return f"it says that it changes {label(record)}"
+        return f"{label(record)} says that this changes it" if is_named(record.amends, record, profile) else ""
 
     @cached_property
     def _by_name(self) -> dict[str, list[Profile]]:
         found: dict[str, list[Profile]] = {}
-        for record in self._records:
-            for name in record_names(record.document.path):
+        for record in self.records:
+            for name in set(record.names):
                 found.setdefault(name, []).append(record)
         return found
 
     @cached_property
-    def _by_choice(self) -> dict[str, list[Profile]]:
+    def _by_key(self) -> dict[str, list[Profile]]:
         found: dict[str, list[Profile]] = {}
-        for record in self._records:
-            for key in choice_keys(record.choice, record.kind_chosen):
+        for record in self.standing:
+            for key in record_keys(record):
                 found.setdefault(key, []).append(record)
         return found
 
 
-def _plainest_first(suspicion: Suspicion) -> tuple[bool, float]:
-    """A contradiction by name tells its reader more than a likeness does, however close."""
-    return suspicion.detector != OUTRIGHT or suspicion.confidence < MODERATE, -suspicion.confidence
+def label(record: Profile) -> str:
+    return f"{record.document.path}:{record.span[0]}" if record.is_entry else record.document.path
+
+
+def is_same(a: Profile, b: Profile) -> bool:
+    """Also of two versions of one record, between which its lines may have moved."""
+    if a.document.path != b.document.path:
+        return False
+    if not a.is_entry or not b.is_entry:
+        return True
+    return a.names == b.names if a.names else a.document.title == b.document.title
+
+
+def binds_from_outside(record: Profile, document: Document, subject: Subject) -> bool:
+    """Whether a record in another file came before the document, in its component."""
+    path, date = record.document.path, record.document.date
+    # A log is older than most of its entries.
+    if record.is_entry and not subject.before and date and document.date and document.date < date:
+        return False
+    first, second = _component(path), _component(document.path)
+    return (first.startswith(second) or second.startswith(first)) and subject.follows(path)
+
+
+@lru_cache(maxsize=1 << 13)
+def _component(path: str) -> str:
+    """In a monorepo, `api/docs/adr/` does not bind `web/docs/`."""
+    folders = path.lower().split("/")[:-1]
+    end = next((at for at, folder in enumerate(folders) if folder in ("doc", "docs", "documentation")), 0)
+    return "".join(f"{folder}/" for folder in folders[:end])
