@@ -16,7 +16,7 @@ class Reversals:
     name = "reversals"
 
     def find(self, subject: Subject, authority: Snapshot) -> list[Candidate]:
-        has_nothing_new = subject.before and not subject.facts.decisions
+        has_nothing_new = subject.before and not subject.facts.decisions and not subject.facts.commitments
         if has_nothing_new or not authority.record_files:
             return []
 

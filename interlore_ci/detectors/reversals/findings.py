@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from interlore_ci.detectors.reversals.log import RecordLog, binds_from_outside, is_same
-from interlore_ci.detectors.reversals.outright import Clash, claim_keys, claims, clash
+from interlore_ci.detectors.reversals.outright import Clash, claim_keys, claims, clash, commitment_claims
 from interlore_ci.detectors.reversals.profile import Profile, record_title
 from interlore_ci.detectors.signature import conflict_signature
 from interlore_ci.model.detector import Subject
@@ -28,7 +28,7 @@ def find_reversals(subject: Subject, own: Profile, log: RecordLog) -> list[Candi
     replaced = log.replaced_by(own)
     declared = list(_declared(subject, own, statements, replaced, log))
     found: dict[tuple[str, int], Candidate] = {}
-    for statement, record, how in sorted(_clashes(own, statements, log), key=lambda each: -each[2].confidence):
+    for statement, record, how in sorted(_clashes(subject, own, log), key=lambda each: -each[2].confidence):
         if record.key not in found and record not in replaced and _binds(record, own, subject):
             exception = log.acknowledgement(own, record) or statement.exception
             found[record.key] = _finding(OUTRIGHT, own, statement, record, how)._replace(exception=exception)
@@ -51,9 +51,12 @@ def _declared(
             yield _finding(DECLARED, own, main, record, how)._replace(exception=log.acknowledgement(own, record))
 
 
-def _clashes(own: Profile, statements: Sequence[Decision], log: RecordLog) -> Iterator[tuple[Decision, Profile, Clash]]:
-    for statement in statements:
-        for claim in claims(own, statement):
+def _clashes(subject: Subject, own: Profile, log: RecordLog) -> Iterator[tuple[Decision, Profile, Clash]]:
+    said = [(one, claims) for one in subject.facts.decisions]
+    if own.document.kind != "adr":  # a record's lists and tables mostly weigh its options
+        said += [(one, commitment_claims) for one in subject.facts.commitments]
+    for statement, read in said:
+        for claim in read(own, statement) if own.holds(statement.place) else ():
             for record in log.standing_with(claim_keys(claim)):
                 if found := clash(claim, record):
                     yield statement, record, found

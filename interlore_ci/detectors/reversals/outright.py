@@ -1,12 +1,13 @@
 """The ways in which a statement contradicts a record in so many words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from interlore_ci.detectors.reversals.choices import (
     Choice,
     name_key,
     other_version,
+    read_choice,
     read_choices,
     read_name,
     rivals,
@@ -14,7 +15,7 @@ from interlore_ci.detectors.reversals.choices import (
     subject_terms,
     technology_kind,
 )
-from interlore_ci.detectors.reversals.profile import Ban, Profile, proper_terms, record_title
+from interlore_ci.detectors.reversals.profile import Ban, Profile, is_proper_name, record_title
 from interlore_ci.model.document import Decision
 from interlore_ci.model.place import Place
 from interlore_ci.text.stance import read_stance
@@ -23,7 +24,8 @@ from interlore_ci.text.words import sentences
 CERTAIN = 0.9
 LIKELY = 0.7
 _SENTENCES = 3
-_SERIES = 3  # so many shared terms make two titles one, with a word changed
+_FIELD_WORDS = 3
+_ENOUGH_TERMS = 3  # of a longer name, to recognise it in a title
 
 
 class Claim(NamedTuple):
@@ -31,7 +33,7 @@ class Claim(NamedTuple):
 
     choice: Choice
     scope: frozenset[str]  # what else it speaks of
-    is_proper: bool  # it gives up something that is written as a name
+    text: str  # where it says so
     own: Profile | None = None  # set where it is what a record is about
 
 
@@ -42,25 +44,36 @@ class Clash(NamedTuple):
 
 
 def claims(own: Profile, statement: Decision) -> Iterator[Claim]:
-    proper = proper_terms(f"{own.document.title}. {statement.text}")
-
-    def claim(choice: Choice, scope: frozenset[str], central: Profile | None = None) -> Claim:
-        is_proper = proper.issuperset(choice.given_up) or bool(technology_kind(choice.given_up))
-        return Claim(choice, _apart_from(scope, choice), is_proper, central)
-
     central = own if own.document.kind == "adr" and statement.place == own.place else None
+    text = f"{own.document.title}. {statement.text}" if central else statement.text
     if central:
-        yield claim(own.choice, _subject(own), own)
+        yield Claim(own.choice, _subject(own), text, own)
         for choice in read_choices(record_title(own.document)):
-            yield claim(choice, frozenset(choice.purpose), own)
+            yield Claim(choice, _apart_from(choice.purpose, choice), text, own)
     for sentence in sentences(statement.text)[:_SENTENCES]:
         choices = read_choices(sentence)
         # Under "Non-goals" or among the rejected options, "Replace Redis" means that Redis stays.
-        if choices and (statement.stance.chosen or not read_stance(sentence).chosen):
-            yield from (claim(choice, frozenset(choice.purpose), central) for choice in choices)
-        elif not choices and statement.stance.chosen and ", not " in sentence:  # "Valkey, not Redis, for sessions"
-            name = read_name(sentence.partition(", not ")[2])
-            yield claim(Choice(given_up=name, manner="passing over"), subject_terms(sentence))
+        if not statement.stance.chosen and (not choices or read_stance(sentence).chosen):
+            continue
+        for choice in choices:
+            yield Claim(choice, _apart_from(choice.purpose, choice), text, central)
+        if not choices and ", not " in sentence:  # "Valkey, not Redis, for sessions"
+            choice = Choice(given_up=read_name(sentence.partition(", not ")[2]), manner="passing over")
+            yield Claim(choice, _apart_from(subject_terms(sentence), choice), text)
+
+
+def commitment_claims(own: Profile, statement: Decision) -> Iterator[Claim]:
+    """A task or a field says less than a decision, so it speaks only of what it and its document name."""
+    if not statement.stance.chosen or "code" in statement.signals:
+        return
+    choices = [claim.choice for claim in claims(own, statement)]
+    if "field" in statement.signals and not statement.stance.rejected:  # "State: Redux, React Router"
+        values = statement.text.partition(": ")[2].split(", ")
+        choices += [Choice(read_name(value)) for value in values if len(value.split()) <= _FIELD_WORDS]
+    scope = subject_terms(f"{own.document.title} {statement.text}")
+    for choice in choices:
+        if choice.taken:
+            yield Claim(choice, _apart_from(scope, choice), statement.text)
 
 
 def claim_keys(claim: Claim) -> set[str]:
@@ -75,7 +88,7 @@ def claim_keys(claim: Claim) -> set[str]:
 
 def record_keys(record: Profile) -> set[str]:
     keys = {name_key(record.choice.taken), technology_kind(record.choice.taken)}
-    keys.update(name_key([term]) for term in record.subject)
+    keys.update(name_key([term]) for term in record.subject | record.built_on)
     keys.update(name_key(ban.choice.given_up) for ban in record.bans)
     return keys - {""}
 
@@ -111,12 +124,16 @@ def _breaks(claim: Claim, ban: Ban, record: Profile) -> bool:
 
 def _removes_its_subject(claim: Claim, record: Profile) -> bool:
     name = subject_terms(" ".join(claim.choice.given_up))
-    if claim.choice.manner != "removing" or not name or (len(name) == 1 and not claim.is_proper):
+    if claim.choice.manner != "removing" or not name:
         return False
-    if any(name.intersection(ban.choice.given_up) for ban in record.bans):
+    if any(name.issubset(ban.choice.given_up) for ban in record.bans):
         return False
-    is_named = name <= record.subject or len(name & record.subject) >= _SERIES
-    return is_named and _covers(frozenset(claim.choice.purpose), record.subject)
+    if name <= record.built_on and not claim.choice.purpose:
+        return is_proper_name(claim.choice.given_up, claim.text)
+    is_named = name <= record.subject or len(name & record.subject) >= _ENOUGH_TERMS
+    if not is_named or not _covers(frozenset(claim.choice.purpose), record.subject):
+        return False
+    return len(name) > 1 or is_proper_name(claim.choice.given_up, claim.text)
 
 
 def _other_answer(own: Profile, record: Profile) -> str:
@@ -125,23 +142,19 @@ def _other_answer(own: Profile, record: Profile) -> str:
     if same_name(new, old):
         return ""
     if new and old and _covers(_subject(own), _subject(record)):
+        kind = technology_kind(new)
         if other_version(new, old):  # "Use Redis 8", after "Use Redis 7"
             return "takes another version"
-        if (kind := technology_kind(new)) and kind == technology_kind(old) and rivals(new, old):
+        if kind and kind == technology_kind(old) and rivals(new, old):  # "Use Valkey."
             return f"takes another {kind}"
-    purpose = _titled_purpose(own)
-    if new and old and purpose and purpose == _titled_purpose(record) and _subject(own) == _subject(record):
-        return "another choice for the same purpose"  # "Use cookies for sessions."
-    if len(own.subject) > 1 and own.subject == record.subject:
-        return "same title"
-    if len(own.subject & record.subject) >= _SERIES and len(own.subject - record.subject) == 1 and len(record.subject - own.subject) == 1:
-        return "same title but one word"
-    return ""
+        if _titled_purpose(own) and _titled_purpose(own) == _titled_purpose(record):  # "Use cookies for sessions."
+            return "another choice for the same purpose"
+    return "same title" if len(own.subject) > 1 and own.subject == record.subject else ""
 
 
-def _titled_purpose(record: Profile) -> frozenset[str]:
+def _titled_purpose(record: Profile) -> tuple[str, ...]:
     """A purpose that only the decision states is often the whole project, which says nothing."""
-    return record.subject.intersection(record.choice.purpose)
+    return read_choice(record_title(record.document)).purpose
 
 
 def _covers(scope: frozenset[str], subject: frozenset[str]) -> bool:
@@ -156,6 +169,6 @@ def _subject(record: Profile) -> frozenset[str]:
     return _apart_from(record.subject.union(record.choice.purpose), record.choice)
 
 
-def _apart_from(scope: frozenset[str], choice: Choice) -> frozenset[str]:
-    named: Sequence[str] = [name_key([term]) for term in (*choice.taken, *choice.given_up)]
+def _apart_from(scope: Iterable[str], choice: Choice) -> frozenset[str]:
+    named = [name_key([term]) for term in (*choice.taken, *choice.given_up)]
     return frozenset(term for term in scope if name_key([term]) not in named)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from interlore_ci.detectors.reversals.choices import Choice, read_choice, read_choices, read_name, subject_terms
+from interlore_ci.detectors.reversals.choices import Choice, read_choice, read_choices, read_name, subject_terms, technology_kind
 from interlore_ci.detectors.reversals.references import amended_names, entry_names, record_names
 from interlore_ci.documents.decisions.sections import DECIDING, role_of, section_of, unnumbered
 from interlore_ci.model.document import Decision, Document, Facts, ParsedDocument
@@ -13,7 +13,7 @@ from interlore_ci.text.words import sentences, terms
 
 _ASKING = ("choose ", "choosing ", "pick ", "picking ", "select ", "selecting ")
 _MOST_BANS = 20
-_PROPER_NAME = re.compile(r"`[^`]+`|(?<=[\w,] )[A-Z]\w+|\b[A-Z]\w*[A-Z]\w*")
+_PROPER_NAME = re.compile(r"`[^`]+`|(?<=[\w,:] )[A-Z]\w+|^[A-Z]\w+(?= (?:is|are|must) )|\b[A-Z]\w*[A-Z]\w*")
 
 
 class Ban(NamedTuple):
@@ -33,6 +33,7 @@ class Profile(NamedTuple):
     # The rest is read only from records.
     choice: Choice = Choice()
     subject: frozenset[str] = frozenset()  # the terms of its title
+    built_on: frozenset[str] = frozenset()  # the names in its main decision, but for those that it turns down
     bans: tuple[Ban, ...] = ()
 
     @property
@@ -68,7 +69,11 @@ def record_title(document: Document) -> str:
     return rest.lstrip("—–-: ") if rest and first[:3].isdigit() else f"{first} {rest}".strip()
 
 
-def proper_terms(text: str) -> set[str]:
+def is_proper_name(name: Sequence[str], text: str) -> bool:
+    return bool(technology_kind(name)) or _proper_terms(text).issuperset(name)
+
+
+def _proper_terms(text: str) -> set[str]:
     """The terms that the text writes as names: with a capital inside a sentence, or as code."""
     return set(terms(" ".join(_PROPER_NAME.findall(text))))
 
@@ -85,8 +90,10 @@ def _profile(
         return profile
     title = record_title(document)
     bans = [Ban(choice, place) for choice in read_choices(title) if choice.given_up]
-    bans += [ban for decision in declared or filter(None, [main]) for ban in _bans(decision)]
-    return profile._replace(choice=_choice(title, main), subject=subject_terms(title), bans=tuple(bans[:_MOST_BANS]))
+    for decision in decisions:
+        if decision is main or decision in declared:
+            bans += _bans(decision, decision is main)
+    return profile._replace(choice=_choice(title, main), subject=subject_terms(title), built_on=_built_on(main), bans=tuple(bans[:_MOST_BANS]))
 
 
 def _title_place(parsed: ParsedDocument, first_line: int) -> Place:
@@ -104,12 +111,21 @@ def _choice(title: str, main: Decision | None) -> Choice:
     return against._replace(taken=titled.taken or stated.taken, purpose=titled.purpose or stated.purpose)
 
 
-def _bans(decision: Decision) -> Iterator[Ban]:
-    choices = [choice for sentence in sentences(decision.text) for choice in read_choices(sentence)]
-    given_up = [choice for choice in choices if choice.given_up]
-    yield from (Ban(choice, decision.place) for choice in given_up)
-    proper = proper_terms(decision.text)
-    for phrase in decision.stance.rejected:
-        name = read_name(phrase)
-        if name and proper.issuperset(name) and all(choice.given_up != name for choice in given_up):
-            yield Ban(Choice(given_up=name, manner="passing over"), decision.place)
+def _built_on(main: Decision | None) -> frozenset[str]:
+    """Code is left out: a decision mentions much of it as an example."""
+    if not main:
+        return frozenset()
+    prose = re.sub(r"`[^`]*`", "", main.place.excerpt)
+    return frozenset(_proper_terms(prose)).difference(terms(" ".join(main.stance.rejected)))
+
+
+def _bans(decision: Decision, is_main: bool) -> Iterator[Ban]:
+    """Further down in a record, "No migration." speaks only of the work at hand. There a ban needs a proper name."""
+    said = sentences(decision.text)
+    opening = read_choices(said[0]) if is_main and said else []
+    choices = [choice for sentence in said for choice in read_choices(sentence) if choice.given_up]
+    stated = {choice.given_up for choice in choices}
+    turned_down = [name for name in map(read_name, decision.stance.rejected) if name and name not in stated]
+    for choice in (*choices, *(Choice(given_up=name, manner="passing over") for name in turned_down)):
+        if is_proper_name(choice.given_up, decision.text) or (choice in opening and choice.manner == "banning"):
+            yield Ban(choice, decision.place)
