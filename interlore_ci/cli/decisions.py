@@ -3,7 +3,7 @@
 import argparse
 
 from interlore_ci.cli import options, output
-from interlore_ci.engine.decisions import list_decisions, search, touched_principles
+from interlore_ci.engine.decisions import below_successors, list_decisions, search, touched_principles
 from interlore_ci.engine.library import Library
 from interlore_ci.formats.details import document_lines, place_lines
 from interlore_ci.formats.json_output import document_json, envelope
@@ -26,9 +26,11 @@ def run(args: argparse.Namespace) -> int:
         summary = f"{plural(total, 'decision')} in {plural(len(documents), 'document')}"
         touches = []
         if args.search is not None:
-            documents = search(documents, args.search, max(args.limit, 1))
+            documents = search(documents, args.search, max(args.limit, 1), library)
             touches = [principle.place for principle in touched_principles(library, args.search)]
             summary = f"{sum(len(listed.decisions) for listed in documents) or 'None'} of {summary} matched"
+        else:
+            documents = below_successors(documents, (), library)
     output.print_warnings(workspace.warnings)
     if args.format == "json":
         listed = [document_json(each) for each in documents]

@@ -2,17 +2,26 @@
 
 from collections.abc import Mapping
 
-from interlore_ci.model.document import Decision, Facts
+from interlore_ci.model.document import Decision, Document, Facts
 from interlore_ci.text.words import words
 
 WITHDRAWN = ("rejected", "superseded", "deprecated")
 
 
 def in_force(facts: Facts) -> Facts:
-    """A withdrawn document decides nothing."""
+    """A withdrawn document decides nothing, and nor does a withdrawn entry of a one-file log."""
+    if facts.document.entries:
+        document = facts.document
+        return facts._replace(
+            decisions=_standing(facts.decisions, document), commitments=_standing(facts.commitments, document)
+        )
     if facts.document.status in WITHDRAWN:
         return facts._replace(decisions=(), remarks=(), commitments=())
     return facts
+
+
+def _standing(statements: tuple[Decision, ...], log: Document) -> tuple[Decision, ...]:
+    return tuple(one for one in statements if log.record_at(one.place.line).status not in WITHDRAWN)
 
 
 def what_is_new(before: Mapping[str, Facts], after: Mapping[str, Facts]) -> dict[str, Facts]:

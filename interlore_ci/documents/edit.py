@@ -22,7 +22,7 @@ _STATUS_WORD = re.compile(r"\b(?:accepted|approved|adopted|active|implemented|de
 class _Text:
     def __init__(self, path: str, data: bytes) -> None:
         try:
-            self.blocks = read_document(path, data).blocks
+            self.document, self.blocks, _ = read_document(path, data)
             self.mark, self.codec = detect_encoding(data)
             self.errors = "surrogatepass" if self.codec.startswith(("utf-16", "utf-32")) else "surrogateescape"
             text = data[len(self.mark) :].decode(self.codec, self.errors)
@@ -73,28 +73,55 @@ def add_to_section(data: bytes, section: str, text: str, path: str = "PHILOSOPHY
     return document.with_lines_after(end, bullet[0] + text if bullet else f"\n{text}")
 
 
-def mark_superseded(data: bytes, path: str, by: str) -> bytes:
-    """The record at `path`, with a status that names the document `by` as its successor."""
-    document = _Text(path, data)
-    if read_document(path, data).document.status == "superseded":
+def mark_superseded(data: bytes, path: str, by: str, line: int = 1, by_entry: str = "") -> bytes:
+    """The record at `path`, with a status that names the document `by` as its successor.
+
+    In a one-file log, the record is the entry that holds `line`. `by_entry` names the successor's entry, if it is one.
+    """
+
+    def is_marked(content: bytes) -> bool:
+        return read_document(path, content).document.record_at(line).status == "superseded"
+
+    text = _Text(path, data)
+    if is_marked(data):
         return data
+    entry = text.document.entry_at(line)
+    if text.document.entries and not entry:
+        raise BadFileError(path, line, "this line is in none of its entries; mark the right one superseded by hand")
+    first, last = entry.span if entry else (1, len(text.lines))
     relative = posixpath.relpath(by, posixpath.dirname(path) or ".")
-    first_line = document.blocks[0].line if document.blocks else 1
     link = f"[{_as_prose(posixpath.basename(by))}]({quote(relative)})" if path.lower().endswith(".md") else relative
+    if by_entry:
+        link = _as_prose(by_entry) if by == path else f"{_as_prose(by_entry)} in {link}"
+    title = next((block for block in text.blocks if block.line >= first), None)
     attempts = []
-    for number, line in enumerate(document.lines):
-        labelled = any("status" in above.lower() for above in document.lines[max(0, number - 4) : number + 1])
-        if labelled and (word := _STATUS_WORD.search(line)):
-            status = f"superseded by {quote(relative)}" if number + 1 < first_line else f"Superseded by {link}"
-            edited = line[: word.start()] + document.fitted(status) + line[word.end() :]
-            attempts.append(document.encoded([*document.lines[:number], edited, *document.lines[number + 1 :]]))
-            break
-    title_end = document.blocks[0].end_line if document.blocks else len(document.lines)
-    attempts.append(document.with_lines_after(title_end, f"\nStatus: Superseded by {link}"))
+    if found := _status_word(text.lines, first, last, title):
+        number, word = found
+        in_front_matter = title and number + 1 < title.line
+        status = f"superseded by {quote(relative)}" if in_front_matter else f"Superseded by {link}"
+        edited = word.string[: word.start()] + text.fitted(status) + word.string[word.end() :]
+        attempts.append(text.encoded([*text.lines[:number], edited, *text.lines[number + 1 :]]))
+    if not title or title.kind != "row":
+        attempts.append(text.with_lines_after(title.end_line if title else last, f"\nStatus: Superseded by {link}"))
     for attempt in attempts:
-        if read_document(path, attempt).document.status == "superseded":
+        if is_marked(attempt):
             return attempt
     raise BadFileError(path, None, "its status is in a form that we cannot edit; mark it superseded by hand")
+
+
+def _status_word(lines: list[str], first: int, last: int, title: Block | None) -> tuple[int, re.Match[str]] | None:
+    """The word that gives the status of the record between two lines, and the index of its line."""
+    for number in range(first - 1, last):
+        line = lines[number]
+        if title and title.kind == "row" and title.line == last:
+            words = (word for word in _STATUS_WORD.finditer(line) if line[: word.start()].rstrip(" *").endswith("|"))
+            return next(((number, word) for word in words if line[word.end() :].lstrip(" *").startswith("|")), None)
+        is_labelled = any("status" in above.lower() for above in lines[max(first - 1, number - 4) : number + 1])
+        is_title = title and title.kind == "heading" and title.line == number + 1
+        word = _STATUS_WORD.search(line)
+        if word and is_labelled and not is_title and "[ ]" not in line:
+            return number, word
+    return None
 
 
 def _as_prose(text: str) -> str:

@@ -129,6 +129,8 @@ def _label_marks(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
             start = label_end - len(label)
             if any(start < at < label_end for at in block.breaks):
                 continue  # the first words end the line before
+            if _labels().get(label_key(label)) == "supersedes" and any(map(str.isdigit, label)):
+                break  # "Supersedes ADR 6: Use cron" is a sentence
             follows_field = taken > 0 and label[:1].isupper() and label_key(label) in _labels()
             opens_line = start in starts and (start == 0 or taken > 0 or label[:1].isupper())
             if (opens_line and label_key(label)) or follows_field:

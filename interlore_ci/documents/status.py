@@ -19,7 +19,10 @@ def read_status(path: str, title: str, fields: Sequence[Field], blocks: Sequence
     stated = [value for value in values if not _lists_choices(value)]
     status = next(filter(None, map(status_of, stated)), None)
     if status not in _ENDED:
-        if any(not is_empty(field.value) and not is_partial(f"Superseded by {field.value}") for field in labelled(fields, "superseded")):
+        if any(
+            not is_empty(field.value) and not is_partial(f"Superseded by {field.value}")
+            for field in labelled(fields, "superseded")
+        ):
             return "superseded"
         # A status section is often a history: "Proposed", then "Accepted", then "Superseded by ...".
         later = [found for text in stated for found in _announced(text) if found != "proposed"]

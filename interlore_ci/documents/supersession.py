@@ -62,6 +62,9 @@ def _whole_records(text: str, links: tuple[str, ...]) -> list[str]:
     listing = re.sub(r"\([^()]*\)", lambda aside: " (part)" if names_a_part(aside[0]) else "", clause)
     for item in _NEXT_REFERENCE.split(listing):
         reference = re.search(_REFERENCE, item)
+        if reference and names and _is_of_another_series(reference[0], names[-1]):  # "ADR 4, D2"
+            names.pop()
+            break
         if not reference or not _is_whole(item[: reference.start()], item[reference.end() :]):
             break
         names.append(reference[0])
@@ -69,13 +72,18 @@ def _whole_records(text: str, links: tuple[str, ...]) -> list[str]:
     return [*(file for file in files if numbers.intersection(re.findall(_NUMBER, file.rpartition("/")[2]))), *names]
 
 
+def _is_of_another_series(name: str, last: str) -> bool:
+    return name[0].isalpha() and "." not in name and "." not in last and words_of(name) not in (words_of(last), ["adr"])
+
+
 def _is_whole(before: str, after: str) -> bool:
     """Judged by the words around a record's number. Only its title or a remark may follow."""
     if not word_set("whole record").issuperset(words_of(before)) or "§" in before:
         return False
-    if after.startswith(("'s", "’s")) or re.match(r",? (?:[A-Z]{1,2}-?|#)\d", after):
+    if after.startswith(("'s", "’s", " of ", " in ADR", " from ")) or re.match(r",? (?:[A-Z]{1,2}-?|#)\d", after):
         return False
-    if re.match(r"[.:]? ?[—–:-]? [A-Z\"“]", after) and not names_a_part(" ".join(after.split()[:3])):
+    is_titled = re.match(r"[.:]? ?[—–:-]? [A-Z\"“]", after)
+    if is_titled and not names_a_part(" ".join(after.split()[:3])):
         return "(part)" not in after
     qualifier = re.split(r"[.;] |, (?:which|whose) ", after)[0]
     return not names_a_part(qualifier) and word_set("limits").isdisjoint(words_of(qualifier)[:1])

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from interlore_ci.documents.edit import add_to_section, mark_superseded
-from interlore_ci.engine.binding_files import home_of_principles
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.lookup import Reference, current_finding, proposal_of
 from interlore_ci.engine.proposal_drafts import draft_proposal
@@ -17,7 +16,7 @@ from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.errors import InterloreError, UsageError
 from interlore_ci.model.event import Event, Verb
 from interlore_ci.model.finding import Finding
-from interlore_ci.model.place import Notice
+from interlore_ci.model.place import Notice, Place
 from interlore_ci.model.proposal import Proposal, ProposalFile, live_evidence
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.ledger import append_events
@@ -46,11 +45,16 @@ def answer(workspace: Workspace, reference: Reference, given: Answer) -> Recorde
     finding = None if by_name else current_finding(workspace, reference)
     subject = _subject(reference, finding, events)
     draft = _draft(workspace, finding) if finding else None
+    overturning = current_finding(workspace, reference) if given.supersede and by_name else finding
     with workspace.lock():
         stored = load_proposals(workspace.root, workspace.index) or empty_proposals()
         proposal = _stored_proposal(stored, reference, finding)
         # In this order, a run that is killed half way can be run again.
-        edited = _act(library, proposal or draft or {}, given) if given.verb == "accept" else []
+        edited = []
+        if given.verb == "accept" and given.supersede:
+            edited = _supersede(library, proposal or draft or {}, overturning)
+        elif given.verb == "accept":
+            edited = _add_principle(library, proposal or draft or {}, given.text)
         time = _after(workspace.now(), [event for event in events if subject and event.finding == subject.finding])
         event = subject._replace(time=time, action=given.verb, reason=given.reason) if subject else None
         in_ledger = _record(workspace, event, has_fallback=bool(proposal or draft))
@@ -94,25 +98,45 @@ def _stored_proposal(stored: ProposalFile, reference: Reference, finding: Findin
     return next((proposal for proposal in stored["proposals"] if proposal["id"] == wanted), None)
 
 
-def _act(library: Library, proposal: Proposal, given: Answer) -> list[str]:
-    root = library.workspace.root
-    if given.supersede:
-        evidence = live_evidence(proposal)
-        if proposal.get("type") != "reversal" or not evidence or not proposal.get("against"):
-            raise UsageError("only a reversal can supersede a record")
-        path = proposal["against"]["path"]
-        if (old := read_file(root, path)) is None:
-            raise UsageError(f"{path}: no such file; scan again")
-        new = mark_superseded(old, path, evidence[0]["path"])
-    elif text := given.text or proposal.get("proposed_text"):
-        path, section = home_of_principles(library)
-        old = library.tree.read(path) or b""
-        new = add_to_section(old, section or proposal.get("proposed_section") or "", text, path)
-    else:
+def _add_principle(library: Library, proposal: Proposal, wording: str | None) -> list[str]:
+    text = wording or proposal.get("proposed_text")
+    if not text:
         return []
+    path = library.principles_path
+    old = library.tree.read(path) or b""
+    return _edit(library, path, old, add_to_section(old, proposal.get("proposed_section") or "", text, path))
+
+
+def _supersede(library: Library, proposal: Proposal, finding: Finding | None) -> list[str]:
+    """The lines that a proposal stores may have moved, so only a current finding can point at an entry of a log."""
+    evidence = live_evidence(proposal)
+    if proposal.get("type") != "reversal" or not evidence or not proposal.get("against"):
+        raise UsageError("only a reversal can supersede a record")
+    path = proposal["against"]["path"]
+    old = read_file(library.workspace.root, path)
+    if old is None:
+        raise UsageError(f"{path}: no such file; scan again")
+    if finding and finding.against:
+        by = finding.place
+        entry = _entry_name(library, by)
+        return _edit(library, path, old, mark_superseded(old, path, by.path, finding.against.line, entry))
+    facts = library.facts(path, warn=False)
+    if facts and facts.document.entries:
+        raise UsageError(f"{path} has changed since this was found; scan again")
+    return _edit(library, path, old, mark_superseded(old, path, evidence[0]["path"]))
+
+
+def _entry_name(library: Library, place: Place) -> str:
+    """Such as "DEC-003". Empty outside a one-file log."""
+    facts = library.facts(place.path, warn=False)
+    entry = facts.document.entry_at(place.line) if facts else None
+    return entry.title.partition(": ")[0] if entry else ""
+
+
+def _edit(library: Library, path: str, old: bytes, new: bytes) -> list[str]:
     if new == old:
         return []
-    write_atomic(root, path, new)
+    write_atomic(library.workspace.root, path, new)
     return [path]
 
 

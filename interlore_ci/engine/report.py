@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
+from interlore_ci.engine.decisions import below_successors, by_record, with_current_statuses
 from interlore_ci.engine.report_lore import lore_freshness
 from interlore_ci.engine.report_privacy import without_weaknesses
 from interlore_ci.engine.report_proposals import pending_proposals
@@ -16,6 +17,7 @@ from interlore_ci.formats.report_values import Ladder, Links, Report
 from interlore_ci.ladder.memory import fold
 from interlore_ci.model.finding import MODERATE, Cause, Pattern
 from interlore_ci.model.place import Notice
+from interlore_ci.model.result import Listed
 from interlore_ci.portfolio.origin import FileLinks, forge_links
 from interlore_ci.portfolio.support import Standing, standings
 
@@ -42,13 +44,24 @@ def build_report(workspace: Workspace, output_folder: str) -> Report:
         proposals=pending_proposals(result.pending, found.findings),
         standings=_standings(found, patterns),
         patterns=patterns,
-        documents=found.documents,
+        log=_log(found),
         flags={
             str(place): finding.type for finding in raised for place in (finding.place, *finding.candidate.evidence)
         },
         lore=lore,
         ladder=_ladder(workspace, found),
     )
+
+
+def _log(found: Survey) -> list[Listed]:
+    """The newest first, and a replaced record below its successor."""
+    documents = [
+        Listed(one.facts.document._replace(date=one.date), one.work_item, one.facts.decisions)
+        for one in found.documents
+    ]
+    records = by_record(with_current_statuses(documents, found.library))
+    newest_first = sorted(records, key=lambda listed: listed.document.date or "", reverse=True)
+    return below_successors(newest_first, (), found.library)
 
 
 def _recurring(patterns: Iterable[Pattern]) -> list[Pattern]:

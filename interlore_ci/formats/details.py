@@ -15,7 +15,9 @@ def document_lines(listed: Listed, style: Style) -> list[str]:
     about = ", ".join([*(str(fact) for fact in facts if fact), plural(len(listed.decisions), "decision")])
     lines = [f"{style.paint('bold', log_line(document.path))} {style.paint('dim', log_line(f'({about})'))}"]
     for decision in listed.decisions:
-        lines.append(f"  {where(decision.place)}: {log_line(shorten(decision.text, 200))}")
+        entry = document.entry_at(decision.place.line)
+        mark = f"({entry.status}) " if entry and entry.status not in ("accepted", "unknown") else ""
+        lines.append(f"  {where(decision.place)}: {mark}{log_line(shorten(decision.text, 200))}")
         if decision.stance.rejected:
             lines.append(style.paint("dim", f"      rejects: {_phrases(decision.stance.rejected)}"))
     return lines

@@ -67,6 +67,11 @@ def decision_json(decision: Decision) -> Json:
 def document_json(listed: Listed) -> Json:
     document = listed.document
     about = {name: getattr(document, name) for name in ("path", "kind", "title", "status", "date")}
+    if document.entries:
+        about["entries"] = [
+            {"line": one.span[0], "end_line": one.span[1], "title": one.title, "status": one.status, "date": one.date}
+            for one in document.entries
+        ]
     return about | {"work_item": listed.work_item, "decisions": [decision_json(each) for each in listed.decisions]}
 
 

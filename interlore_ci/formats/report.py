@@ -46,17 +46,17 @@ def report_html(report: Report) -> str:
 
 
 def _log(report: Report) -> list[dict[str, Any]]:
-    """What report.js reads: the documents, newest first, each with its decisions."""
+    """What report.js reads: the documents, each with its decisions."""
     sources = []
-    for one in sorted(report.documents, key=lambda one: one.date or "", reverse=True):
-        document, links = one.facts.document, report.links.of(one.facts.document.path)
+    for listed in report.log:
+        document, links = listed.document, report.links.of(listed.document.path)
         decisions = [
             (place.line, place.end_line, log_line(shorten(text, DECISION_LENGTH)), report.flags.get(str(place), ""))
-            for place, text, *_ in one.facts.decisions
+            for place, text, *_ in listed.decisions
         ]
-        about = {"path": document.path, "kind": document.kind, "status": document.status, "date": one.date}
+        about = {"path": document.path, "kind": document.kind, "status": document.status, "date": document.date}
         sources.append(about | {"url": links.to_file(document.path), "anchor": links.anchor, "decisions": decisions})
-    return [source for source in sources if source["decisions"]]
+    return sources
 
 
 def _other_pole(pattern: Pattern) -> str:

@@ -7,9 +7,8 @@ from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Finding, Pattern
 from interlore_ci.model.lore import Lesson
 from interlore_ci.model.place import Notice, Place
-from interlore_ci.model.result import Counts
+from interlore_ci.model.result import Counts, Listed
 from interlore_ci.model.status import LadderRecord
-from interlore_ci.patterns import Surveyed
 from interlore_ci.portfolio.origin import FileLinks
 from interlore_ci.portfolio.support import Standing
 
@@ -63,7 +62,7 @@ class Report(NamedTuple):
     proposals: list[Pending]
     standings: list[Standing]
     patterns: list[Pattern]
-    documents: list[Surveyed]
+    log: list[Listed]  # the newest first
     flags: Mapping[str, str]  # by "path:line": the type of the finding that a decision raised
     lore: Freshness | None
     ladder: Ladder

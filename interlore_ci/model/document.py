@@ -66,7 +66,13 @@ class Document(NamedTuple):
         if not entry:
             return self
         return self._replace(
-            kind="adr", title=entry.title, status=entry.status, date=entry.date, supersedes=entry.supersedes, superseded_by=entry.superseded_by, entries=(),
+            kind="adr",
+            title=entry.title,
+            status=entry.status,
+            date=entry.date,
+            supersedes=entry.supersedes,
+            superseded_by=entry.superseded_by,
+            entries=(),
         )
 
     @property

@@ -60,3 +60,8 @@ class Listed(NamedTuple):
     document: Document  # with its date from git where it states none
     work_item: str
     decisions: tuple[Decision, ...]
+    first_line: int = 1  # of an entry that is listed apart from its one-file log
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.document.path, self.first_line

@@ -92,6 +92,19 @@ def test_an_example_in_code_is_no_status():
         ("## Status\n\nSuperceded by [9. Streams](0009-streams.md)", ()),
         ("## Status\n\nAccepted. ADR 9 supersedes ADR 1.", ()),
         ("This ADR supersedes some aspects of ADR 1.", ()),
+        ("Status: Accepted; supersedes ADR-0001 Decisions 2 and 3", ()),
+        ("Supersedes decision 2 of ADR-0001.", ()),
+        ("Supersedes ADR-0001 §3.", ()),
+        ("Supersedes ADR-0001, D2.", ()),
+        ("Supersedes ADR-0001 (the backup clause).", ()),
+        ("Supersedes ADR-0001's retry limit.", ()),
+        ("Supersedes ADR-0001 for uploads.", ()),
+        ("Supersedes the retry limit from ADR-0006 (which ADR-0033 relaxed).", ()),
+        ("Supersedes ADR-0006 (which ADR-0033 relaxed).", ("ADR-0006",)),
+        ("Supersedes ADR-0006, which ADR-0033 relaxed.", ("ADR-0006",)),
+        ("Supersedes ADR-0006 and builds on ADR-0033.", ("ADR-0006",)),
+        ("Supersedes ADR-0006 and ADR-0033 section 2.", ("ADR-0006",)),
+        ("Supersedes ADR-0006: Use cron for jobs", ("ADR-0006",)),
     ],
 )
 def test_what_a_record_replaces(text, supersedes):
@@ -108,3 +121,36 @@ def test_what_a_record_replaces(text, supersedes):
 )
 def test_the_date_beside_a_status(text):
     assert record(f"# Queue\n\n{text}").date == "2024-03-15"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Status: accepted\n- Superseded by: none",
+        "- Status: accepted\n- Superseded by:",
+        "- Status: accepted\n- **Superseded by:** —",
+        "- Status: accepted\n- Superseded by: (not yet)",
+        "- Status: accepted\n- Superseded by: ADR-NNNN",
+        "## Status\n\nAccepted\n\nSuperseded by: N/A",
+        "## Status\n\n- [ ] Proposed\n- [x] Accepted\n- [ ] Superseded by ADR 9",
+        "Status: [ ] Proposed [x] Accepted [ ] Superseded",
+        "Status: ☐ Proposed ☑ Accepted ☐ Superseded",
+        "Status: Accepted. Decision 2 is superseded by ADR 9.",
+        "Status: Accepted; §3 superseded by ADR 9",
+        "Status: Superseded by ADR 9 (section 3 only)",
+        "- Status: accepted\n- Superseded by: ADR 9 (in part)",
+    ],
+)
+def test_a_record_that_is_not_superseded_whole_stands(text):
+    assert record(f"# Queue\n\n{text}").status == "accepted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Status\n\n- [ ] Accepted\n- [x] Superseded",
+        "Status: Superseded by [ADR 9: Split the page in sections](9.md)",
+    ],
+)
+def test_a_ticked_box_or_a_named_successor_ends_a_record(text):
+    assert record(f"# Queue\n\n{text}").status == "superseded"

@@ -1,11 +1,13 @@
 """Small decision records, and what a log of them says to a new document."""
 
+from types import SimpleNamespace
+
+from interlore_ci.detectors.reversals.findings import find_reversals
 from interlore_ci.detectors.reversals.log import RecordLog
-from interlore_ci.detectors.reversals.profile import record_profile
+from interlore_ci.detectors.reversals.profile import record_profiles
 from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.config import Config
-from interlore_ci.model.finding import MODERATE
 
 OLD = "docs/adr/0001-old.md"
 NEW = "docs/adr/0099-new.md"
@@ -16,20 +18,22 @@ def record(title, decision=None, context="We have to settle this.", status="Acce
     return f"# {title}\n\n## Status\n\n{status}\n\n## Context\n\n{context}\n\n## Decision\n\n{decision}\n"
 
 
-def read(path, text):
+def profiles(path, text):
     parsed = read_document(path, text.encode())
-    facts = extract_facts(parsed)
-    return record_profile(parsed, facts), facts.decisions
+    return record_profiles(parsed, extract_facts(parsed))
 
 
 def log_of(files, standing=Config().standing):  # noqa: B008
-    profiles = [read(path, text)[0] for path, text in files.items()]
-    return RecordLog([profile for profile in profiles if profile.document.kind == "adr"], standing)
+    found = [profile for path, text in files.items() for profile in profiles(path, text)]
+    return RecordLog([profile for profile in found if profile.document.kind == "adr"], standing)
 
 
-def findings(files, text, path=NEW):
-    return log_of(files | {path: text}).reversals(*read(path, text), lambda other: True)
+def subject(path, text, follows=lambda other: True):
+    """A whole document, which by default is newer than every record."""
+    facts = extract_facts(read_document(path, text.encode()))
+    return SimpleNamespace(path=path, facts=facts, before=None, follows=follows)
 
 
-def shown(files, text, path=NEW):
-    return [finding for finding in findings(files, text, path) if finding.confidence >= MODERATE]
+def shown(files, text, path=NEW, follows=lambda other: True):
+    log, checked = log_of(files | {path: text}), subject(path, text, follows)
+    return [finding for own in profiles(path, text) for finding in find_reversals(checked, own, log)]

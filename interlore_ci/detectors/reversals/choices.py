@@ -5,7 +5,7 @@ only from sentences that open with the choice.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -73,11 +73,10 @@ def _opening(words: list[str]) -> tuple[int, list[str]]:
     if words[:1] in (["for"], ["in"]) and "," in words:  # "For sessions, we use Redis"
         at = words.index(",") + 1
         purpose = words[1:at]
-    elif words and re.fullmatch(r"[a-z]{1,3}-?\d+", words[0]):  # a task's number
-        at = 1
     while at < len(words) and not _cue(words, at)[0] and (words[at] in listed("opening") or words[at] in _BREAKS):
         at += 1
-    if words[at + 1 : at + 2] == ["will"] and _cue(words, at + 2)[0] == "choosing":  # "Search will use Solr"
+    has_modal = words[at + 1 : at + 2] in (["will"], ["must"], ["shall"])
+    if has_modal and _cue(words, at + 2)[0] == "choosing":  # "Search will use Solr"
         return at + 2, purpose or [words[at]]
     return at, purpose
 
@@ -128,9 +127,9 @@ def name_key(name: Sequence[str]) -> str:
     return min(_split_versions(name)[0], default="")[:_SHORT_FORM]
 
 
-def subject_terms(text: str) -> frozenset[str]:
+def subject_terms(stems: Iterable[str]) -> frozenset[str]:
     """What a title is about: its terms without numbers, and without the words that any title may have."""
-    return frozenset(term for term in terms(text) if not term.isdigit()) - _filler()
+    return frozenset(term for term in stems if not term.isdigit()) - _filler()
 
 
 @cache

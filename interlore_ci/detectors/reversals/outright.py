@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from interlore_ci.detectors.reversals.choices import (
     Choice,
+    listed,
     name_key,
     other_version,
     read_choice,
@@ -16,15 +17,15 @@ from interlore_ci.detectors.reversals.choices import (
     technology_kind,
 )
 from interlore_ci.detectors.reversals.profile import Ban, Profile, is_proper_name, record_title
+from interlore_ci.documents.decisions.commitments import CODE, FIELD
 from interlore_ci.model.document import Decision
 from interlore_ci.model.place import Place
 from interlore_ci.text.stance import read_stance
-from interlore_ci.text.words import sentences
+from interlore_ci.text.words import sentences, terms, words
 
 CERTAIN = 0.9
 LIKELY = 0.7
 _SENTENCES = 3
-_FIELD_WORDS = 3
 _ENOUGH_TERMS = 3  # of a longer name, to recognise it in a title
 
 
@@ -59,20 +60,21 @@ def claims(own: Profile, statement: Decision) -> Iterator[Claim]:
             yield Claim(choice, _apart_from(choice.purpose, choice), text, central)
         if not choices and ", not " in sentence:  # "Valkey, not Redis, for sessions"
             choice = Choice(given_up=read_name(sentence.partition(", not ")[2]), manner="passing over")
-            yield Claim(choice, _apart_from(subject_terms(sentence), choice), text)
+            yield Claim(choice, _apart_from(subject_terms(terms(sentence)), choice), text)
 
 
 def commitment_claims(own: Profile, statement: Decision) -> Iterator[Claim]:
     """A task or a field says less than a decision, so it speaks only of what it and its document name."""
-    if not statement.stance.chosen or "code" in statement.signals:
+    if CODE in statement.signals:
         return
-    choices = [claim.choice for claim in claims(own, statement)]
-    if "field" in statement.signals and not statement.stance.rejected:  # "State: Redux, React Router"
-        values = statement.text.partition(": ")[2].split(", ")
-        choices += [Choice(read_name(value)) for value in values if len(value.split()) <= _FIELD_WORDS]
-    scope = subject_terms(f"{own.document.title} {statement.text}")
+    choices = [choice for sentence in sentences(statement.text) for choice in read_choices(sentence)]
+    label, _, values = statement.text.partition(": ")
+    if FIELD in statement.signals and not listed("stack labels").isdisjoint(words(label)):
+        names = (value for value in values.split(", ") if len(terms(value)) == len(words(value)))
+        choices += [Choice(read_name(name)) for name in names]  # "Dependencies: React, Redux"
     for choice in choices:
         if choice.taken:
+            scope = subject_terms(terms(f"{own.document.title} {statement.text}"))
             yield Claim(choice, _apart_from(scope, choice), statement.text)
 
 
@@ -123,7 +125,7 @@ def _breaks(claim: Claim, ban: Ban, record: Profile) -> bool:
 
 
 def _removes_its_subject(claim: Claim, record: Profile) -> bool:
-    name = subject_terms(" ".join(claim.choice.given_up))
+    name = subject_terms(claim.choice.given_up)
     if claim.choice.manner != "removing" or not name:
         return False
     if any(name.issubset(ban.choice.given_up) for ban in record.bans):
@@ -154,7 +156,8 @@ def _other_answer(own: Profile, record: Profile) -> str:
 
 def _titled_purpose(record: Profile) -> tuple[str, ...]:
     """A purpose that only the decision states is often the whole project, which says nothing."""
-    return read_choice(record_title(record.document)).purpose
+    choice = read_choice(record_title(record.document))
+    return choice.purpose if choice.taken else ()
 
 
 def _covers(scope: frozenset[str], subject: frozenset[str]) -> bool:

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from interlore_ci.detectors.reversals.choices import Choice, read_choice, read_choices, read_name, subject_terms, technology_kind
+from interlore_ci.detectors.reversals.choices import (
+    Choice,
+    read_choice,
+    read_choices,
+    read_name,
+    subject_terms,
+    technology_kind,
+)
 from interlore_ci.detectors.reversals.references import amended_names, entry_names, record_names
 from interlore_ci.documents.decisions.sections import DECIDING, role_of, section_of, unnumbered
 from interlore_ci.model.document import Decision, Document, Facts, ParsedDocument
@@ -93,7 +100,12 @@ def _profile(
     for decision in decisions:
         if decision is main or decision in declared:
             bans += _bans(decision, decision is main)
-    return profile._replace(choice=_choice(title, main), subject=subject_terms(title), built_on=_built_on(main), bans=tuple(bans[:_MOST_BANS]))
+    return profile._replace(
+        choice=_choice(title, main),
+        subject=subject_terms(terms(title)),
+        built_on=_built_on(main),
+        bans=tuple(bans[:_MOST_BANS]),
+    )
 
 
 def _title_place(parsed: ParsedDocument, first_line: int) -> Place:

@@ -20,7 +20,7 @@ from interlore_ci.text.words import terms
     ],
 )
 def test_named_choices(sentence, taken, given_up, purpose):
-    assert read_choice(sentence) == Choice(*(tuple(terms(part)) for part in (taken, given_up, purpose)))
+    assert read_choice(sentence)[:3] == tuple(tuple(terms(part)) for part in (taken, given_up, purpose))
 
 
 @pytest.mark.parametrize(

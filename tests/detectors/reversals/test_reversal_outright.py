@@ -1,7 +1,7 @@
 import pytest
 
 from interlore_ci.model.finding import HIGH
-from tests.support.records import NEW, OLD, findings, record, shown
+from tests.support.records import NEW, OLD, record, shown
 
 POSTGRES = {OLD: record("Use PostgreSQL for storage")}
 PLAN = "docs/plans/2026-03-01-orders.md"
@@ -25,10 +25,10 @@ def test_giving_up_the_standing_choice_is_high_and_quotes_both_decisions():
 @pytest.mark.parametrize(
     ("old", "new", "signal"),
     [
-        ("Use PostgreSQL for storage", "Use MongoDB for storage", "another choice for the same purpose"),
+        ("Use PostgreSQL for storage", "Use flat files for storage", "another choice for the same purpose"),
         ("Use PostgreSQL for storage", "Migrate from Postgres to MongoDB", "gives up what the record chose"),
         ("Use Bullet to find slow queries", "Remove the Bullet gem", "gives up what the record chose"),
-        ("Stop using GraphQL", "Use GraphQL", "takes what the record gave up"),
+        ("Stop using GraphQL", "Use GraphQL", "takes what the record ruled out"),
         ("Use Java 17", "Use Java 21", "takes another version"),
         ("Use PostgreSQL", "Use MongoDB", "takes another database"),
         ("Use RabbitMQ 4", "Adopt Apache Kafka", "takes another message broker"),
@@ -115,6 +115,63 @@ def test_a_plan_must_contradict_the_record_in_so_many_words(text):
     assert shown(POSTGRES, text, PLAN) == []
 
 
-def test_another_purpose_is_kept_as_a_near_miss():
-    [finding] = findings(POSTGRES, plan("Use Redis instead of PostgreSQL for rate limits."), PLAN)
-    assert "another purpose" in finding.signals
+def test_another_purpose_is_no_reversal():
+    assert shown(POSTGRES, plan("Use Redis instead of PostgreSQL for rate limits."), PLAN) == []
+
+
+def test_dropping_a_name_that_a_decision_is_built_on_overturns_it():
+    old = record("Serve the API from one worker", "The worker serves the API on Express routes.")
+    [finding] = shown({OLD: old}, record("Drop Express"))
+    assert finding.against.path == OLD
+
+
+def test_a_record_on_the_same_topic_is_no_reversal():
+    old = record("Feed polling", "A worker polls the supplier feed every minute.")
+    assert shown({OLD: old}, record("Feed alerts", "A worker polls the supplier feed and alerts buyers.")) == []
+
+
+@pytest.mark.parametrize(
+    "ban",
+    [
+        "No Redux.",
+        "We will not use Redux.",
+        "Redux is not allowed.",
+        "Components keep their own state. Do not use Redux.",
+        "We will use Zustand instead of Redux.",
+    ],
+)
+@pytest.mark.parametrize("path", [PLAN, NEW])
+def test_a_ban_binds_plans_and_records(ban, path):
+    [finding] = shown({OLD: record("State", ban)}, record("Cart", "We will use Redux."), path)
+    assert "Redux" in finding.against.excerpt
+
+
+@pytest.mark.parametrize(
+    ("line", "breaks"),
+    [
+        ("- [ ] T012 [P] Install Redux", True),
+        ("- **FR-001**: The system MUST use Redux for the cart.", True),
+        ("**Primary Dependencies**: React, Redux", True),
+        ("- [ ] Remove Redux", False),
+        ("- [ ] Add a lint rule against Redux", False),
+        ("- The system MUST NOT use Redux.", False),
+        ("**Primary Dependencies**: React, no Redux", False),
+        ("**Replaces**: Redux", False),
+    ],
+)
+def test_a_ban_binds_tasks_requirements_and_fields(line, breaks):
+    found = shown({OLD: record("State", "No Redux.")}, f"# Cart\n\n## Work\n\n{line}\n", PLAN)
+    assert bool(found) is breaks
+
+
+@pytest.mark.parametrize(
+    ("ban", "decision"),
+    [
+        ("No Redis for sessions.", "We will use Redis for rate limits."),
+        ("We will use cookies instead of Redis for sessions.", "We will use Redis for rate limits."),
+        ("We will use cookies. No migration.", "We will add a migration."),
+        ("No Redis cluster is needed yet.", "We will use Redis."),
+    ],
+)
+def test_a_ban_reaches_no_further_than_its_words(ban, decision):
+    assert shown({OLD: record("Sessions", ban)}, plan(decision), PLAN) == []

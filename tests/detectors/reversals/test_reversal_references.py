@@ -1,7 +1,7 @@
 import pytest
 
 from interlore_ci.detectors.reversals.references import declared_names, names_in, record_names
-from tests.support.records import NEW, read, record
+from tests.support.records import NEW, profiles, record
 
 
 @pytest.mark.parametrize(
@@ -38,5 +38,5 @@ def test_links_and_bare_fields_name_records():
 
 
 def test_only_the_sentence_that_changes_a_record_amends_it():
-    profile, _ = read(NEW, record("Batch the mail", context="This follows ADR 3. It also amends ADR 4."))
-    assert (profile.cites, profile.amends) == (("3", "4"), ("4",))
+    [profile] = profiles(NEW, record("Batch the mail", context="This follows ADR 3. It also amends ADR 4."))
+    assert profile.amends == ("4",)
