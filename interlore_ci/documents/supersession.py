@@ -57,7 +57,7 @@ def _whole_records(text: str, links: tuple[str, ...]) -> list[str]:
     if not re.search(_REFERENCE, clause):
         is_name = not names_a_part(clause) and not clause.startswith(("the ", "(", "and ")) and clause[-1] != ":"
         return (files[:1] or [clause]) if is_name else []
-    names = []
+    names: list[str] = []
     # A bracket may say which part is meant, but a record that it mentions is not replaced.
     listing = re.sub(r"\([^()]*\)", lambda aside: " (part)" if names_a_part(aside[0]) else "", clause)
     for item in _NEXT_REFERENCE.split(listing):
