@@ -146,7 +146,7 @@ def _keys(snapshot: Snapshot, path: str) -> list[str]:
 def _candidate(claim: Claim, verdict: StoredVerdict, authority: Snapshot) -> Candidate:
     subject, record, rule = claim.subject, claim.record, claim.rule.block
     kind: FindingType = "reversal" if record else "drift"
-    acknowledged = acknowledges(subject, record) if record else ""
+    acknowledged = acknowledges(subject, record, claim.passage.block.line) if record else ""
     is_answered = verdict.seen_by == BY_JUDGE and bool(verdict.basis)
     return Candidate(
         type=kind,

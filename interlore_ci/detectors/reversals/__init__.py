@@ -39,21 +39,16 @@ def profiles_of(snapshot: Snapshot, path: str) -> "tuple[Profile, ...]":
     return found or ()
 
 
-def acknowledges(subject: Subject, record: "Profile") -> str:
-    """How the authors have already said that the document supersedes or amends this very record, if they have."""
+def acknowledges(subject: Subject, record: "Profile", line: int) -> str:
+    """How the authors have already said that the document supersedes or amends this very record, if they have.
+
+    In a one-file log, only the entry that holds `line` counts.
+    """
     log = record_log(subject.snapshot)
-    if not log:
-        return ""
-    said = (log.acknowledgement(own, record) for own in _under_check(subject))
-    return next(filter(None, said), "")
-
-
-def _under_check(subject: Subject) -> "list[Profile]":
-    """The document's profile. Of a one-file log, those of the entries that the change touches."""
-    profiles = profiles_of(subject.snapshot, subject.path)
-    if not subject.before or not subject.facts.document.entries:
-        return list(profiles)
-    return [own for own in profiles if any(own.holds(decision.place) for decision in subject.facts.decisions)]
+    for own in profiles_of(subject.snapshot, subject.path):
+        if log and (not own.is_entry or own.span[0] <= line <= own.span[1]):
+            return log.acknowledgement(own, record)
+    return ""
 
 
 def _find(subject: Subject, authority: Snapshot) -> list[Candidate]:
@@ -62,7 +57,8 @@ def _find(subject: Subject, authority: Snapshot) -> list[Candidate]:
         return []
     from interlore_ci.detectors.reversals.findings import find_reversals
 
-    return [found for own in _under_check(subject) for found in find_reversals(subject, own, log)]
+    profiles = profiles_of(subject.snapshot, subject.path)
+    return [found for own in profiles for found in find_reversals(subject, own, log)]
 
 
 def _read_log(snapshot: Snapshot) -> "RecordLog | None":

@@ -30,7 +30,8 @@ class RecordLog:
         In a one-file log these include its own entries, but for the last one that is under check.
         """
         document = subject.facts.document
-        checked = (document.entry_at(decision.place.line) for decision in subject.facts.decisions)
+        statements = (*subject.facts.decisions, *subject.facts.commitments)
+        checked = (document.entry_at(statement.place.line) for statement in statements)
         latest = max(filter(None, checked), key=lambda entry: (entry.date or "", entry.span), default=None)
         found = []
         for record in self.standing:

@@ -15,7 +15,7 @@ from interlore_ci.detectors.reversals.choices import (
 from interlore_ci.detectors.reversals.references import amended_names, entry_names, record_names
 from interlore_ci.documents.decisions.sections import DECIDING, role_of, section_of, unnumbered
 from interlore_ci.model.document import Decision, Document, Facts, ParsedDocument
-from interlore_ci.model.place import Place
+from interlore_ci.model.place import EXCERPT_LIMIT, Place
 from interlore_ci.text.words import sentences, terms
 
 _ASKING = ("choose ", "choosing ", "pick ", "picking ", "select ", "selecting ")
@@ -97,9 +97,12 @@ def _profile(
         return profile
     title = record_title(document)
     bans = [Ban(choice, place) for choice in read_choices(title) if choice.given_up]
-    for decision in decisions:
-        if decision is main or decision in declared:
-            bans += _bans(decision, decision is main)
+    others = [decision for decision in declared if decision is not main]
+    if main:  # in a log, the decision often opens with the entry's heading
+        main = main._replace(text=main.text.removeprefix(f"{document.title}. "))
+        bans += _bans(main, is_main=True)
+    for decision in others:
+        bans += _bans(decision, is_main=False)
     return profile._replace(
         choice=_choice(title, main),
         subject=subject_terms(terms(title)),
@@ -127,7 +130,7 @@ def _built_on(main: Decision | None) -> frozenset[str]:
     """Code is left out: a decision mentions much of it as an example."""
     if not main:
         return frozenset()
-    prose = re.sub(r"`[^`]*`", "", main.place.excerpt)
+    prose = re.sub(r"`[^`]*`", "", main.text[:EXCERPT_LIMIT])
     return frozenset(_proper_terms(prose)).difference(terms(" ".join(main.stance.rejected)))
 
 

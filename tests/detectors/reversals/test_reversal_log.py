@@ -91,3 +91,10 @@ def test_a_component_is_bound_by_its_own_records_and_the_root_but_not_by_its_sib
 def test_records_with_little_to_read_raise_nothing(text):
     assert shown(POSTGRES, text) == []
     assert shown({OLD: text}, MONGO) == []
+
+
+def test_the_earlier_entries_of_a_log_bind_the_log_itself():
+    entries = (f"## DEC-{n}: Use {name}\n\nDecision: We will use {name}.\n" for n, name in enumerate(("Go", "Redis")))
+    text = "\n".join(["# Decisions\n", *entries])
+    binding = log_of({"DECISIONS.md": text}).binding_on(subject("DECISIONS.md", text))
+    assert [(one.document.title, one.span) for one in binding] == [("DEC-0: Use Go", (3, 5))]
