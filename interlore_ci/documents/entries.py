@@ -27,8 +27,12 @@ def read_entries(path: str, blocks: Sequence[Block]) -> tuple[Entry, ...]:
     titles = [heading for heading in headings if not _is_label(heading.text)]
     numbered = [heading for heading in titles if _NUMBERED.match(heading.text)]
     lettered = [heading for heading in numbered if not heading.text[0].isdigit()]
+    if lettered:
+        return _sections(path, blocks, lettered)
+    if any(len(heading.headings) < 2 and _is_the_decision(heading.text) for heading in headings):
+        return ()
     if numbered:
-        return _sections(path, blocks, lettered or numbered)
+        return _sections(path, blocks, numbered)
     return _rows(path, blocks) or _sections(path, blocks, [heading for heading in titles if heading.headings])
 
 
@@ -38,6 +42,11 @@ def _is_named_as_log(path: str) -> bool:
     if re.search(r"\d{3}", name) or not words <= word_set("log names"):
         return False
     return not words.isdisjoint(("decisions", "adr", "adrs")) or {"decision", "log"} <= words
+
+
+def _is_the_decision(heading: str) -> bool:
+    """Right under the title, such a heading shows that the file is a single record."""
+    return words_of(heading) in (["decision"], ["decision", "outcome"])
 
 
 def _is_label(heading: str) -> bool:

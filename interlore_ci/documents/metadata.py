@@ -16,15 +16,19 @@ from interlore_ci.model.place import shorten
 
 def describe(path: str, front_matter: dict[str, str], blocks: Sequence[Block]) -> tuple[Document, list[str]]:
     """The document, and what is wrong with its metadata."""
+    entries = read_entries(path, blocks)
+    if entries:  # only what stands above the first entry speaks of the whole log
+        blocks = [block for block in blocks if block.line < entries[0].span[0]]
     fields = read_fields(front_matter, blocks)
     heading = next((block.text for block in blocks[:TOP_BLOCKS] if block.kind == "heading"), "")
     title = shorten(front_matter.get("title") or heading)
     kind = _kind(path, title, fields, blocks)
-    if entries := read_entries(path, blocks):
-        return Document(path, kind, title, slug=path_slug(path, kind), entries=entries), []
     status = read_status(path, title, fields, blocks)
     date, problems = _date(path, fields, blocks)
     document = Document(path, kind, title, status, date, read_ticket(fields), path_slug(path, kind))
+    if entries:
+        stated = (entry._replace(status=status) if entry.status == "unknown" else entry for entry in entries)
+        return document._replace(entries=tuple(stated)), problems
     supersedes, superseded_by = read_supersedes(fields, blocks), read_superseded_by(fields)
     return document._replace(supersedes=supersedes, superseded_by=superseded_by), problems
 

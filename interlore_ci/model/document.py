@@ -55,7 +55,7 @@ class Document(NamedTuple):
     slug: str = ""  # the feature's name, from the path
     supersedes: tuple[str, ...] = ()  # the records that it says it replaces, as written: links, file names, numbers
     superseded_by: tuple[str, ...] = ()  # those that it says replace it
-    entries: tuple[Entry, ...] = ()  # of a one-file log, which has no status of its own
+    entries: tuple[Entry, ...] = ()  # of a one-file log; its own status counts for those that state none
 
     def entry_at(self, line: int) -> Entry | None:
         return next((entry for entry in self.entries if entry.span[0] <= line <= entry.span[1]), None)
