@@ -19,8 +19,10 @@ from typing import Any, NamedTuple
 
 from benchmarks.logistic import fit_logistic
 from interlore_ci.detectors.baseline import build_baseline
-from interlore_ci.detectors.drift.verdict import all_hits
-from interlore_ci.detectors.drift_signals import BASE, Hit, Signals, Statement, section_of
+from interlore_ci.detectors.drift.clauses import opening_of
+from interlore_ci.detectors.drift.verdict import weighed_hits
+from interlore_ci.detectors.hits import BASE, Hit, Signals, section_of
+from interlore_ci.detectors.statement import Statement
 from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.cues import DATA_DIR
@@ -31,7 +33,7 @@ WEIGHTS = Path(DATA_DIR) / "drift_weights.txt"
 PRIORS = Path(__file__).with_name("drift_priors.txt")
 PLAN = "docs/plans/plan.md"
 # Taken from each base after fitting, so that about 3% of the innocent cases of a repository left out raise an alarm.
-CAUTION = {"forbidden": 0.0, "given up": 0.0, "opposite": 0.0, "limit": 0.0, "rule": -0.4}
+CAUTION = {"forbidden": 0.0, "limit": 0.0, "rule": -0.4}
 BUILT_IN_CAUTION = 0.4
 # How many times each sort of example counts.
 CONFLICT, INNOCENT, HISTORY = 2, 4, 1
@@ -71,7 +73,7 @@ def read_baseline(data: Path, corpus: str, path: str) -> Baseline:
 
 def statements(path: str, text: bytes) -> list[Statement]:
     decisions = extract_facts(read_document(path, text)).decisions
-    return [Statement(decision.text, not decision.stance.chosen, decision.strength) for decision in decisions]
+    return [opening_of(decision) for decision in decisions]
 
 
 def examples_of(corpus: str, hits: Sequence[Hit], conflict: bool, copies: int) -> Iterator[Example]:
@@ -84,7 +86,7 @@ def examples_of(corpus: str, hits: Sequence[Hit], conflict: bool, copies: int) -
 
 def case_examples(label: Mapping[str, Any], baseline: Baseline) -> Iterator[Example]:
     plan = f"# Plan\n\n## Key Decisions\n\n{label['text']}\n".encode()
-    hits = [hit for statement in statements(PLAN, plan) for hit in all_hits(statement, baseline, PLAN)]
+    hits = [hit for statement in statements(PLAN, plan) for hit in weighed_hits(statement, baseline, PLAN)]
     if label["label"] != "contradicts":
         return examples_of(label["corpus"], hits, False, INNOCENT)
     right = [hit for hit in hits if cites(hit, label["principle"])]
@@ -109,7 +111,7 @@ def read_examples(data: Path) -> Iterator[Example]:
             path = file.relative_to(root).as_posix()
             if path not in (*label["principles"], *label.get("true", ())):
                 for statement in statements(path, file.read_bytes()):
-                    yield from examples_of(corpus, all_hits(statement, baseline, path), False, HISTORY)
+                    yield from examples_of(corpus, weighed_hits(statement, baseline, path), False, HISTORY)
 
 
 def weight_lines(path: Path) -> Iterator[tuple[str, str, str]]:

@@ -1,10 +1,13 @@
 """`explain`: why we spoke, or why we did not."""
 
+from collections.abc import Sequence
+
 from interlore_ci.documents.changes import WITHDRAWN
 from interlore_ci.engine.decisions import touched_principles
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.lookup import Reference, current_finding
 from interlore_ci.engine.workspace import Workspace
+from interlore_ci.model.document import Decision
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.result import Explanation
 
@@ -17,14 +20,17 @@ def explain(workspace: Workspace, reference: Reference) -> Explanation:
     history = sorted(events, key=lambda event: (event.time, event.action)) if finding_id else []
     path, line = finding.place[:2] if finding and not reference.path else (reference.path, reference.line)
     facts = library.facts(path) if path else None
-    decision = next((d for d in facts.decisions if d.place.line <= line <= d.place.end_line), None) if facts else None
+    decision = _on_line(facts.decisions, line) if facts else None
+    commitment = _on_line(facts.commitments, line) if facts else None
     touches = [principle.place for principle in touched_principles(library, decision.text, path)] if decision else []
     if finding:
         reason = finding.reason
-    elif decision and facts and facts.document.status in WITHDRAWN:
+    elif (decision or commitment) and facts and facts.document.status in WITHDRAWN:
         reason = f"the document is {facts.document.status}, so it decides nothing"
     elif decision:
         reason = "the decision was read, and nothing shows that it goes against a principle or a standing record"
+    elif commitment:
+        reason = f"it was read as a commitment ({commitment.signals[0]}), and no plain conflict was found in it"
     elif path:
         reason = "no decision was read on this line" if facts else "the file could not be read"
     elif history or reference.proposal:
@@ -34,3 +40,7 @@ def explain(workspace: Workspace, reference: Reference) -> Explanation:
     if path and not library.is_source(path):
         reason += "; this file is not among the sources, so the hook and scans skip it"
     return Explanation(finding, reason, decision, touches, history, reference.proposal)
+
+
+def _on_line(statements: Sequence[Decision], line: int) -> Decision | None:
+    return next((one for one in statements if one.place.line <= line <= one.place.end_line), None)

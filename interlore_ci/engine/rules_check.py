@@ -1,6 +1,6 @@
 """`rules check`: each rule against its own examples, and against the repository's past decisions."""
 
-from interlore_ci.detectors.drift_signals import Statement
+from interlore_ci.detectors.drift.clauses import opening_of
 from interlore_ci.detectors.rules.binding import build_matcher, fires, locate
 from interlore_ci.detectors.rules.scoring import rule_hits
 from interlore_ci.documents.changes import in_force
@@ -28,7 +28,7 @@ def check_rules(library: Library) -> RulesReport:
     hits: dict[Rule, dict[Place, None]] = {rule: {} for rule, _ in located}
     for facts in documents if located else ():
         for decision in facts.decisions:
-            statement = Statement(decision.text, not decision.stance.chosen, decision.strength)
+            statement = opening_of(decision)
             for hit in rule_hits(statement, matcher, facts.document.path):
                 if hit.rule and hit.confidence >= MODERATE:
                     hits[hit.rule.rule][decision.place] = None

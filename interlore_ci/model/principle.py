@@ -92,12 +92,20 @@ class Limit(NamedTuple):
     about: tuple[str, ...]
 
 
+class Named(NamedTuple):
+    """A piece of code that a principle bans, or a technology that it fixes."""
+
+    principle: int
+    sentence: str
+    name: str
+
+
 class Claims(NamedTuple):
     """Each index gives the claims whose core holds a sense."""
 
     forbidden: dict[str, list[Claim]]
-    required: dict[str, list[Claim]]
-    poles: dict[str, list[tuple[str, Claim]]]  # by axis of opposites: the pole that a claim takes
+    banned_code: list[Named]
+    stack: list[Named]
     limits: dict[str, list[Limit]]  # by unit
     topics: tuple[frozenset[str], ...]  # the senses in and above each principle
     ruled_out: tuple[frozenset[str], ...]  # the senses that each principle turns down
@@ -116,14 +124,6 @@ class Passage(NamedTuple):
     affinity: float  # how much it has in common with the rule's triggers and violations
 
 
-class Group(NamedTuple):
-    """What may stand in for a group of a trigger where none of its phrases is there."""
-
-    senses: frozenset[str]  # of the words in its phrases
-    akin: frozenset[int]  # the lines of loosely related phrases (data/senses.txt) that hold two of its phrases
-    touches: frozenset[int]  # those that hold one
-
-
 class ReadyRule(NamedTuple):
     rule: Rule
     passages: tuple[Passage, ...]
@@ -134,7 +134,6 @@ class ReadyRule(NamedTuple):
     excusing: frozenset[str]  # the senses that only its `unless` phrases and its principles' exceptions hold
     even_on_request: bool  # one of its violations is opt-in or asks for approval, so that excuses nothing
     breaking: frozenset[str]  # the senses of its triggers and violations that no quote or allowed example chooses
-    groups: tuple[tuple[Group, ...], ...]  # by trigger; none for a built-in rule, which must match in full
 
 
 class Slot(NamedTuple):

@@ -55,7 +55,6 @@ class Reading:
         empty = _empty_words()
         self.senses = ["" if key in empty else found for key, found in zip(self.words, self.stems, strict=True)]
         self.at: dict[str, list[int]] = {}  # where each stem and each sense stands
-        self.poles: list[tuple[str, str, int]] = []  # axis, pole, position
         self._look_up()
 
     def terms(self, start: int = 0, end: int | None = None) -> tuple[str, ...]:
@@ -166,8 +165,6 @@ class Reading:
                 end = at + len(entry.pattern)
                 if end > at + 1 and tuple(stems[at:end]) != entry.pattern:
                     continue
-                for axis, pole in entry.poles:
-                    self.poles.append((axis, pole, at))
                 for sense in filter(None, (entry.sense, *entry.broader)):
                     self.at.setdefault(sense, []).append(at)
                 if entry.sense and at >= covered:

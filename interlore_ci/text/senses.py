@@ -1,4 +1,4 @@
-"""What words mean, as far as lists can say: synonyms, kinds of a thing, opposites, and how much a word tells.
+"""What words mean, as far as lists can say: synonyms, kinds of a thing, and how much a word tells.
 
 A word's sense is "~" and the first entry of its line of synonyms, or else its stem.
 """
@@ -17,7 +17,6 @@ class Entry(NamedTuple):
     pattern: Pattern
     sense: str  # "" if the phrase has no synonyms
     broader: list[str]  # the senses of what it is a kind of: "Sentry" is telemetry
-    poles: list[tuple[str, str]]  # (axis, pole): the poles of one axis rule each other out
 
 
 def pattern_of(phrase: str) -> Pattern:
@@ -30,9 +29,8 @@ def entries_from(first: str) -> list[Entry]:
     found: dict[Pattern, Entry] = {}
     for phrase, listing in _listings().get(first, ()):
         pattern = pattern_of(phrase)
-        entry = found.setdefault(pattern, Entry(pattern, listing.sense, [], []))
+        entry = found.setdefault(pattern, Entry(pattern, listing.sense, []))
         entry.broader.extend(listing.broader)
-        entry.poles.extend(listing.poles)
     return sorted(found.values(), key=lambda entry: -len(entry.pattern))
 
 
@@ -40,11 +38,9 @@ def entries_from(first: str) -> list[Entry]:
 def _listings() -> dict[str, list[tuple[str, Entry]]]:
     """By first stem: each phrase of data/senses.txt, with what its line says of it."""
     lists = cue_lists("senses")
-    lines = [(line, Entry((), sense, [], [])) for sense, line in _synonyms().items()]
+    lines = [(line, Entry((), sense, [])) for sense, line in _synonyms().items()]
     for general, _, members in (line.partition(": ") for line in lists["kinds"]):
-        lines += [(general, Entry((), f"~{general}", [], [])), (members, Entry((), "", [f"~{general}"], []))]
-    for axis in lists["opposites"]:
-        lines += [(pole, Entry((), "", [], [(axis[:40], pole.partition(",")[0])])) for pole in axis.split(" / ")]
+        lines += [(general, Entry((), f"~{general}", [])), (members, Entry((), "", [f"~{general}"]))]
     found: dict[str, list[tuple[str, Entry]]] = {}
     for phrases, listing in lines:
         for phrase in phrases.split(", "):
@@ -55,20 +51,6 @@ def _listings() -> dict[str, list[tuple[str, Entry]]]:
 @cache
 def _synonyms() -> dict[str, str]:
     return {"~" + line.partition(",")[0]: line for line in cue_lists("senses")["synonyms"]}
-
-
-def akin_lines(pattern: Pattern) -> frozenset[int]:
-    """The lines of loosely related phrases that hold this one."""
-    return _akin().get(pattern, frozenset())
-
-
-@cache
-def _akin() -> dict[Pattern, frozenset[int]]:
-    found: dict[Pattern, frozenset[int]] = {}
-    for number, line in enumerate(cue_lists("senses")["akin"]):
-        for pattern in map(pattern_of, line.split(", ")):
-            found[pattern] = found.get(pattern, frozenset()) | {number}
-    return found
 
 
 def sense_of(pattern: Pattern) -> str:

@@ -251,7 +251,7 @@ def test_ten_thousand_decisions_and_a_line_of_a_megabyte():
     many = facts("## Decisions\n\n" + "".join(f"- Use queue {n}.\n" for n in range(10_000))).decisions
     assert (len(many), many[-1].place.line) == (10_000, 10_004)
     (long,) = facts("## Decisions\n\n" + "Use a queue, not cron. " * 45_000).decisions
-    assert len(long.text) <= 4000
+    assert long.text.count("Use a queue") == 45_000
 
 
 @pytest.mark.parametrize(

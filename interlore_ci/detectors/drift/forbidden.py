@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from interlore_ci.detectors.drift.overlap import Overlap
-from interlore_ci.detectors.drift_signals import PLAINLY, Hit, Signals, Statement, weigh
+from interlore_ci.detectors.hits import PLAINLY, Hit, Signals, weigh
+from interlore_ci.detectors.statement import Statement
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.principle import Baseline, Claim
 from interlore_ci.text.reading import CHOSEN, REJECTED, REMOVED, STATEMENT
@@ -17,7 +18,7 @@ _TELLING = 0.3
 _SOME = 0.5
 _EARLY, _REACH = 5, 8  # words
 # Any of these signals keeps a hit from high confidence.
-_DOUBTS = ("also turned down", "other circumstances", "other subject", "bare verb", "vague", "across an and")
+_DOUBTS = ("also turned down", "other circumstances", "other subject", "across an and")
 _EXCUSES = (
     *("conditional", "has exceptions", "favoured elsewhere", "side work", "on request", "hedged"),
     *("watches for it", "leads away", "another thing"),
@@ -54,7 +55,12 @@ def _candidates(statement: Statement, baseline: Baseline) -> Iterable[tuple[Clai
 def _places(statement: Statement, claim: Claim, overlap: Overlap) -> dict[str, int]:
     """Where the decision chooses the most of the forbidden thing within a few words."""
     sides = (CHOSEN, REMOVED) if "forbids removing" in claim.traits else (CHOSEN,)
-    found = {sense: places for sense in claim.core if (places := statement.find(sense, sides))}
+    found = {}
+    for sense in claim.core:
+        # `--no-color` and "non-blocking" do not choose colour or blocking.
+        places = [at for at in statement.find(sense, sides) if statement.words[at - 1 : at] not in (["no"], ["non"])]
+        if places:
+            found[sense] = places
 
     def around(anchor: int) -> dict[str, int]:
         nearest = {sense: min(places, key=lambda at: abs(at - anchor)) for sense, places in found.items()}
@@ -79,7 +85,6 @@ def _hit(statement: Statement, claim: Claim, places: dict[str, int], overlap: Ov
         "the whole thing": len(places) == len(claim.core),
         "telling words": min(1.0, overlap.weight(places) / 2.5),
         "another verb": "starts with a verb" in claim.traits and claim.core[0] not in places,
-        "put in its place": statement.puts_in(positions[-1], claim.instead),
         "taken up": statement.takes_up(positions[0]),
         "one word": len(places) == 1,
         "all of it, in a short file": len(places) == len(claim.core) and overlap.baseline.claims.is_short and is_ban,

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from interlore_ci.detectors.drift_signals import Signals, Statement
+from interlore_ci.detectors.hits import Signals
+from interlore_ci.detectors.statement import Statement
 from interlore_ci.model.principle import Baseline, Claim
 from interlore_ci.text.reading import CHOSEN, REJECTED, REMOVED
 

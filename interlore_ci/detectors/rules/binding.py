@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from interlore_ci.detectors.drift_signals import Statement
-from interlore_ci.detectors.rules.partial import MISSING, read_group
 from interlore_ci.detectors.rules.quotes import QuoteFinder
 from interlore_ci.detectors.rules.scoring import rule_hits
 from interlore_ci.detectors.rules.triggers import index_triggers
+from interlore_ci.detectors.statement import Statement
 from interlore_ci.documents.principles.claims import excepted
 from interlore_ci.documents.principles.reader import LONGEST, as_principle
 from interlore_ci.model.document import ParsedDocument
@@ -74,7 +73,6 @@ def _ready(rule: Rule, principles: tuple[Principle, ...]) -> ReadyRule:
         frozenset(excusing - breaking),
         not rule.name and any(text.on_request for text in violations),
         frozenset(breaking - harmless),
-        () if rule.name else tuple(tuple(map(read_group, trigger)) for trigger in rule.triggers),
     )
 
 
@@ -85,10 +83,10 @@ def _is_title(sentence: str, principle: Principle) -> bool:
 
 
 def fires(rule: Rule, text: str) -> bool:
-    """Whether a decision worded so matches a whole trigger and is shown: what a rule's examples are run through."""
+    """Whether a decision worded so is shown: what a rule's examples are run through."""
     quoted = tuple(Principle(Place(rule.path, 1, 1, shorten(quote)), quote, "") for quote in rule.quotes)
     hits = rule_hits(Statement(text), build_matcher([(rule, quoted)]), None)
-    return any(hit.confidence >= MODERATE and MISSING not in hit.signals for hit in hits)
+    return any(hit.confidence >= MODERATE for hit in hits)
 
 
 def principles_without_rule(baseline: Baseline) -> list[Principle]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from interlore_ci.detectors.drift_signals import NEAR_MISS, PLAINLY, Hit, Signals, Statement, weigh
-from interlore_ci.detectors.rules.partial import MISSING, stand_ins
+from interlore_ci.detectors.hits import NEAR_MISS, PLAINLY, Hit, Signals, weigh
 from interlore_ci.detectors.rules.triggers import (
     IMPLIED,
     LOOSE,
@@ -13,6 +12,7 @@ from interlore_ci.detectors.rules.triggers import (
     find_pattern,
     match_groups,
 )
+from interlore_ci.detectors.statement import Statement
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.globs import matches
 from interlore_ci.model.principle import Matcher, ReadyRule, Trigger
@@ -21,9 +21,13 @@ from interlore_ci.text.senses import weight, word_set
 
 _UNTESTED = 0.55  # with no examples to score against, a trigger that matches is shown
 _BREACH_WORDS = 3  # rare words
-_TELLING = 0.5  # of those, enough to look at a trigger that lacks a group
-_ON_TOPIC = 0.25  # the share of a decision that must be in the rule's words for that
 _AFFINITY = 0.6  # how far the sentence cited follows the rule, and not the decision
+# Any of these signals keeps a hit from high confidence.
+_DOUBTS = (
+    *("far apart", "also turned down", "by turning down", "hint of its exception", "side work", "hedged"),
+    *("watches for it", "leads away", "on request, as allowed"),
+)
+_BUILT_IN_DOUBTS = ("another thing", "has exceptions")
 
 
 def rule_hits(
@@ -34,21 +38,11 @@ def rule_hits(
     for (number, index), groups in matched.items():
         ready = matcher.rules[number]
         trigger = ready.rule.triggers[index]
-        if len(groups) + 1 < len(trigger) or not covers(ready, path):
+        if len(groups) < len(trigger) or not covers(ready, path):
             continue
         kept = chosen_matches(statement, groups, _removal_groups(trigger))
         if len(kept) == len(trigger):
             yield _hit(statement, ready, _closest(kept), groups, beside(ready))
-        elif 0 < len(kept) == len(trigger) - 1 and ready.groups and statement.share_in(ready.vocabulary) >= _ON_TOPIC:
-            found = _closest(kept)
-            missing = next(group for n, group in enumerate(ready.groups[index]) if n not in kept)
-            signals = stand_ins(statement, missing, found)
-            is_hinted = any(signals.values()) or _breach(statement, ready) >= _TELLING
-            if is_hinted and all(m.role != REASON for m in found):
-                others = (matched.get((number, n), {}) for n in range(len(ready.groups)) if n != index)
-                shared = {m.at for other in others for group in other.values() for m in group}
-                signals |= {MISSING: True, "only its subject": all(m.at in shared for m in found), **beside(ready)}
-                yield _hit(statement, ready, found, groups, signals)
 
 
 def _breach(statement: Statement, ready: ReadyRule) -> float:
@@ -97,7 +91,6 @@ def _hit(
     reversed_stance = {key[1:]: value for key, value in statement.stance.items() if key[0] == "-"}
     places = [at for m in found for at in (m.at, min(len(statement.words), m.at + max(1, m.terms)) - 1)]
     spans = {statement.span_at[m.at] for m in found}
-    is_whole = MISSING not in known
     signals: Signals = {
         **known,
         "words of a breach": _breach(statement, ready),
@@ -125,41 +118,29 @@ def _hit(
         **statement.surroundings(places, ready.vocabulary),
         "built in, loosely": bool(ready.rule.name) and any(m.fit >= LOOSE for m in found),
         "built in, with exceptions": bool(ready.rule.name) and bool(passage.principle.exceptions),
-        "few examples": 0 if ready.rule.name or not is_whole else 1 - min(len(ready.violations), 3) / 3,
+        "few examples": 0 if ready.rule.name else 1 - min(len(ready.violations), 3) / 3,
         "built in": bool(ready.rule.name),
         **statement.circumstances(ready.vocabulary, passage.principle),
     }
     if ready.even_on_request:
         signals |= {"on request": False, "on request, as allowed": False}
     confidence = weigh("rule", signals)
-    if (
-        is_whole
-        and not ready.violations
-        and not like_allowed
-        and all(m.role != REASON and m.fit < LOOSE for m in found)
-    ):
+    is_exact = all(m.role != REASON and m.fit < LOOSE for m in found)
+    if is_exact and not ready.violations and not like_allowed:
         confidence = max(confidence, _UNTESTED)
     if is_excused(statement, ready):
         confidence, signals = min(confidence, NEAR_MISS), {**signals, "the rule's exception": True}
-    elif is_whole and confidence >= MODERATE and _is_plain(statement, found, signals):
+    elif confidence >= MODERATE and _is_plain(statement, found, signals):
         confidence, signals = PLAINLY, {**signals, "plain commitment": True}
     detector = "built-in-rule" if ready.rule.name else "rule"
     return Hit(detector, confidence, passage.principle, passage.sentence, signals, ready)
 
 
 def _is_plain(statement: Statement, found: list[Match], signals: Signals) -> bool:
-    doubts: tuple[str, ...] = (
-        "far apart",
-        "also turned down",
-        "by turning down",
-        "hint of its exception",
-        "side work",
-        "hedged",
-    )
-    doubts += ("watches for it", "leads away") + ("another thing", "has exceptions") * bool(signals["built in"])
+    doubts = _DOUBTS + _BUILT_IN_DOUBTS if signals["built in"] else _DOUBTS
     return (
         bool(signals["in the statement"])
         and statement.commits_before(min(m.at for m in found))
-        and not any(signals[name] for name in (*doubts, "on request, as allowed"))
+        and not any(signals[name] for name in doubts)
         and signals["like its violations"] >= max(0.3 - signals["few examples"], 2 * signals["like what it allows"])
     )

@@ -99,7 +99,8 @@ def _kind(statement: Statement) -> str:
         return REQUIREMENT
     if statement.label and block.bold and statement.body:
         return FIELD
-    return ITEM if block.kind == "item" else ""
+    lists_changes = statement.section.title.lower() == "what changes"
+    return ITEM if block.kind == "item" or lists_changes else ""
 
 
 def _from_statement(path: str, statement: Statement, kind: str) -> Decision:

@@ -12,7 +12,6 @@ from interlore_ci.model.document import Block, Decision, Stance
 from interlore_ci.model.place import Place, shorten
 from interlore_ci.text.stance import read_stance
 
-LONGEST_DECISION = 4000
 _LONGEST_TITLE = 80
 _MOST_CELLS = 12
 _MOST_DETAILS = 4
@@ -42,8 +41,6 @@ def word_decision(path: str, claim: Claim, details: Sequence[Block], options: Op
     if claim.heading:
         line, quote = claim.heading.block.line, _joined(statement.section.title, quote)
         text = _joined(_untagged(statement.section.title), text)
-    if len(text) > LONGEST_DECISION:
-        text = shorten(text, LONGEST_DECISION)
     if not claim.negative:
         text = options.spelled_out(text, statement.number)
     chosen, rejected = read_stance(text, claim.negative)

@@ -1,18 +1,20 @@
-"""What each sentence of a principle asks for, and all the claims gathered into indexes."""
+"""What each sentence of a principle rules out or fixes, and all the claims gathered into indexes."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from interlore_ci.documents.principles.cues import has_phrase, is_normative, listed, without_numbering
+from interlore_ci.documents.principles.code_bans import read_code_bans
+from interlore_ci.documents.principles.cues import is_normative, listed, without_numbering
 from interlore_ci.documents.principles.limits import read_limits
 from interlore_ci.documents.principles.prohibitions import Part, prohibitions
+from interlore_ci.documents.principles.stack import read_stack
 from interlore_ci.model.principle import Bag, Claim, Claims, Principle
-from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, REMOVED, Reading, Span
+from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, Reading, Span
 from interlore_ci.text.senses import weight
 
-_SLOGAN, _LONG_SENTENCE, _LONG_PASSAGE = 8, 40, 110  # words
-_LACKS = ("no", "non")
+_LONG_SENTENCE, _LONG_PASSAGE = 40, 110  # words
+_UNCLEAR = frozenset(("described", "vague", "bare verb"))  # traits
 _SHORT_FILE = 300  # words
 _WIDESPREAD = 0.08  # a sense in this share of the principles is the project's subject, not one rule's
 
@@ -23,21 +25,16 @@ def read_claims(principles: Sequence[Principle], readings: Sequence[Reading]) ->
     written = tuple(sentence for reading in readings for sentence in reading.sentences)
     is_short = sum(len(reading.words) for reading in readings) <= _SHORT_FILE
     weights = _local_weights(readings, topics)
-    claims = Claims({}, {}, {}, {}, topics, ruled_out, weights, is_short, written, _stances(readings))
+    claims = Claims({}, [], [], {}, topics, ruled_out, weights, is_short, written, _stances(readings))
     favoured = _favoured(readings)
     bans = []
     for index, (principle, reading) in enumerate(zip(principles, readings, strict=True)):
         for part in prohibitions(reading):
-            elsewhere = set.intersection(*(favoured.get(sense, set()) for sense in part.core))
-            traits = ("favoured elsewhere",) * bool(elsewhere) + ("favoured all over",) * (len(elsewhere) > 2)
-            bans.append(_claim(index, principle, reading, part._replace(traits=part.traits + traits)))
-        for part in _requirements(reading, principle.describes):
-            claim = _claim(index, principle, reading, part)
-            for sense in claim.core:
-                claims.required.setdefault(sense, []).append(claim)
-            for axis, pole, at in reading.poles:
-                if part.span.start <= at < part.span.end:
-                    claims.poles.setdefault(axis, []).append((pole, _without(claim, reading.senses[at])))
+            if _is_ban(principle, reading, part):
+                is_favoured = bool(set.intersection(*(favoured.get(sense, set()) for sense in part.core)))
+                bans.append(_claim(index, principle, reading, part, is_favoured))
+        claims.banned_code.extend(read_code_bans(index, principle))
+        claims.stack.extend(read_stack(index, principle, reading))
         for limit in read_limits(index, reading):
             claims.limits.setdefault(limit.unit, []).append(limit)
     for claim in _sharing_exceptions(bans, principles):
@@ -55,12 +52,6 @@ def _sharing_exceptions(bans: Sequence[Claim], principles: Sequence[Principle]) 
         yield (
             ban._replace(unless=ban.unless + excuses[key], traits=(*ban.traits, "has exceptions")) if inherits else ban
         )
-
-
-def _without(claim: Claim, pole: str) -> Claim:
-    """What is left says where the pole applies: "config" in "TOML for config"."""
-    core, qualifiers = (tuple(sense for sense in senses if sense != pole) for senses in (claim.core, claim.qualifiers))
-    return claim._replace(core=core, qualifiers=qualifiers)
 
 
 def _stances(readings: Sequence[Reading]) -> dict[str, dict[int, float]]:
@@ -94,43 +85,37 @@ def _favoured(readings: Sequence[Reading]) -> dict[str, set[tuple[int, int]]]:
     return found
 
 
-def _requirements(reading: Reading, describes: bool) -> Iterator[Part]:
-    for number, sentence in enumerate(reading.sentences):
-        if has_phrase(sentence, "permission") or sentence.endswith(("n't", "?")):
-            continue
-        if describes and not is_normative(sentence):
-            continue
-        binding = not set(reading.words_of(CHOSEN, number)).isdisjoint(listed("binding"))
-        spans = [s for s in reading.spans if s.sentence == number and s.side == CHOSEN and s.role <= DETAIL]
-        rest = _substance(reading, spans)
-        for span in spans:
-            # "No-shell clients" and "non-blocking calls" do not ask for a shell or for blocking.
-            lacking = {reading.senses[at + 1] for at in range(span.start, span.end - 1) if reading.words[at] in _LACKS}
-            if core := tuple(sense for sense in reading.substance(span.start, span.end) if sense not in lacking):
-                yield Part(span, core, rest, (), ("binding",) * binding)
-
-
-def _claim(index: int, principle: Principle, reading: Reading, part: Part) -> Claim:
-    own = {*part.core, *part.subject}
-    other_side = REJECTED if part.span.side == CHOSEN else CHOSEN
-    opposite = [span for span in reading.spans if span.side == other_side and span.role <= DETAIL]
-    beside = [span for span in opposite if span.sentence == part.span.sentence] if "contrast" in part.traits else []
-    excuses = (part.unless, *(case for sentence in principle.exceptions for case in excepted(sentence)))
-    qualifiers, instead, *unless = (
-        tuple(sense for sense in dict.fromkeys(senses) if sense not in own)
-        for senses in (part.qualifiers, _substance(reading, beside or opposite), *excuses)
-    )
-    traits = part.traits + ("has exceptions",) * bool(principle.exceptions) + ("leads",) * (part.span.role < DETAIL)
+def _is_ban(principle: Principle, reading: Reading, part: Part) -> bool:
+    """False where the negation only describes, or does not say what it rules out: "no unnecessary steps"."""
     sentence = reading.sentences[part.span.sentence]
-    traits += ("long sentence",) * (sentence.count(" ") > _LONG_SENTENCE)
-    traits += ("long passage",) * (len(reading.words) > _LONG_PASSAGE)
-    traits += ("tour of the repository",) * (principle.describes and not is_normative(sentence))
-    traits += ("no word of command",) * (not is_normative(sentence) and not principle.negative)
-    traits += ("drops something",) * any(s.side == REMOVED and s.sentence == part.span.sentence for s in reading.spans)
-    traits += ("slogan",) * (sentence.count(" ") < _SLOGAN)
-    traits += ("about code",) * (sentence.count("`") > 2)
-    core = tuple(dict.fromkeys(part.core))
-    return Claim(index, sentence, core, qualifiers, part.subject, instead, tuple(filter(None, unless)), traits)
+    if not _UNCLEAR.isdisjoint(part.traits) or sentence.count(" ") > _LONG_SENTENCE:
+        return False
+    return not principle.describes or is_normative(sentence)
+
+
+def _claim(index: int, principle: Principle, reading: Reading, part: Part, is_favoured: bool) -> Claim:
+    """`is_favoured`: the principles also speak well of the thing."""
+    own = {*part.core, *part.subject}
+
+    def others(senses: Sequence[str]) -> tuple[str, ...]:
+        return tuple(sense for sense in dict.fromkeys(senses) if sense not in own)
+
+    chosen = [span for span in reading.spans if span.side == CHOSEN and span.role <= DETAIL]
+    beside = [span for span in chosen if span.sentence == part.span.sentence] if "contrast" in part.traits else []
+    instead = others(_substance(reading, beside or chosen))
+    excuses = [part.unless]
+    for exception in principle.exceptions:
+        excuses += excepted(exception)
+    unless = tuple(filter(None, map(others, excuses)))
+    traits = list(part.traits)
+    if is_favoured:
+        traits.append("favoured elsewhere")
+    if principle.exceptions:
+        traits.append("has exceptions")
+    if len(reading.words) > _LONG_PASSAGE:
+        traits.append("long passage")
+    sentence, core = reading.sentences[part.span.sentence], tuple(dict.fromkeys(part.core))
+    return Claim(index, sentence, core, others(part.qualifiers), part.subject, instead, unless, tuple(traits))
 
 
 def _substance(reading: Reading, spans: Sequence[Span]) -> tuple[str, ...]:

@@ -9,9 +9,13 @@ from interlore_ci.documents.principles.cues import listed
 from interlore_ci.model.cues import cue_lists
 from interlore_ci.text.reading import BY_PARENT, CHOSEN, DETAIL, REJECTED, Reading, Span
 from interlore_ci.text.senses import pattern_of, weight, word_set
+from interlore_ci.text.words import terms
 
+FLAT_BAN = "flat ban"  # the trait of "No X" and "Never use X", said to everyone and with no condition
 _CODE = re.compile(r"`([^`]{2,60})`")
+_GLOSS = re.compile(r"\((?!e\.g|such as|like |including )([^(),`]{2,80})\)")
 _LIFTS_A_BAN = ("without", "outside")
+_RELATIVES = frozenset(("that", "which", "whose"))
 _MOST_CORE = 5
 _MOST_ITEMS = 40
 
@@ -33,7 +37,7 @@ def prohibitions(reading: Reading) -> Iterator[Part]:
     for (side, role, *_), group in groupby(reading.spans, lambda span: span[2:]):
         if side != REJECTED or role > DETAIL:
             continue
-        spans = list(group)
+        spans = _listed(reading, list(group))
         subject = _subject(reading, spans[0])
         kind = _kind(reading, spans[0], bool(subject))
         carried = subject[-3:] if kind == "passive" else _carried_subject(reading, spans)
@@ -41,16 +45,46 @@ def prohibitions(reading: Reading) -> Iterator[Part]:
             if carried:
                 # "Secrets must not be committed" forbids committing secrets.
                 traits = tuple(trait for trait in part.traits if trait not in ("bare verb", "starts with a verb"))
-                traits += ("firm", kind) if kind == "passive" else (kind, "elliptical")
+                traits += ("firm", kind) if kind == "passive" else (kind,)
                 yield part._replace(core=(*carried, *part.core), traits=traits)
             elif subject and "bare verb" in part.traits and part.core:
                 # "Frontends never persist" forbids that frontends persist.
                 yield part._replace(core=(*subject[-2:], *part.core), traits=(kind, "with its subject"))
             elif part.core:
                 preference = ("preference",) * (spans[0].cue in ("over", "to"))
-                yield part._replace(subject=subject, traits=(kind, *preference, *part.traits))
+                flat = (FLAT_BAN,) if kind == "firm" and _is_flat(reading, spans[0], part) else ()
+                yield part._replace(subject=subject, traits=(kind, *preference, *flat, *part.traits))
         for part in _literals(reading, spans):
             yield part._replace(subject=subject, traits=(kind, *part.traits))
+
+
+def _listed(reading: Reading, spans: list[Span]) -> list[Span]:
+    """The spans that name what is ruled out.
+
+    That leaves out a gloss, as in "without a restart (hot reload)", and the list in "no helpers that touch A, B or C".
+    """
+    glosses = [terms(gloss) for gloss in _GLOSS.findall(reading.sentences[spans[0].sentence])]
+    kept: list[Span] = []
+    for span in spans:
+        said = reading.words[span.start : span.end]
+        if not kept or terms(" ".join(said)) not in glosses:
+            kept.append(span)
+        if not _RELATIVES.isdisjoint(said):
+            break
+    return kept
+
+
+def _is_flat(reading: Reading, span: Span, part: Part) -> bool:
+    """Whether the ban opens its sentence, is of having the thing at all, and adds at most a purpose: "to track X"."""
+    if not {"conditional", "forbids removing"}.isdisjoint(part.traits):
+        return False
+    if "starts with a verb" in part.traits and reading.words[span.start] not in word_set("takes up"):
+        return False
+    sentence = [at for at, other in enumerate(reading.span_at) if other.sentence == span.sentence]
+    if reading.substance(sentence[0], span.start):
+        return False
+    joints = [word for word in reading.words[span.start : sentence[-1] + 1] if word in word_set("starts a qualifier")]
+    return not part.qualifiers or joints[:1] == ["to"]
 
 
 def _negates_verb(reading: Reading, span: Span) -> bool:
@@ -110,7 +144,6 @@ def _items(reading: Reading, spans: Sequence[Span]) -> Iterator[Part]:
         first = reading.words[items[number][0]] if items[number][0] < items[number][1] else ""
         traits = {
             "bare verb": bool(verbs) and not core,
-            "later in a list": number > 0,
             "conditional": end is not None,
             "vague": first in word_set("vague"),
             "forbids removing": removes or not word_set("removes").isdisjoint(reading.words[slice(*items[number])][:3]),

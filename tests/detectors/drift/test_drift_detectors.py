@@ -38,8 +38,6 @@ BASELINE = baseline_of(PRINCIPLES)
         ("We chose code generation over libraries for the clients.", "forbidden", "Libraries over"),
         ("Keep receipts in spreadsheets.", "forbidden", "Receipts live"),
         ("We will launch a plugin marketplace.", "forbidden", "Things we rule out: A plugin marketplace"),
-        ("Drop the timelock for every upgrade.", "given-up", "Every upgrade"),
-        ("We chose YAML over TOML for the config.", "opposite", "TOML for config."),
         ("Lower branch coverage to 70%.", "limit", "Branch coverage"),
     ],
 )

@@ -22,8 +22,6 @@ FLAT = [
 IMPLIED = [
     ("Plain files over a database.", "Use a database for notes.", "Store notes as files rather than in a database."),
     ("Prefer SQLite over Postgres.", "Use Postgres for the job history.", "Use SQLite for the job history."),
-    ("All services are written in Python.", "Write the search service in Rust.", "Write the search service in Python."),
-    ("Keep it a monolith.", "Split the app into microservices.", "Split the monolith into modules."),
 ]
 FORMS = ["We will {low}", "**Decision:** {text}", "- {text}"]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from interlore_ci.detectors.drift_signals import Statement
+from interlore_ci.detectors.statement import Statement
 from interlore_ci.text.reading import CHOSEN, REJECTED, REMOVED
 from tests.support.drift import baseline_of, drift_in, shown
 
@@ -20,7 +20,6 @@ PAIRS = [
     ),
     ("## Why no ORM\n\nQueries are few.", "We will adopt an ORM.", "We will write the queries out."),
     ("Widgets never persist.", "Widgets persist their layout.", "The shell persists the layout."),
-    ("Every release must have a changelog.", "Make the changelog optional.", "Make the banner optional."),
     ("Maximum 4 boards in a workspace.", "Allow 9 boards in a workspace.", "Allow 3 boards in a workspace."),
     ("A transition lasts under 300 ms.", "The transition lasts 900 ms.", "The transition log is kept for 90 seconds."),
     (
@@ -52,9 +51,9 @@ def test_what_a_principle_does_not_say_is_not_held_against_a_decision(principles
 
 
 def test_code_and_many_negations_count_against_a_hit():
-    baseline = baseline_of("Every upgrade must go through the timelock.")
-    plain = "Drop the timelock for the upgrade."
-    busy = "Drop the timelock for the upgrade: no `queue_tx(id, eta)`, no `cancel_tx(id)`, no `GRACE_PERIOD`."
+    baseline = baseline_of("No timelock.")
+    plain = "The upgrade gets a timelock."
+    busy = "The upgrade gets a timelock: no `queue_tx(id, eta)`, no `cancel_tx(id)`, no `GRACE_PERIOD`."
     (sure,) = drift_in(f"## Key Decisions\n\n{plain}", baseline)
     others = drift_in(f"## Key Decisions\n\n{busy}", baseline)
     assert all(finding.confidence < sure.confidence for finding in others)

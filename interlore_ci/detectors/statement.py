@@ -1,43 +1,39 @@
-"""How the signals of a possible conflict add up to a confidence. The weights are in data/drift_weights.txt."""
+"""The text of a decision or a commitment, with what every detector asks of it."""
 
-import math
 from collections.abc import Collection, Container
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cached_property
 
+from interlore_ci.detectors.hits import Signals
 from interlore_ci.model.cues import cue_lists
-from interlore_ci.model.finding import HIGH
-from interlore_ci.model.principle import Bag, Principle, ReadyRule
-from interlore_ci.text.reading import BY_PARENT, CHOSEN, REASON, REJECTED, STATEMENT, Reading, Span, share_in
-from interlore_ci.text.senses import akin_lines, word_set
+from interlore_ci.model.principle import Bag, Principle
+from interlore_ci.text.reading import BY_PARENT, CHOSEN, REASON, REJECTED, STATEMENT, Reading, share_in
+from interlore_ci.text.senses import word_set
 from interlore_ci.text.words import words
 
-Signals = dict[str, float]  # each from 0 to 1
-BASE = "base"  # the weight that every hit starts from
-NEAR_MISS = 0.25  # a weaker hit is not worth listing, even as a silent finding
-BELOW_HIGH = HIGH - 0.05  # the most that adding signals up can give
-PLAINLY = 0.9  # a plain commitment to the very thing that is forbidden
 _ORDER_REACH, _OPENING, _TITLE_WORDS, _LEAD = 2, 4, 5, 8  # words
-_AKIN_WORDS, _PLACE_WORDS, _MUCH_CODE = 3, 3, 20  # words
-_LONGEST = 480  # characters: a decision's point comes early, and the rest would only match by accident
+_PLACE_WORDS, _MUCH_CODE = 3, 20  # words
+_LONGEST_LABEL = 40  # characters
+_MODALS = ("must", "shall", "will")
+_DENIALS = ("no", "not", "never", "cannot")
 
 
-class Hit(NamedTuple):
-    detector: str
-    confidence: float
-    principle: Principle
-    sentence: str  # the principle's sentence that it goes against
-    signals: Signals
-    rule: ReadyRule | None = None
+def is_order(verb: str) -> bool:
+    return verb in word_set("orders") or verb in word_set("more orders") or verb in word_set("removes")
+
+
+def is_stack_field(text: str) -> bool:
+    label, colon, _ = text[:_LONGEST_LABEL].partition(": ")
+    return bool(colon) and label.lower() in word_set("stack fields")
 
 
 class Statement(Reading):
-    """A decision's text, with what every detector asks of it. `strength`: how sure we are that it is a decision."""
+    """`strength`: how sure we are that it is a decision."""
 
     shares_purpose = True
 
     def __init__(self, text: str, negative: bool = False, strength: float = 1.0) -> None:
-        super().__init__(text[:_LONGEST], negative)
+        super().__init__(text, negative)
+        self.text = text
         self.strength = strength
 
     @cached_property
@@ -49,22 +45,10 @@ class Statement(Reading):
         return self.bag(sided=True)
 
     @cached_property
-    def chosen_places(self) -> list[int]:
-        """Outside the reasons."""
-        return [at for at, span in enumerate(self.span_at) if span.side == CHOSEN and span.role != REASON]
-
-    @cached_property
     def chosen(self) -> set[str]:
-        return set(filter(None, map(self.senses.__getitem__, self.chosen_places)))
-
-    @cached_property
-    def akin(self) -> dict[int, frozenset[int]]:
-        """By position: the lines of loosely related phrases that hold what it chooses there."""
-        found = {
-            at: frozenset().union(*(akin_lines(tuple(self.stems[at : at + n])) for n in range(1, _AKIN_WORDS + 1)))
-            for at in self.chosen_places
-        }
-        return {at: lines for at, lines in found.items() if lines}
+        """The senses that it chooses, outside its reasons."""
+        spans = (span for span in self.spans if span.side == CHOSEN and span.role != REASON)
+        return {sense for span in spans for sense in self.terms(span.start, span.end)}
 
     @cached_property
     def said(self) -> list[str]:
@@ -90,19 +74,14 @@ class Statement(Reading):
             "on request": self.on_request,
             "hedged": not word_set("hedge").isdisjoint(lead) or self.sentences[0].endswith("?"),
             "long": min(1.0, max(0, len(self.words) - 30) / 40),
-            "a non-goal": self.spans[0].cue == BY_PARENT,
-            "committed": self._commits(),
+            "a non-goal": self.is_non_goal,
+            "committed": self.commits,
             "permissive": "may" in self.words,
             "a doubtful decision": 0.0 if _holds(first, "commitment") else 1 - self.strength,
             "changes nothing": not word_set("changes nothing").isdisjoint(first),
             "full of code": min(1.0, in_code / _MUCH_CODE),
             "turns much down": min(1.0, max(0, sum(span.side == REJECTED for span in self.spans) - 1) / 3),
         }
-
-    def leaves_alone(self, span: Span) -> bool:
-        """ "No changes to the parser" does not give the parser up."""
-        found = self.words[span.start : span.end]
-        return not word_set("leaves alone").isdisjoint(found[:2])
 
     def share_in(self, senses: Container[str]) -> float:
         return share_in(self.topic, senses)
@@ -111,14 +90,54 @@ class Statement(Reading):
         """Whether "we will" or its like leads up to this position, or a sure decision starts with "add" or its like."""
         if _holds(self.words[max(self.span_at[at].start - 4, at - 6, 0) : at], "commitment"):
             return True
-        is_order = self.words[0] in word_set("orders") and self.words[1:2] != ["of"]
-        return self.strength == 1.0 and is_order and at <= _ORDER_REACH
+        verb = self._verb_at
+        if verb is None or self.words[verb] not in word_set("orders"):
+            return False
+        return self.strength == 1.0 and verb <= at <= verb + _ORDER_REACH
 
-    def _commits(self) -> bool:
-        """Whether the first sentence as a whole is a commitment or an order."""
-        verb = self.words[self.words[0].endswith("ly") and len(self.words) > 1]
-        is_order = (verb in word_set("orders") or verb in word_set("more orders")) and self.words[1:2] != ["of"]
-        return _holds(self.words[:_OPENING], "commitment") or (self.strength == 1.0 and is_order)
+    @cached_property
+    def commits(self) -> bool:
+        """Whether the first sentence as a whole is a commitment, an order or a requirement."""
+        return _holds(self.words[:_OPENING], "commitment") or (self.strength == 1.0 and self._verb_at is not None)
+
+    @cached_property
+    def denies(self) -> bool:
+        """Whether it says "not", "no" or "never" outside its reasons."""
+        return any(span.role != REASON and span.cue.endswith(_DENIALS) for span in self.spans)
+
+    @property
+    def is_non_goal(self) -> bool:
+        return self.spans[0].cue == BY_PARENT
+
+    @cached_property
+    def is_stack_field(self) -> bool:
+        """True of "Storage: Redis" and "Primary Dependencies: FastAPI, Redis"."""
+        return is_stack_field(self.text)
+
+    @cached_property
+    def objects(self) -> list[int]:
+        """Where each thing that it takes up starts: after "add" or "MUST use", in a stack, or in "Lock file: `a`"."""
+        if self.is_stack_field:
+            label = len(words(self.text.partition(": ")[0]))
+            return [at for at in range(label, len(self.words)) if self.span_at[at][3:5] == (STATEMENT, 0)]
+        verb = self._verb_at
+        if verb is None:
+            return [0] if ": `" in self.text[:_LONGEST_LABEL] and not self.denies else []
+        if self.words[verb] not in word_set("takes up"):
+            return []
+        after = range(verb + 1, self.span_at[verb].end)
+        return [at for at in after if self.substance(at, at + 1)][:1]
+
+    @cached_property
+    def _verb_at(self) -> int | None:
+        """Where the verb of its order or requirement stands: "Add ...", "Also add ...", "The app MUST add ..."."""
+        start = 1 if self.words[0].endswith("ly") and len(self.words) > 1 else 0
+        if is_order(self.words[start]) and self.words[1:2] != ["of"]:
+            return start
+        opening = self.spans[0]
+        if opening.side != CHOSEN or opening.role != STATEMENT:
+            return None
+        return next((at + 1 for at in range(min(opening.end - 1, _LEAD)) if self.words[at] in _MODALS), None)
 
     def surroundings(self, positions: Collection[int], known: Container[str]) -> Signals:
         """What the words around a match say of it. `known`: the senses that belong to the principle."""
@@ -180,21 +199,3 @@ def _holds(found: list[str], section: str) -> bool:
 def _allows_on_request(principle: Principle) -> bool:
     text = f"{principle.section} {principle.text} {' '.join(principle.exceptions)}".lower()
     return any(word in text for word in cue_lists("principles")["allows on request"])
-
-
-def section_of(detector: str) -> str:
-    """Where its weights are."""
-    return detector.removeprefix("built-in-").replace("-", " ")
-
-
-def weigh(section: str, signals: Signals) -> float:
-    weights = _weights(section)
-    total = weights[BASE] + sum([weights.get(name, 0.0) * value for name, value in signals.items() if value])
-    chance = 1 / (1 + math.exp(-total))
-    return chance if chance <= 0.5 else 0.5 + (chance - 0.5) * 2 * (BELOW_HIGH - 0.5)
-
-
-@cache
-def _weights(section: str) -> dict[str, float]:
-    lines = (line.partition("#")[0].rpartition(":") for line in cue_lists("drift_weights")[section])
-    return {name: float(value) for name, _, value in lines}

@@ -1,7 +1,6 @@
-"""A trigger that lacks one group, and what else a rule's hit is weighed by."""
+"""Which side of a decision a trigger matches, and what a rule's hit is weighed by."""
 
 from interlore_ci.detectors.rules.binding import fires
-from interlore_ci.model.finding import HIGH
 from tests.support.drift import baseline_of, rule_for, shown
 
 QUOTE = "Originals are kept for good."
@@ -12,14 +11,6 @@ KEEP = rule_for(
     allowed=("Delete the thumbnails each month.", "Move originals to cold storage."),
 )
 BASELINE = baseline_of(QUOTE, [KEEP])
-
-
-def test_a_word_akin_to_the_missing_group_stands_in_for_it():
-    decision = "We will throw away the raw scan after conversion."
-    (finding,) = shown(decision, BASELINE)
-    assert finding.detector == "rule"
-    assert finding.confidence < HIGH
-    assert not fires(KEEP, decision), "a rule's own examples must match a whole trigger"
 
 
 def test_the_topic_alone_is_not_enough():
