@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from interlore_ci.bot.markers import Citation, Marker
 from interlore_ci.detectors.exemptions import exempt
 from interlore_ci.engine.library import Library
-from interlore_ci.ladder.privacy import sealed
+from interlore_ci.engine.principles import principles_path
 from interlore_ci.model.finding import JUDGE, MODERATE, Candidate, Finding
+from interlore_ci.model.privacy import sealed
 
 
 def cite(library: Library, finding: Finding) -> list[Citation]:
@@ -18,7 +19,7 @@ def cite(library: Library, finding: Finding) -> list[Citation]:
         citations.append((place.path, len(lines), _hash(_standing(library, place.path), lines)))
     targets = {finding.candidate.addition.path} if finding.candidate.addition else set()
     if finding.type == "emerging":
-        targets.add(library.principles_path)
+        targets.add(principles_path(library))
     elif finding.type == "lesson":  # it follows from the whole catalogue or journal, whichever line it points at
         targets.add(finding.place.path)
     return citations + [(path, 0, _hash("", _lines(library, path))) for path in sorted(targets)]

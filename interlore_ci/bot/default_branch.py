@@ -16,6 +16,7 @@ from interlore_ci.engine.survey import Survey, survey
 from interlore_ci.formats.markdown import Links
 from interlore_ci.formats.markdown_posts import standing_notes
 from interlore_ci.ladder.events import baseline_events, event_about, unrecorded
+from interlore_ci.ladder.local import events_of, local_situation
 from interlore_ci.ladder.memory import fold
 from interlore_ci.ladder.steps import climb, worth_showing
 from interlore_ci.model.event import Event
@@ -43,10 +44,10 @@ class DefaultBranch:
         self._has_ledger = run.fetch_ledger()
         self._survey = self._scan()
         self._library = self._survey.library
-        self._events = list(self._library.settings.events)
-        self._situation = self._library.situation()._replace(
+        self._events = list(events_of(self._library))
+        self._situation = local_situation(self._library)._replace(
             max_rung="digest" if run.may_post else "silent",
-            now=run.workspace.now(),
+            now=run.session.now(),
             issues_per_week=self._library.config.issues_per_week,
         )
         self._markers: list[Marker] = []  # of our open posts, once they are listed
@@ -97,8 +98,8 @@ class DefaultBranch:
 
     def _scan(self) -> Survey:
         """Of the commit: earlier steps of the job may have changed the work tree, or checked out only part of it."""
-        workspace = self._run.workspace
-        return survey(workspace, Library(workspace, workspace.commit_tree(self._run.head)))
+        session = self._run.session
+        return survey(session, Library(session, session.commit_tree(self._run.head)))
 
     def _candidates(self) -> list[Candidate]:
         candidates = candidates_of(self._survey.findings)
@@ -134,7 +135,7 @@ class DefaultBranch:
 
     def _corrected(self, posts: Posts) -> frozenset[str]:
         """Only a complete run can say that a finding is gone."""
-        if not self._survey.complete or self._run.workspace.need_git("ci").shallow:
+        if not self._survey.complete or self._run.session.need_git("ci").shallow:
             return frozenset()
         outcomes = feedback.from_corrections(self._library, posts, self._present(), self._situation.now)
         answered = fold(self._events).outcomes

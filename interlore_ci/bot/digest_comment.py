@@ -65,6 +65,6 @@ def place(
     """The ladder for findings that are not merged. `base` and `head` are their change, where we have it."""
     situation = Situation(max_rung=run.options.max_rung)
     if head:
-        tree, renamed = run.workspace.commit_tree(head), renames_since(run.workspace, base)
+        tree, renamed = run.session.commit_tree(head), renames_since(run.session, base)
         situation = situation._replace(exists=lambda path: tree.blob(path) is not None, renamed=renamed)
     return climb(candidates, fold(events), situation)

@@ -11,6 +11,6 @@ def on_merge_group(run: Run) -> Report:
     base, head = run.job.commit("merge_group.base_sha"), run.job.commit("merge_group.head_sha")
     run.remote.need(base, head)
     run.fetch_ledger()
-    result = check_base(run.workspace, base, head)
+    result = check_base(run.session, base, head)
     findings = place(run, candidates_of(result.findings), run.events(base), base, head)
     return Report(findings, result.counts, result.parsed, result.warnings, Links(run.job.web_url, head, base))

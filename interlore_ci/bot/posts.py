@@ -95,7 +95,7 @@ class Posts:
         verb = {"": "update", "open": "reopen", "closed": "close"}[state]
         send = partial(self._run.github.edit_thread, post.thread, body, state, state_reason)
         if done := self._run.write(f"{verb} #{post.thread.number}", send):
-            closed = {"": post.thread.closed, "open": "", "closed": self._run.workspace.now()}[state]
+            closed = {"": post.thread.closed, "open": "", "closed": self._run.session.now()}[state]
             self.all[self.all.index(post)] = Post(post.thread._replace(closed=closed), marker)
         return done
 

@@ -18,10 +18,10 @@ def on_pull_request(run: Run) -> Report:
         return Report(notes=["The pull request is closed, so there is nothing to check."])
     base, head = _commits(run)
     run.fetch_ledger()
-    workspace = run.workspace
-    result = check_base(workspace, base, head)
+    session = run.session
+    result = check_base(session, base, head)
     candidates = candidates_of(result.findings)
-    description = Description(workspace, base, head, number, _description(run))
+    description = Description(session, base, head, number, _description(run))
     candidates += description.conflicts(candidates)
     events, links = run.events(base), Links(job.web_url, head, base, number)
     comment = run.read("list the comments", lambda: DigestComment(run, number)) if run.may_post else None
@@ -31,10 +31,10 @@ def on_pull_request(run: Run) -> Report:
         events = comment.recall(events, place(run, candidates, events, base, head))
     findings = place(run, candidates, events, base, head)
     cited = {f.id: cite(description.library, f) for f in findings if f.candidate.detector == JUDGE}
-    posted = not comment or comment.redraw(Digest(findings, complete=workspace.complete), links, cited)
+    posted = not comment or comment.redraw(Digest(findings, complete=session.complete), links, cited)
     if not posted and job.get("pull_request.head.repo.full_name") != job.repository:
         run.warn("a fork's token is read-only whatever the permissions say; the fork-comment workflow can comment")
-    return Report(findings, result.counts, result.parsed, workspace.warnings, links)
+    return Report(findings, result.counts, result.parsed, session.warnings, links)
 
 
 def _description(run: Run) -> str:

@@ -7,13 +7,15 @@ from typing import NamedTuple, TypeVar
 
 from interlore_ci.bot.remote import REMOTE, Remote
 from interlore_ci.engine.judging import named_judge, start_judge
+from interlore_ci.engine.library import Library
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.settings import Settings
-from interlore_ci.engine.workspace import Workspace, open_workspace
 from interlore_ci.formats.markdown import Links
 from interlore_ci.github.authors import Authors
 from interlore_ci.github.client import Client
 from interlore_ci.github.job import Job
 from interlore_ci.judge.session import Observer
+from interlore_ci.ladder.local import events_of
 from interlore_ci.model.errors import InterloreError, UsageError
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Finding, Step
@@ -64,14 +66,14 @@ class Run(ExitStack):
         self._token, self._observer = token, observer
 
     @cached_property
-    def workspace(self) -> Workspace:
+    def session(self) -> Session:
         """Opened late, since it notes whether the clone is shallow, and a fetch may change that."""
-        workspace = self.enter_context(open_workspace(".", self.options.cache_dir, self.options.config))
-        workspace.need_git("ci").env.update(self._git_env)  # a partial clone fetches as it reads
-        workspace.fail_on = self.options.fail_on
+        session = self.enter_context(Session.open(".", self.options.cache_dir, self.options.config))
+        session.need_git("ci").env.update(self._git_env)  # a partial clone fetches as it reads
+        session.fail_on = self.options.fail_on
         if self.job.event != "issue_comment":  # an answer must not wait for the judge
-            start_judge(workspace, self._observer)
-        return workspace
+            start_judge(session, self._observer)
+        return session
 
     @cached_property
     def default_branch(self) -> str:
@@ -80,7 +82,7 @@ class Run(ExitStack):
 
     @property
     def has_judge(self) -> bool:
-        return named_judge(self.workspace) is not None
+        return named_judge(self.session) is not None
 
     @property
     def may_post(self) -> bool:
@@ -118,7 +120,8 @@ class Run(ExitStack):
 
     def events(self, commit: str) -> list[Event]:
         """The ledger as fetched, and the outcomes in that commit's proposals file."""
-        return Settings(self.workspace, self.workspace.commit_tree(commit), lenient=True).events
+        tree = self.session.commit_tree(commit)
+        return events_of(Library(self.session, tree, Settings(self.session, tree, lenient=True)))
 
     def record(self, events: Sequence[Event]) -> bool:
         """Whether the remote's ledger now holds these events, and any that this clone still had to send."""

@@ -5,8 +5,7 @@ import argparse
 from interlore_ci.cli import options, output
 from interlore_ci.engine.check import check_base, check_hook, check_paths, check_staged
 from interlore_ci.engine.judging import pause_if_slow
-from interlore_ci.engine.library import Library
-from interlore_ci.engine.workspace import Workspace
+from interlore_ci.engine.session import Session
 from interlore_ci.formats.inert import printable
 from interlore_ci.formats.terminal import DIGEST_SIZE, counts_line, digest_lines, plural
 from interlore_ci.model.errors import UsageError
@@ -39,16 +38,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with options.workspace_from(args, offline=not args.base) as workspace:
+    with options.open_session(args, offline=not args.base) as session:
         if args.prompt:
-            return _print_prompts(workspace, args)
-        options.use_judge(workspace, args, in_hook=args.hook)
+            return _print_prompts(session, args)
+        options.use_judge(session, args, in_hook=args.hook)
         if args.reply:
-            _hand_in(workspace, args)
-        result = _check(workspace, args)
+            _hand_in(session, args)
+        result = _check(session, args)
         if args.hook and not args.judge:
-            pause_if_slow(workspace)
-            result = result._replace(warnings=workspace.warnings)
+            pause_if_slow(session)
+            result = result._replace(warnings=session.warnings)
     output.print_warnings(result.warnings)
     if args.format == "json":
         from interlore_ci.formats.json_output import check_json
@@ -65,41 +64,41 @@ def run(args: argparse.Namespace) -> int:
     return options.exit_code(result.findings, args)
 
 
-def _print_prompts(workspace: Workspace, args: argparse.Namespace) -> int:
+def _print_prompts(session: Session, args: argparse.Namespace) -> int:
     from interlore_ci.engine.own_review import prompts
     from interlore_ci.formats.json_output import envelope
 
-    found = prompts(Library(workspace, workspace.work_tree), _reviewed_paths(workspace, args))
-    output.print_warnings(workspace.warnings)
+    found = prompts(session, _reviewed_paths(session, args))
+    output.print_warnings(session.warnings)
     if args.format == "json":
         requests = [{"path": prompt.path, "prompt": prompt.text} for prompt in found]
-        output.print_json(envelope(workspace.warnings, requests=requests))
+        output.print_json(envelope(session.warnings, requests=requests))
     elif found:
         output.print_lines(printable(prompt.text) for prompt in found)
     return 0
 
 
-def _hand_in(workspace: Workspace, args: argparse.Namespace) -> None:
+def _hand_in(session: Session, args: argparse.Namespace) -> None:
     from interlore_ci.engine.own_review import hand_in
 
     if args.judge is False:
         raise UsageError("--reply does not go with --no-judge, which would ignore it")
-    paths = _reviewed_paths(workspace, args)
-    hand_in(Library(workspace, workspace.work_tree), paths, *options.read_input(args.reply))
+    paths = _reviewed_paths(session, args)
+    hand_in(session, paths, *options.read_input(args.reply))
 
 
-def _reviewed_paths(workspace: Workspace, args: argparse.Namespace) -> list[str]:
+def _reviewed_paths(session: Session, args: argparse.Namespace) -> list[str]:
     if not args.paths or args.base or args.staged or args.hook:
         raise UsageError("--prompt and --reply need a PATH, and do not go with --base, --staged or --hook")
-    return options.named_documents(workspace, args.paths)
+    return options.named_documents(session, args.paths)
 
 
-def _check(workspace: Workspace, args: argparse.Namespace) -> CheckResult:
+def _check(session: Session, args: argparse.Namespace) -> CheckResult:
     if args.base and (args.staged or args.hook):
         raise UsageError("--base does not go with --staged or --hook")
     if args.hook:
-        return check_hook(workspace, args.paths)
-    paths = options.named_documents(workspace, args.paths) if args.paths else None
+        return check_hook(session, args.paths)
+    paths = options.named_documents(session, args.paths) if args.paths else None
     if args.base:
-        return check_base(workspace, args.base, only=paths)
-    return check_staged(workspace, paths) if args.staged or paths is None else check_paths(workspace, paths)
+        return check_base(session, args.base, only=paths)
+    return check_staged(session, paths) if args.staged or paths is None else check_paths(session, paths)

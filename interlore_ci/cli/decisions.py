@@ -19,9 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with options.workspace_from(args) as workspace:
-        library = Library(workspace, workspace.work_tree)
-        documents = list_decisions(library, options.named_documents(workspace, args.paths) if args.paths else None)
+    with options.open_session(args) as session:
+        library = Library(session, session.work_tree)
+        documents = list_decisions(library, options.named_documents(session, args.paths) if args.paths else None)
         total = sum(len(listed.decisions) for listed in documents)
         summary = f"{plural(total, 'decision')} in {plural(len(documents), 'document')}"
         touches = []
@@ -31,10 +31,10 @@ def run(args: argparse.Namespace) -> int:
             summary = f"{sum(len(listed.decisions) for listed in documents) or 'None'} of {summary} matched"
         else:
             documents = below_successors(documents, (), library)
-    output.print_warnings(workspace.warnings)
+    output.print_warnings(session.warnings)
     if args.format == "json":
         listed = [document_json(each) for each in documents]
-        output.print_json(envelope(workspace.warnings, documents=listed, touches=[p._asdict() for p in touches]))
+        output.print_json(envelope(session.warnings, documents=listed, touches=[p._asdict() for p in touches]))
     else:
         style = output.style()
         lines = [line for each in documents for line in document_lines(each, style)]

@@ -16,11 +16,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with options.workspace_from(args) as workspace:
-        explanation = explain(workspace, parse_reference(workspace, args.reference))
-    output.print_warnings(workspace.warnings)
+    with options.open_session(args) as session:
+        explanation = explain(session, parse_reference(session, args.reference))
+    output.print_warnings(session.warnings)
     if args.format == "json":
-        output.print_json(envelope(workspace.warnings, **explanation_json(explanation)))
+        output.print_json(envelope(session.warnings, **explanation_json(explanation)))
     else:
         output.print_lines(explanation_lines(explanation, output.style()))
     return 0

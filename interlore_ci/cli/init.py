@@ -9,6 +9,7 @@ from interlore_ci.cli.setup.judge import choose_judge, disclosure, store_judge, 
 from interlore_ci.cli.setup.plan import Found, choose_source, look, plan, start_principles
 from interlore_ci.cli.setup.step import Step
 from interlore_ci.engine.library import Library
+from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.status import named_judge
 from interlore_ci.formats.inert import log_line
 from interlore_ci.formats.observe import NO_JUDGE, judge_line, rules_advice
@@ -47,14 +48,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with options.workspace_from(args) as workspace:
-        git = workspace.need_git("init")
+    with options.open_session(args) as session:
+        git = session.need_git("init")
         stored = read_naming({}, git.settings())
         chosen = _chosen_judge(args, stored)
         steps = plan(git, choose_source(args.repo, args.rev), args.hook, args.workflows)
-        library = Library(workspace, workspace.work_tree)
-        found = look(library)
-        output.print_warnings(workspace.warnings)
+        library = Library(session, session.work_tree)
+        found = look(session, library)
+        output.print_warnings(session.warnings)
         _say(*_found_lines(found), "")
         if chosen:
             _set_up_judge(git, chosen, stored, args)
@@ -63,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
                 step.apply()
             _say(_step_line(step, args.dry_run))
         if not chosen:
-            in_use = named_judge(workspace)
+            in_use = named_judge(session)
             _say("", judge_line(in_use) if in_use else NO_JUDGE)
         if found.starters:
             _offer_principles(library, found, args)
@@ -133,7 +134,7 @@ def _step_line(step: Step, dry_run: bool) -> str:
 
 
 def _offer_principles(library: Library, found: Found, args: argparse.Namespace) -> None:
-    path = library.principles_path
+    path = principles_path(library)
     _say("", f"These established patterns could start {path}:")
     _say(*(f"  - {p.proposed_text} ({plural(p.unique_decisions, 'work item')})" for p in found.starters))
     if not args.dry_run and (args.start_principles or _agrees(f"Write {path}? [y/N] ")):

@@ -86,13 +86,13 @@ def _positive(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    with options.workspace_from(args) as workspace:
+    with options.open_session(args) as session:
         writes = args.subcommand not in _READERS and not args.dry_run
-        with workspace.lock() if writes else nullcontext():
-            lore = Lore(Library(workspace, workspace.work_tree), args.as_of)
+        with session.lock() if writes else nullcontext():
+            lore = Lore(Library(session, session.work_tree), args.as_of)
             if result := args.action(lore, args):
                 emit(lore, args, result)
-        output.print_warnings(workspace.warnings)
+        output.print_warnings(session.warnings)
     return 0
 
 

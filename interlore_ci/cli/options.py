@@ -11,7 +11,7 @@ from interlore_ci.cli.output import progress_bar
 from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES, document_text
 from interlore_ci.engine.judging import start_judge
 from interlore_ci.engine.library import Library
-from interlore_ci.engine.workspace import Workspace, open_workspace
+from interlore_ci.engine.session import Session
 from interlore_ci.ladder.steps import fails
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError, UsageError
 from interlore_ci.model.finding import Finding
@@ -44,14 +44,14 @@ def add_judge(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--judge", action=argparse.BooleanOptionalAction, help=text)
 
 
-def use_judge(workspace: Workspace, args: argparse.Namespace, in_hook: bool = False) -> None:
-    workspace.fail_on = args.fail_on
+def use_judge(session: Session, args: argparse.Namespace, in_hook: bool = False) -> None:
+    session.fail_on = args.fail_on
     if args.judge is False:
-        workspace.shows_verdicts = False
+        session.shows_verdicts = False
         return
-    started = start_judge(workspace, JudgeProgress(in_hook), at_commit=in_hook and not args.judge)
+    started = start_judge(session, JudgeProgress(in_hook), at_commit=in_hook and not args.judge)
     if args.judge and not started:
-        workspace.warn(Notice("", "no judge was asked: name one with `interlore init --judge NAME`"))
+        session.warn(Notice("", "no judge was asked: name one with `interlore init --judge NAME`"))
 
 
 def add_reference(parser: argparse.ArgumentParser) -> None:
@@ -66,11 +66,11 @@ def exit_code(findings: Iterable[Finding], args: argparse.Namespace) -> int:
     return int(args.fail_on != "never" and any(fails(finding, args.fail_on, args.trust_judge) for finding in findings))
 
 
-def workspace_from(args: argparse.Namespace, offline: bool = False) -> Workspace:
-    workspace = open_workspace(".", args.cache_dir, args.config, offline)
+def open_session(args: argparse.Namespace, offline: bool = False) -> Session:
+    session = Session.open(".", args.cache_dir, args.config, offline)
     if sys.stderr.isatty():
-        workspace.progress = progress_bar
-    return workspace
+        session.progress = progress_bar
+    return session
 
 
 def read_input(argument: str) -> tuple[str, str]:
@@ -87,22 +87,22 @@ def read_input(argument: str) -> tuple[str, str]:
         raise BadFileError(name, None, str(error)) from None
 
 
-def named_documents(workspace: Workspace, arguments: Sequence[str]) -> list[str]:
+def named_documents(session: Session, arguments: Sequence[str]) -> list[str]:
     """A file is taken as it is; a folder stands for the decision documents in it."""
     paths = []
     for argument in arguments:
-        path = workspace.relative(argument)
+        path = session.relative(argument)
         if path == ".." or path.startswith("../"):
-            raise UsageError(f"{argument}: it is outside {workspace.root}")
+            raise UsageError(f"{argument}: it is outside {session.root}")
         if os.path.isdir(argument):
-            paths += _in_folder(workspace, "" if path == "." else f"{path}/")
-        elif workspace.work_tree.blob(path) is None:
+            paths += _in_folder(session, "" if path == "." else f"{path}/")
+        elif session.work_tree.blob(path) is None:
             raise UsageError(f"{argument}: no such file")
         else:
             paths.append(path)
     return list(dict.fromkeys(paths))
 
 
-def _in_folder(workspace: Workspace, folder: str) -> list[str]:
-    sources = [path for path in Library(workspace, workspace.work_tree).sources if path.startswith(folder)]
-    return sources or [path for path in workspace.work_tree.documents() if folder and path.startswith(folder)]
+def _in_folder(session: Session, folder: str) -> list[str]:
+    sources = [path for path in Library(session, session.work_tree).sources if path.startswith(folder)]
+    return sources or [path for path in session.work_tree.documents() if folder and path.startswith(folder)]

@@ -27,11 +27,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     given = Answer(args.command, args.reason or " ".join(args.words), args.text, args.supersede)
-    with options.workspace_from(args) as workspace:
-        recorded = answer(workspace, parse_reference(workspace, args.reference), given)
-    output.print_warnings(workspace.warnings)
+    with options.open_session(args) as session:
+        recorded = answer(session, parse_reference(session, args.reference), given)
+    output.print_warnings(session.warnings)
     if args.format == "json":
-        output.print_json(envelope(workspace.warnings, outcome=given.verb, **recorded._asdict()))
+        output.print_json(envelope(session.warnings, outcome=given.verb, **recorded._asdict()))
         return 0
     lines = [f"{_DONE[given.verb]} {recorded.proposal or recorded.finding}.", *(f"Wrote {p}" for p in recorded.edited)]
     if recorded.in_ledger:

@@ -18,14 +18,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with options.workspace_from(args) as workspace:
-        library = Library(workspace, workspace.work_tree)
+    with options.open_session(args) as session:
+        library = Library(session, session.work_tree)
         files = list_principles(library)
         records = standing_records(library)
-    output.print_warnings(workspace.warnings)
+    output.print_warnings(session.warnings)
     if args.format == "json":
         listed = [_file_json(file) for file in files]
-        output.print_json(envelope(workspace.warnings, files=listed, records=[place._asdict() for place in records]))
+        output.print_json(envelope(session.warnings, files=listed, records=[place._asdict() for place in records]))
         return 0
     lines = [line for file in files for line in _file_lines(file)]
     lines += place_lines("Standing records:", records)

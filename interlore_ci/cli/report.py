@@ -25,8 +25,8 @@ def run(args: argparse.Namespace) -> int:
     if os.path.exists(target) and not (os.path.isfile(target) and target.lower().endswith((".html", ".htm"))):
         raise UsageError(f"{args.output}: it exists and is not an .html file, so it is not replaced")
     folder, name = os.path.split(target)
-    with options.workspace_from(args) as workspace:
-        report = build_report(workspace, folder)
+    with options.open_session(args) as session:
+        report = build_report(session, folder)
     output.print_warnings(report.warnings)
     write_atomic(folder, name, report_html(report).encode("utf-8", "replace"))
     print(log_line(f"Wrote {args.output}"))

@@ -9,8 +9,9 @@ from interlore_ci.engine.audit import sample_silence
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.lookup import Reference
 from interlore_ci.engine.outcomes import answer
+from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.proposal_merge import catch_up, current_proposals
-from interlore_ci.engine.workspace import Workspace
+from interlore_ci.engine.session import Session
 from interlore_ci.formats.inert import log_line
 from interlore_ci.formats.json_output import envelope, finding_json
 from interlore_ci.formats.observe import NO_PENDING, proposal_lines
@@ -30,56 +31,56 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.format == "json" and not (args.dry_run or args.audit):
         raise UsageError("--format json needs --dry-run or --audit; scripts answer with accept, reject and waive")
-    with options.workspace_from(args) as workspace:
+    with options.open_session(args) as session:
         if args.audit:
-            _audit(workspace, args)
+            _audit(session, args)
         else:
-            _review(workspace, args)
-    output.print_warnings(workspace.warnings)
+            _review(session, args)
+    output.print_warnings(session.warnings)
     return 0
 
 
-def _review(workspace: Workspace, args: argparse.Namespace) -> None:
+def _review(session: Session, args: argparse.Namespace) -> None:
     if not args.dry_run:
-        catch_up(workspace)
-    stored = current_proposals(workspace)
+        catch_up(session)
+    stored = current_proposals(session)
     waiting = pending(stored) if stored else []
-    principles_path = Library(workspace, workspace.work_tree).principles_path
+    home = principles_path(Library(session, session.work_tree))
     if args.format == "json":
-        output.print_json(envelope(workspace.warnings, proposals=waiting))
+        output.print_json(envelope(session.warnings, proposals=waiting))
     elif not waiting:
         print(NO_PENDING)
     elif args.dry_run:
-        output.print_lines(line for proposal in waiting for line in (*proposal_lines(proposal, principles_path), ""))
+        output.print_lines(line for proposal in waiting for line in (*proposal_lines(proposal, home), ""))
         print(f"Dry-run complete. {len(waiting)} proposals shown.")
     else:
-        verbs = _ask_each(workspace, waiting, principles_path)
+        verbs = _ask_each(session, waiting, home)
         counts = f"{verbs['accept']} accepted, {verbs['reject']} rejected, {verbs['defer']} deferred"
         waived = f", {verbs['waive']} waived" if verbs["waive"] else ""
         print(f"Reviewed {verbs.total()} proposals: {counts}{waived}.")
 
 
-def _ask_each(workspace: Workspace, waiting: list[Proposal], principles_path: str) -> Counter[str]:
+def _ask_each(session: Session, waiting: list[Proposal], home: str) -> Counter[str]:
     verbs: Counter[str] = Counter()
     for proposal in waiting:
-        output.print_lines([*proposal_lines(proposal, principles_path), ""])
+        output.print_lines([*proposal_lines(proposal, home), ""])
         try:
             given = ask(proposal)
         except Stop:
             print()
             break
         if given:
-            recorded = answer(workspace, Reference(proposal["id"], proposal.get("finding") or "", proposal), given)
+            recorded = answer(session, Reference(proposal["id"], proposal.get("finding") or "", proposal), given)
             print(log_line(f"Wrote {' and '.join(recorded.edited)}"))
         verbs[given.verb if given else "defer"] += 1
         print()
     return verbs
 
 
-def _audit(workspace: Workspace, args: argparse.Namespace) -> None:
-    sample, total = sample_silence(workspace, max(args.sample, 1))
+def _audit(session: Session, args: argparse.Namespace) -> None:
+    sample, total = sample_silence(session, max(args.sample, 1))
     if args.format == "json":
-        output.print_json(envelope(workspace.warnings, silent=total, findings=[finding_json(f) for f in sample]))
+        output.print_json(envelope(session.warnings, silent=total, findings=[finding_json(f) for f in sample]))
         return
     for finding in sample:
         output.print_lines(

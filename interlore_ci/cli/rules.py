@@ -5,10 +5,12 @@ import sys
 
 from interlore_ci.cli import options, output
 from interlore_ci.cli.judge_progress import JudgeProgress
+from interlore_ci.detectors.principles import unruled_principles
 from interlore_ci.engine.judging import start_judge
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.rules_check import check_rules
 from interlore_ci.engine.rules_import import Imported, compile_rules, import_rules, prompt_for, read_reply
+from interlore_ci.engine.session import Session
 from interlore_ci.formats.inert import log_line
 from interlore_ci.formats.json_output import envelope
 from interlore_ci.formats.rules import report_json, report_lines
@@ -45,19 +47,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with options.workspace_from(args) as workspace:
-        code: int = args.action(Library(workspace, workspace.work_tree), args)
-    output.print_warnings(workspace.warnings)
+    with options.open_session(args) as session:
+        code: int = args.action(session, Library(session, session.work_tree), args)
+    output.print_warnings(session.warnings)
     return code
 
 
-def _prompt(library: Library, args: argparse.Namespace) -> int:
+def _prompt(session: Session, library: Library, args: argparse.Namespace) -> int:
     limit = max(args.limit, 1)
     if args.mend:
         faulty = [rule for rule in check_rules(library).rules if rule.failing or rule.noisy]
         prompt, count, subject = mend_prompt(faulty[:limit]), len(faulty), "failing or noisy rules"
     else:
-        prompt, count = prompt_for(library, library.unruled[:limit]), len(library.unruled)
+        prompt, count = prompt_for(library, unruled_principles(library)[:limit]), len(unruled_principles(library))
         subject = "principles that need a rule"
     if args.format == "json":
         output.print_json(envelope(library.workspace.warnings, prompt=prompt if count else None))
@@ -70,16 +72,16 @@ def _prompt(library: Library, args: argparse.Namespace) -> int:
     return 0
 
 
-def _import(library: Library, args: argparse.Namespace) -> int:
+def _import(session: Session, library: Library, args: argparse.Namespace) -> int:
     reply = read_reply(*options.read_input(args.reply))
     imported = import_rules(library, [reply], args.prune)
     _show(imported, library, args)
     return 2 if imported.refused and not (imported.added or imported.skipped) else 0
 
 
-def _compile(library: Library, args: argparse.Namespace) -> int:
-    start_judge(library.workspace, JudgeProgress())
-    judge = library.workspace.judge
+def _compile(session: Session, library: Library, args: argparse.Namespace) -> int:
+    start_judge(session, JudgeProgress())
+    judge = session.judge
     if not judge:
         raise UsageError(
             "rules compile needs a judge (`interlore init --judge NAME`, or INTERLORE_JUDGE_URL); "
@@ -103,7 +105,7 @@ def _show(imported: Imported, library: Library, args: argparse.Namespace) -> Non
     output.print_lines([*lines, *(["Next: interlore rules check, then commit the file."] if imported.added else [])])
 
 
-def _check(library: Library, args: argparse.Namespace) -> int:
+def _check(session: Session, library: Library, args: argparse.Namespace) -> int:
     report = check_rules(library)
     if args.format == "json":
         output.print_json(envelope(library.workspace.warnings, **report_json(report)))

@@ -19,9 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with options.workspace_from(args) as workspace:
-        options.use_judge(workspace, args)
-        result = scan(workspace, write=not args.dry_run)
+    with options.open_session(args) as session:
+        options.use_judge(session, args)
+        result = scan(session, write=not args.dry_run)
     found = result.survey
     output.print_warnings(found.warnings)
     if args.format == "json":

@@ -14,15 +14,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with options.workspace_from(args, offline=True) as workspace:
-        result = status(workspace)
-    output.print_warnings(workspace.warnings)
+    with options.open_session(args, offline=True) as session:
+        result = status(session)
+    output.print_warnings(session.warnings)
     if args.format == "json":
         counts = {name: count for name, count in result.counts._asdict().items() if name != "decisions"}
         proposals = result.proposals._asdict() if result.proposals else None
         judge = result.judge._asdict() if result.judge else None
         ladder = result.ladder._asdict()
-        output.print_json(envelope(workspace.warnings, proposals=proposals, ladder=ladder, counts=counts, judge=judge))
+        output.print_json(envelope(session.warnings, proposals=proposals, ladder=ladder, counts=counts, judge=judge))
     else:
         output.print_lines(status_lines(result))
     return 0

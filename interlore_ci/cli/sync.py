@@ -3,7 +3,7 @@
 import argparse
 
 from interlore_ci.cli import options, output
-from interlore_ci.engine.workspace import open_workspace
+from interlore_ci.engine.session import Session
 from interlore_ci.formats.json_output import envelope
 from interlore_ci.formats.terminal import plural
 from interlore_ci.model.errors import UsageError
@@ -19,8 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with open_workspace() as workspace:
-        git = workspace.need_git("sync")
+    with Session.open() as session:
+        git = session.need_git("sync")
         remotes = git.text("remote").split()
         if args.remote not in remotes:
             remedy = f"--remote takes {' or '.join(remotes)}" if remotes else "add one with `git remote add`"

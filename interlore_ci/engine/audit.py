@@ -3,15 +3,15 @@
 import random
 from itertools import chain, zip_longest
 
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import survey
-from interlore_ci.engine.workspace import Workspace
 from interlore_ci.model.finding import Cause, Finding
 
 
-def sample_silence(workspace: Workspace, size: int) -> tuple[list[Finding], int]:
+def sample_silence(session: Session, size: int) -> tuple[list[Finding], int]:
     """A sample of the silent findings, and their number. It covers every kind of reason, and changes each day."""
-    silent = [finding for finding in survey(workspace).findings if finding.rung == "silent"]
-    random.Random(workspace.now()[:10]).shuffle(silent)
+    silent = [finding for finding in survey(session).findings if finding.rung == "silent"]
+    random.Random(session.now()[:10]).shuffle(silent)
     kinds: dict[tuple[str, Cause], list[Finding]] = {}
     for finding in silent:
         kinds.setdefault((finding.type, finding.cause), []).append(finding)

@@ -8,7 +8,6 @@ from interlore_ci.documents import selection
 from interlore_ci.documents.binding_paths import Role, governed_folder, is_in_rules_folder, is_rules_text, role_of
 from interlore_ci.documents.discovery import is_template_or_index, source_kind, stem
 from interlore_ci.documents.front_matter import split_front_matter
-from interlore_ci.model.config import DEFAULT_PRINCIPLES_PATH
 from interlore_ci.model.document import ParsedDocument
 from interlore_ci.model.globs import matches
 from interlore_ci.model.place import Notice
@@ -54,22 +53,6 @@ def binding_part(parsed: ParsedDocument, file: BindingFile) -> ParsedDocument:
     from interlore_ci.documents.principles.sections import principle_sections
 
     return parsed._replace(blocks=principle_sections(parsed.blocks, file.sections))
-
-
-def home_of_principles(library: "Library") -> tuple[str, str]:
-    """The file that an accepted principle goes in, which need not exist; and its section, if only that one binds."""
-    configured = library.config.principles
-    homes = []
-    for path, file in library.binding_files.items():
-        if file.scope.is_everywhere and not file.imported_by and not path.endswith((".yaml", ".yml")):
-            is_main_agent_file = file.role == "instructions" and stem(path) in ("agents", "claude")
-            if configured is not None or file.role == "principles" or is_main_agent_file:
-                homes.append((path, "".join(file.sections[:1])))
-    stating = {principle.place.path for principle in library.baseline.principles} if len(homes) > 1 else ()
-    homes.sort(key=lambda home: home[0] not in stating)  # an unfilled template comes last
-    named = map(selection.split_section, configured or ())
-    homes += [(path, title) for path, title in named if is_rules_text(path) and not set(path) & set("*?[")]
-    return homes[0] if homes else (DEFAULT_PRINCIPLES_PATH, "")
 
 
 def _discovered(library: "Library") -> dict[str, BindingFile]:

@@ -5,24 +5,24 @@ from collections.abc import Mapping, Sequence
 
 from interlore_ci.engine.check_change import check_base, check_staged
 from interlore_ci.engine.library import Library
-from interlore_ci.engine.pipeline import detect, detect_lessons, rank
+from interlore_ci.engine.pipeline import count_read, detect, detect_lessons, rank
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import WholeDocument
 from interlore_ci.engine.timeline import Timeline
-from interlore_ci.engine.workspace import Workspace
 from interlore_ci.model.result import CheckResult
 from interlore_ci.repo.trees import StagedTree
 
 __all__ = ["check_base", "check_hook", "check_paths", "check_staged"]
 
 
-def check_paths(workspace: Workspace, paths: Sequence[str]) -> CheckResult:
+def check_paths(session: Session, paths: Sequence[str]) -> CheckResult:
     """Every decision in these documents, as they are on disk."""
-    library = Library(workspace, workspace.work_tree)
+    library = Library(session, session.work_tree)
     subjects = whole_documents(library, paths)
-    candidates = detect(subjects, library, library.config.exceptions) + detect_lessons(subjects, library)
+    candidates = detect(session, subjects, library, library.config.exceptions) + detect_lessons(subjects, library)
     findings = rank(candidates, library)
-    counts = library.counts(len(subjects), sum(len(subject.facts.decisions) for subject in subjects))
-    return CheckResult(findings, counts, len(workspace.parsed), workspace.warnings, workspace.complete)
+    counts = count_read(library, len(subjects), sum(len(subject.facts.decisions) for subject in subjects))
+    return CheckResult(findings, counts, len(session.parsed), session.warnings, session.complete)
 
 
 def whole_documents(library: Library, paths: Sequence[str]) -> list[WholeDocument]:
@@ -32,16 +32,16 @@ def whole_documents(library: Library, paths: Sequence[str]) -> list[WholeDocumen
     return [WholeDocument(facts, library, timeline) for facts in documents]
 
 
-def check_hook(workspace: Workspace, files: Sequence[str], environ: Mapping[str, str] = os.environ) -> CheckResult:
+def check_hook(session: Session, files: Sequence[str], environ: Mapping[str, str] = os.environ) -> CheckResult:
     """Work out from pre-commit's file names and variables what is being checked."""
-    paths = set(map(workspace.relative, files)) or None
+    paths = set(map(session.relative, files)) or None
     start, end = environ.get("PRE_COMMIT_FROM_REF"), environ.get("PRE_COMMIT_TO_REF")
     if start and end:
-        return check_base(workspace, start, end, paths)
+        return check_base(session, start, end, paths)
     # Git sets this for the hooks of a commit. Nothing announces --all-files but a name that is not staged.
     if paths and "GIT_INDEX_FILE" not in environ:
-        head = workspace.commit_tree("HEAD")
+        head = session.commit_tree("HEAD")
         if not paths <= StagedTree(head).changes_from(head).keys():
-            library = Library(workspace, workspace.work_tree)
-            return check_paths(workspace, [path for path in library.sources if path in paths])
-    return check_staged(workspace, paths, count=False)
+            library = Library(session, session.work_tree)
+            return check_paths(session, [path for path in library.sources if path in paths])
+    return check_staged(session, paths, count=False)

@@ -7,10 +7,10 @@ from functools import cached_property
 from interlore_ci.documents.changes import in_force, what_is_new
 from interlore_ci.documents.discovery import is_document
 from interlore_ci.engine.library import Library
-from interlore_ci.engine.pipeline import detect, detect_lessons, rank
+from interlore_ci.engine.pipeline import count_read, detect, detect_lessons, rank
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.settings import Settings
 from interlore_ci.engine.subjects import ChangedDocument
-from interlore_ci.engine.workspace import Workspace
 from interlore_ci.model.document import Document, Facts
 from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.model.place import Notice
@@ -18,52 +18,54 @@ from interlore_ci.model.result import CheckResult, Counts
 from interlore_ci.repo.trees import CommitTree, StagedTree
 
 
-def check_staged(workspace: Workspace, only: Collection[str] | None = None, count: bool = True) -> CheckResult:
+def check_staged(session: Session, only: Collection[str] | None = None, count: bool = True) -> CheckResult:
     """Config, principles, rules and records are read as staged. Without `count`, only what is needed is read."""
-    git = workspace.need_git("checking staged changes (name files to check those instead)")
-    head = workspace.commit_tree("HEAD")
+    git = session.need_git("checking staged changes (name files to check those instead)")
+    head = session.commit_tree("HEAD")
     staged = StagedTree(head)
-    after = Library(workspace, staged)
-    before = Library(workspace, head, after.settings)
-    change = _Change(before, after, staged.changes_from(head), after)
+    after = Library(session, staged)
+    before = Library(session, head, after.settings)
+    change = _Change(session, before, after, staged.changes_from(head), after)
     if os.path.exists(os.path.join(git.git_dir, "MERGE_HEAD")):
-        change.merged = Library(workspace, workspace.commit_tree("MERGE_HEAD"), after.settings)
+        change.merged = Library(session, session.commit_tree("MERGE_HEAD"), after.settings)
     return change.check(only, count)
 
 
 def check_base(
-    workspace: Workspace, base: str, head: str | None = None, only: Collection[str] | None = None
+    session: Session, base: str, head: str | None = None, only: Collection[str] | None = None
 ) -> CheckResult:
     """What `head` (by default HEAD and whatever is staged) adds since it left `base`, judged by `base`.
 
     Where a shallow clone does not show the point at which they parted, the two trees are compared as they are.
     """
-    base_tree, head_tree = workspace.commit_tree(base), workspace.commit_tree(head or "HEAD")
+    base_tree, head_tree = session.commit_tree(base), session.commit_tree(head or "HEAD")
     tree = head_tree if head else StagedTree(head_tree)
     parted = base_tree.git.maybe("merge-base", base_tree.id, head_tree.id) or base_tree.id
-    start = base_tree if parted == base_tree.id else CommitTree(base_tree.git, parted, workspace.index)
-    authority = Library(workspace, base_tree, Settings(workspace, base_tree, lenient=True))
-    before = authority if start is base_tree else Library(workspace, start, authority.settings)
-    after = Library(workspace, tree, authority.settings)
-    change = _Change(before, after, tree.changes_from(start), authority)
+    start = base_tree if parted == base_tree.id else CommitTree(base_tree.git, parted, session.index)
+    authority = Library(session, base_tree, Settings(session, base_tree, lenient=True))
+    before = authority if start is base_tree else Library(session, start, authority.settings)
+    after = Library(session, tree, authority.settings)
+    change = _Change(session, before, after, tree.changes_from(start), authority)
     change.start = parted
-    if workspace.judge and after.config_path in change.changes:
-        _keep_from_judge(authority, Settings(workspace, tree, lenient=True).config.judge_exclude)
+    if session.judge and after.config_path in change.changes:
+        _keep_from_judge(session, authority, Settings(session, tree, lenient=True).config.judge_exclude)
     return change.check(only, count=True)
 
 
-def _keep_from_judge(authority: Library, globs: tuple[str, ...]) -> None:
+def _keep_from_judge(session: Session, authority: Library, globs: tuple[str, ...]) -> None:
     """What a change adds to `judge_exclude` holds at once, since sending cannot be undone. It does not go unseen."""
     added = tuple(glob for glob in globs if glob not in authority.config.judge_exclude)
-    authority.workspace.also_judge_exclude = added
+    session.also_judge_exclude = added
     if added:
         authority.warn(Notice("", f"this change keeps more from the judge: judge_exclude gains {', '.join(added)}"))
 
 
 class _Change:
-    def __init__(self, before: Library, after: Library, changes: Mapping[str, str], authority: Library) -> None:
+    def __init__(
+        self, session: Session, before: Library, after: Library, changes: Mapping[str, str], authority: Library
+    ) -> None:
         self.before, self.after, self.changes, self.authority = before, after, changes, authority
-        self.workspace = after.workspace
+        self.session = session
         self.start = "HEAD"  # the commit that `before` reads
         self.merged: Library | None = None  # the other parent of a merge in progress, whose decisions are not new
 
@@ -80,10 +82,8 @@ class _Change:
         candidates = self._conflicts(documents) + self._lessons(only)
         findings = rank(candidates, self.after, self.start) if candidates or count else []
         decisions = sum(len(facts.decisions) for facts in documents)
-        counts = self.authority.counts(len(documents), decisions) if count else Counts(len(documents), decisions)
-        return CheckResult(
-            findings, counts, len(self.workspace.parsed), self.workspace.warnings, self.workspace.complete
-        )
+        counts = count_read(self.authority, len(documents), decisions) if count else Counts(len(documents), decisions)
+        return CheckResult(findings, counts, len(self.session.parsed), self.session.warnings, self.session.complete)
 
     def _links_to_changes(self) -> dict[str, str]:
         """The documents that are links to a changed file, each with that file."""
@@ -115,15 +115,15 @@ class _Change:
 
     def _conflicts(self, documents: list[Facts]) -> list[Candidate]:
         subjects = self._subjects(documents)
-        findings = detect(subjects, self.authority, self.authority.config.exceptions)
+        findings = detect(self.session, subjects, self.authority, self.authority.config.exceptions)
         if not self._may_excuse_itself(documents):
             return findings
         # Judge it by the other side too. What is a conflict only before the change, the change has excused.
         in_hook = self.authority is self.after
         other = self.before if in_hook else self.after
-        exceptions = Settings(self.workspace, other.tree, lenient=True).config.exceptions
-        with self.workspace.muted():  # that side's missing files and stale rules are not the reader's to mend
-            others = detect(subjects, other, exceptions, may_ask=False)
+        exceptions = Settings(self.session, other.tree, lenient=True).config.exceptions
+        with self.session.muted():  # that side's missing files and stale rules are not the reader's to mend
+            others = detect(self.session, subjects, other, exceptions, may_ask=False)
         old, new = (others, findings) if in_hook else (findings, others)
         still = {_spot(finding): finding for finding in new if finding.confidence >= MODERATE}
         excused = {}
@@ -149,7 +149,7 @@ class _Change:
     @cached_property
     def _changes_principles(self) -> bool:
         """Whether it edits, adds or removes a binding file, be that only imported, or changes its scope."""
-        with self.workspace.muted():
+        with self.session.muted():
             before = self.before.baseline_version
         return before != self.after.baseline_version
 

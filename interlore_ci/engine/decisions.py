@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents.work_items import join_work_items
 from interlore_ci.engine.dating import Dating
@@ -105,6 +106,6 @@ def search(documents: Sequence[Listed], query: str, limit: int, library: Library
 
 def touched_principles(library: Library, text: str, path: str | None = None) -> list[Principle]:
     """The principles on the same topic, which says nothing of agreement. With `path`, only those that govern it."""
-    principles = [p for p in library.baseline.principles if path is None or p.scope.covers(path)]
+    principles = [p for p in baseline_of(library).principles if path is None or p.scope.covers(path)]
     index = SimilarityIndex([term_counts(principle.text) for principle in principles])
     return [principles[at] for at, score in index.nearest(term_counts(text), TOUCHED_PRINCIPLES) if score >= TOUCHES]

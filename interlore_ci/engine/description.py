@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.pipeline import detect
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.settings import Settings
 from interlore_ci.engine.subjects import ChangedDocument
-from interlore_ci.engine.workspace import Workspace
-from interlore_ci.ladder.privacy import sealed
 from interlore_ci.model.document import DESCRIPTION_PATH, Document
 from interlore_ci.model.finding import MODERATE, Candidate
+from interlore_ci.model.privacy import sealed
 from interlore_ci.repo.overlay import OverlayTree
 
 # A template's box that is left empty says what the change does not do.
@@ -18,13 +18,13 @@ _EMPTY_BOX = re.compile(r"(?m)^[ \t]{0,12}[-*+] \[ \].*")
 
 
 class Description:
-    def __init__(self, workspace: Workspace, base: str, head: str, number: int, text: str) -> None:
-        base_tree = workspace.commit_tree(base)
-        self._authority = Library(workspace, base_tree, Settings(workspace, base_tree, lenient=True))
+    def __init__(self, session: Session, base: str, head: str, number: int, text: str) -> None:
+        base_tree = session.commit_tree(base)
+        self._authority = Library(session, base_tree, Settings(session, base_tree, lenient=True))
         data = _EMPTY_BOX.sub("", text).encode("utf-8", "replace")
-        tree = OverlayTree(workspace.commit_tree(head), DESCRIPTION_PATH, data)
-        self.library = Library(workspace, tree, self._authority.settings)  # the head, with the description
-        self._number = number
+        tree = OverlayTree(session.commit_tree(head), DESCRIPTION_PATH, data)
+        self.library = Library(session, tree, self._authority.settings)  # the head, with the description
+        self._session, self._number = session, number
         self._is_empty = not data.strip()
 
     def conflicts(self, in_documents: Sequence[Candidate]) -> list[Candidate]:
@@ -36,7 +36,7 @@ class Description:
         facts = facts._replace(document=Document(DESCRIPTION_PATH, "plan", ticket=f"#{self._number}"))
         subject = ChangedDocument(facts, self._authority, self.library, {}, None)
         cited = {_rule(candidate) for candidate in in_documents if candidate.confidence >= MODERATE}
-        found = detect([subject], self._authority, ())
+        found = detect(self._session, [subject], self._authority, ())
         return [self._unexcused(candidate) for candidate in found if _rule(candidate) not in cited]
 
     def _unexcused(self, candidate: Candidate) -> Candidate:

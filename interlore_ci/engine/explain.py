@@ -6,17 +6,18 @@ from interlore_ci.documents.changes import WITHDRAWN
 from interlore_ci.engine.decisions import touched_principles
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.lookup import Reference, current_finding
-from interlore_ci.engine.workspace import Workspace
 from interlore_ci.model.document import Decision
+from interlore_ci.engine.session import Session
+from interlore_ci.ladder.local import events_of
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.result import Explanation
 
 
-def explain(workspace: Workspace, reference: Reference) -> Explanation:
-    library = Library(workspace, workspace.work_tree)
-    finding = current_finding(workspace, reference)
+def explain(session: Session, reference: Reference) -> Explanation:
+    library = Library(session, session.work_tree)
+    finding = current_finding(session, reference)
     finding_id = finding.id if finding else reference.finding_id
-    events = {event for event in library.settings.events if event.finding == finding_id and event.action}
+    events = {event for event in events_of(library) if event.finding == finding_id and event.action}
     history = sorted(events, key=lambda event: (event.time, event.action)) if finding_id else []
     path, line = finding.place[:2] if finding and not reference.path else (reference.path, reference.line)
     facts = library.facts(path) if path else None

@@ -7,8 +7,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from interlore_ci.detectors.drift import find_drift
+from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.engine.library import Library
-from interlore_ci.engine.workspace import Workspace
+from interlore_ci.engine.session import Session
 from interlore_ci.judge.backend import read_limits
 from interlore_ci.judge.naming import Naming, read_naming
 from interlore_ci.model.detector import Subject
@@ -20,7 +21,7 @@ from interlore_ci.text.stance import read_stance
 
 if TYPE_CHECKING:
     from interlore_ci.judge.reading import Reader
-    from interlore_ci.judge.session import Observer, Session
+    from interlore_ci.judge.session import JudgeSession, Observer
     from interlore_ci.judge.store import VerdictStore
 
 COMMIT_SECONDS = 45
@@ -28,93 +29,94 @@ PAUSE_SECONDS = 3600
 PATTERNS_WORDED = 5
 
 
-def named_judge(workspace: Workspace) -> Naming | None:
-    return read_naming(os.environ, workspace.git.settings() if workspace.git else {})
+def named_judge(session: Session) -> Naming | None:
+    return read_naming(os.environ, session.git.settings() if session.git else {})
 
 
-def start_judge(workspace: Workspace, observer: "Observer | None" = None, at_commit: bool = False) -> bool:
+def start_judge(session: Session, observer: "Observer | None" = None, at_commit: bool = False) -> bool:
     """Let the named judge be asked in this run. False if none is named, or if a commit may not wait for it."""
-    naming = named_judge(workspace)
-    if not naming or (at_commit and (not naming.at_commit or _is_paused(workspace))):
+    naming = named_judge(session)
+    if not naming or (at_commit and (not naming.at_commit or _is_paused(session))):
         return False
-    from interlore_ci.judge.session import Session
+    from interlore_ci.judge.session import JudgeSession
 
     limits = read_limits(os.environ)
     if at_commit:
         limits = limits._replace(deadline=min(limits.deadline, COMMIT_SECONDS))
-    workspace.judge = Session(naming.backend(), limits, workspace.verdicts_dir, workspace.warn, observer)
+    session.judge = JudgeSession(naming.backend(), limits, session.verdicts_dir, session.warn, observer)
     return True
 
 
-def pause_if_slow(workspace: Workspace) -> None:
+def pause_if_slow(session: Session) -> None:
     """After a commit waited in vain, the next ones do not."""
-    if not workspace.judge or not workspace.judge.out_of_time:
+    if not session.judge or not session.judge.out_of_time:
         return
     with suppress(OSError):
-        os.makedirs(workspace.verdicts_dir, exist_ok=True)
-        with open(_pause_file(workspace), "w", encoding="utf-8"):
-            workspace.warn(
-                Notice("", "commits will not wait for the judge for an hour; `interlore check` still asks it")
-            )
+        os.makedirs(session.verdicts_dir, exist_ok=True)
+        with open(_pause_file(session), "w", encoding="utf-8"):
+            session.warn(Notice("", "commits will not wait for the judge for an hour; `interlore check` still asks it"))
 
 
-def has_verdicts(workspace: Workspace) -> bool:
+def has_verdicts(session: Session) -> bool:
     """Whether the run has a judge to ask, or stored verdicts to show."""
-    return bool(workspace.judge) or (workspace.shows_verdicts and os.path.isdir(workspace.verdicts_dir))
+    return bool(session.judge) or (session.shows_verdicts and os.path.isdir(session.verdicts_dir))
 
 
-def ask_judge(subjects: Sequence[Subject], authority: Library, offline: Sequence[Candidate]) -> None:
-    if authority.workspace.judge:
-        reader(authority).ask(authority.workspace.judge, subjects, offline)
+def ask_judge(session: Session, subjects: Sequence[Subject], authority: Library, offline: Sequence[Candidate]) -> None:
+    if session.judge:
+        reader(session, authority).ask(session.judge, subjects, offline)
 
 
-def with_verdicts(subject: Subject, authority: Library, offline: Sequence[Candidate]) -> list[Candidate]:
+def with_verdicts(
+    session: Session, subject: Subject, authority: Library, offline: Sequence[Candidate]
+) -> list[Candidate]:
     """One document's offline candidates as the judge reviewed them, and those that only the judge saw."""
     from interlore_ci.judge.detector import Judge
 
-    judge = Judge(_store(authority.workspace))
+    judge = Judge(_store(session))
     # A document could talk the judge round, so a doubt must not turn a failing check green.
-    protected_from = {"digest": MODERATE, "issue": HIGH}.get(authority.workspace.fail_on, float("inf"))
+    protected_from = {"digest": MODERATE, "issue": HIGH}.get(session.fail_on, float("inf"))
     reviewed = [judge.reviewed(candidate, subject, authority, protected_from) for candidate in offline]
     return reviewed + judge.find(subject, authority)
 
 
-def reader(authority: Library) -> "Reader":
+def reader(session: Session, authority: Library) -> "Reader":
     from interlore_ci.judge.reading import Reader
 
-    workspace = authority.workspace
-    return Reader(authority, _store(workspace), (*authority.config.judge_exclude, *workspace.also_judge_exclude))
+    return Reader(authority, _store(session), (*authority.config.judge_exclude, *session.also_judge_exclude))
 
 
-def worded(session: "Session", patterns: list[Pattern], library: Library) -> list[Pattern]:
+def worded(judge: "JudgeSession", patterns: list[Pattern], library: Library) -> list[Pattern]:
     """The best proposals in the judge's words, where those pass the drift check."""
     proposed = [p for p in patterns if p.type == "emerging" and p.unique_decisions > 1 and p.confidence >= MODERATE]
-    texts = {id(pattern): _wording(session, pattern, library) for pattern in proposed[:PATTERNS_WORDED]}
+    texts = {id(pattern): _wording(judge, pattern, library) for pattern in proposed[:PATTERNS_WORDED]}
     return [pattern._replace(proposed_text=texts.get(id(pattern)) or pattern.proposed_text) for pattern in patterns]
 
 
-def _wording(session: "Session", pattern: Pattern, library: Library) -> str:
+def _wording(judge: "JudgeSession", pattern: Pattern, library: Library) -> str:
     from interlore_ci.judge.wording import WORDING_SCHEMA, read_wording, wording_prompt
 
     if any(matches(each.place.path, library.config.judge_exclude) for each in pattern.evidence + pattern.opposed):
         return ""
-    text = session.ask(wording_prompt(pattern), WORDING_SCHEMA, lambda reply: read_wording(reply, pattern)) or ""
+    text = judge.ask(wording_prompt(pattern), WORDING_SCHEMA, lambda reply: read_wording(reply, pattern)) or ""
     place = pattern.evidence[0].place
-    drift = find_drift(Document(place.path, "other"), [Decision(place, text, read_stance(text))], (), library.baseline)
+    drift = find_drift(
+        Document(place.path, "other"), [Decision(place, text, read_stance(text))], (), baseline_of(library)
+    )
     return "" if any(candidate.confidence >= MODERATE for candidate in drift) else text
 
 
-def _store(workspace: Workspace) -> "VerdictStore":
+def _store(session: Session) -> "VerdictStore":
     from interlore_ci.judge.store import VerdictStore
 
-    workspace.verdicts = workspace.verdicts or VerdictStore(workspace.verdicts_dir)
-    return workspace.verdicts
+    session.verdicts = session.verdicts or VerdictStore(session.verdicts_dir)
+    return session.verdicts
 
 
-def _is_paused(workspace: Workspace) -> bool:
-    path = _pause_file(workspace)
+def _is_paused(session: Session) -> bool:
+    path = _pause_file(session)
     return os.path.exists(path) and 0 <= time.time() - os.path.getmtime(path) < PAUSE_SECONDS
 
 
-def _pause_file(workspace: Workspace) -> str:
-    return os.path.join(workspace.verdicts_dir, "paused")
+def _pause_file(session: Session) -> str:
+    return os.path.join(session.verdicts_dir, "paused")

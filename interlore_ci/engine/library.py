@@ -4,23 +4,18 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
-from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents import selection
 from interlore_ci.documents.discovery import is_document, source_kind
 from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import document_text, read_document
-from interlore_ci.engine.binding_files import BindingFile, binding_part, find_binding_files, home_of_principles
-from interlore_ci.engine.renames import renames_since
+from interlore_ci.engine.binding_files import BindingFile, binding_part, find_binding_files
 from interlore_ci.engine.settings import Settings
 from interlore_ci.engine.workspace import Workspace
-from interlore_ci.ladder.steps import Situation
 from interlore_ci.model.config import CONFIG_PATH, Config
 from interlore_ci.model.document import Block, Facts, ParsedDocument
 from interlore_ci.model.errors import UnreadableDocumentError
-from interlore_ci.model.globs import matches
 from interlore_ci.model.place import Notice
-from interlore_ci.model.principle import Baseline, Principle, Scope
-from interlore_ci.model.result import Counts
+from interlore_ci.model.principle import RulesFile, Scope
 from interlore_ci.repo.trees import Tree, Wanted, blob_id
 
 T = TypeVar("T")
@@ -121,8 +116,10 @@ class Library:
     def read(self, path: str) -> bytes | None:
         return self.tree.read(path)
 
-    def memo(self, name: str, path: str, version: str, compute: Callable[[], T]) -> T:
-        return self.workspace.index.memo(name, path, version, compute)
+    def memo(
+        self, name: str, path: str, version: str, compute: Callable[[], T], keep: Callable[[T], bool] | None = None
+    ) -> T:
+        return self.workspace.index.memo(name, path, version, compute, keep)
 
     def once(self, compute: Callable[[Self], T]) -> T:
         if compute not in self._computed:
@@ -166,48 +163,10 @@ class Library:
         read = ((self.parse(path), file) for path, file in self.binding_files.items())
         return [binding_part(parsed, file) for parsed, file in read if parsed]
 
-    @cached_property
-    def baseline(self) -> Baseline:
-        index = self.workspace.index
-        baseline: Baseline | None = index.get("baseline", "", self.baseline_version)
-        if baseline is None:
-            from interlore_ci.detectors.baseline import build_baseline
-
-            files = self.binding_documents()
-            imported = [path for path, file in self.binding_files.items() if file.imported_by]
-            baseline = build_baseline(files, self.principle_scopes, self.settings.rules.rules, imported)
-            if len(files) == len(self.binding_files):  # otherwise the warning must come again
-                index.put("baseline", "", self.baseline_version, baseline)
-        self.workspace.warn(*baseline.warnings)
-        return baseline
-
-    @cached_property
-    def unruled(self) -> list[Principle]:
-        """The principles that a model could be asked about: they have no rule, and were not found to need none."""
-        from interlore_ci.detectors.rules.binding import principles_without_rule
-
-        skipped = {" ".join(text.split()) for text in self.settings.rules.skipped}
-        unruled = [p for p in principles_without_rule(self.baseline) if " ".join(p.text.split()) not in skipped]
-        return [principle for principle in unruled if not matches(principle.place.path, self.config.judge_exclude)]
+    @property
+    def imported_files(self) -> list[str]:
+        return [path for path, file in self.binding_files.items() if file.imported_by]
 
     @property
-    def principles_path(self) -> str:
-        """Where an accepted principle goes. The file need not exist."""
-        return home_of_principles(self)[0]
-
-    def situation(self, base: str = "HEAD") -> Situation:
-        """Of a local run on this tree, which is `base` or a change on top of it."""
-        return Situation(
-            exists=lambda path: self.tree.blob(path) is not None, renamed=renames_since(self.workspace, base)
-        )
-
-    def counts(self, documents: int, decisions: int) -> Counts:
-        log = record_log(self)
-        baseline, records = self.baseline, len(log.standing) if log else 0
-        rules = (
-            len(baseline.rules) + len(baseline.built_in),
-            records,
-            len(baseline.stale),
-            len(self.unruled),
-        )
-        return Counts(documents, decisions, len(baseline.principles), *rules)
+    def rules(self) -> RulesFile:
+        return self.settings.rules

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from interlore_ci.engine.check import check_paths, check_staged
 from interlore_ci.engine.library import Library
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import survey
-from interlore_ci.engine.workspace import Workspace
 from interlore_ci.ladder.identity import ID_LENGTH
 from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.errors import UsageError
@@ -24,8 +24,8 @@ class Reference(NamedTuple):
     line: int = 0
 
 
-def parse_reference(workspace: Workspace, text: str) -> Reference:
-    stored = load_proposals(workspace.root, workspace.index)
+def parse_reference(session: Session, text: str) -> Reference:
+    stored = load_proposals(session.root, session.index)
     proposals = stored["proposals"] if stored else []
     if named := next((proposal for proposal in proposals if proposal["id"].lower() == text.lower()), None):
         return Reference(text, named.get("finding") or "", named)
@@ -37,8 +37,8 @@ def parse_reference(workspace: Workspace, text: str) -> Reference:
     if not path or not line.isdecimal():
         raise UsageError(f"'{text}' is not a finding id, a proposal (p-001) or a place (docs/plans/search.md:12)")
     # Our output gives paths from the root, and people paste those in subfolders too.
-    for candidate in (workspace.relative(path), path):
-        if not candidate.startswith("../") and workspace.work_tree.blob(candidate) is not None:
+    for candidate in (session.relative(path), path):
+        if not candidate.startswith("../") and session.work_tree.blob(candidate) is not None:
             return Reference(text, path=candidate, line=int(line))
     raise UsageError(f"{path}: no such file in this repository")
 
@@ -48,7 +48,7 @@ def proposal_of(proposals: list[Proposal], finding_id: str) -> Proposal | None:
     return min(same, key=lambda proposal: not is_undecided(proposal), default=None)
 
 
-def current_finding(workspace: Workspace, reference: Reference) -> Finding | None:
+def current_finding(session: Session, reference: Reference) -> Finding | None:
     """The finding as it stands now, silent or not."""
     if not reference.finding_id and not reference.path:
         return None
@@ -59,16 +59,16 @@ def current_finding(workspace: Workspace, reference: Reference) -> Finding | Non
         return cited or finding.id == reference.finding_id
 
     return next(
-        (finding for search in _searches(workspace, reference) for finding in search() if is_meant(finding)), None
+        (finding for search in _searches(session, reference) for finding in search() if is_meant(finding)), None
     )
 
 
-def _searches(workspace: Workspace, reference: Reference) -> Iterator[Callable[[], list[Finding]]]:
+def _searches(session: Session, reference: Reference) -> Iterator[Callable[[], list[Finding]]]:
     """The cheapest first. The hook's findings come before all, since they are what a person has just seen."""
-    if workspace.git:
-        yield lambda: check_staged(workspace, count=False).findings
+    if session.git:
+        yield lambda: check_staged(session, count=False).findings
     if reference.path:
-        yield lambda: check_paths(workspace, [reference.path]).findings
-    yield lambda: survey(workspace).findings
+        yield lambda: check_paths(session, [reference.path]).findings
+    yield lambda: survey(session).findings
     if not reference.path:  # one of several that a scan shows as a single finding
-        yield lambda: check_paths(workspace, list(Library(workspace, workspace.work_tree).sources)).findings
+        yield lambda: check_paths(session, list(Library(session, session.work_tree).sources)).findings

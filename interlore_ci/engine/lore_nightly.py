@@ -6,6 +6,7 @@ from interlore_ci.engine.library import Library
 from interlore_ci.engine.lore import Lore
 from interlore_ci.engine.lore_sources import skipped
 from interlore_ci.ladder.identity import fresh_id
+from interlore_ci.ladder.local import events_of
 from interlore_ci.lore import freshness
 from interlore_ci.lore.confidence import contradicting_pairs
 from interlore_ci.lore.crossing import under_since
@@ -72,7 +73,7 @@ def _additions(lore: Lore, private: set[str]) -> Iterator[Candidate]:
 
 def _round(lore: Lore, newest: str) -> list[str]:
     """One finding while its draft is open; a new one once the file moves on, or evidence follows a person's answer."""
-    answered = {event.finding: event.time for event in lore.library.settings.events if event.kind != "intervention"}
+    answered = {event.finding: event.time for event in events_of(lore.library) if event.kind != "intervention"}
     subject = sorted(lore.file.catalogue.seen)
     while True:
         signature = _finding("lore-catalogue", subject, Place("", 1, 1, ""), "", "").signature

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from interlore_ci.documents.edit import add_to_section, mark_superseded
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.lookup import Reference, current_finding, proposal_of
+from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.proposal_drafts import draft_proposal
 from interlore_ci.engine.proposal_merge import add, set_status
 from interlore_ci.engine.scan import drafts_of
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import survey
-from interlore_ci.engine.workspace import Workspace
+from interlore_ci.ladder.local import events_of
 from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.errors import InterloreError, UsageError
 from interlore_ci.model.event import Event, Verb
@@ -37,17 +39,17 @@ class Recorded(NamedTuple):
     in_ledger: bool
 
 
-def answer(workspace: Workspace, reference: Reference, given: Answer) -> Recorded:
-    library = Library(workspace, workspace.work_tree)
-    events = library.settings.events
+def answer(session: Session, reference: Reference, given: Answer) -> Recorded:
+    library = Library(session, session.work_tree)
+    events = events_of(library)
     # A waiver is for the work item in front of the person, which need not be the one in a proposal.
     by_name = reference.proposal and (given.verb != "waive" or reference.proposal["id"] == reference.text)
-    finding = None if by_name else current_finding(workspace, reference)
+    finding = None if by_name else current_finding(session, reference)
     subject = _subject(reference, finding, events)
-    draft = _draft(workspace, finding) if finding else None
-    overturning = current_finding(workspace, reference) if given.supersede and by_name else finding
-    with workspace.lock():
-        stored = load_proposals(workspace.root, workspace.index) or empty_proposals()
+    draft = _draft(session, finding) if finding else None
+    overturning = current_finding(session, reference) if given.supersede and by_name else finding
+    with session.lock():
+        stored = load_proposals(session.root, session.index) or empty_proposals()
         proposal = _stored_proposal(stored, reference, finding)
         # In this order, a run that is killed half way can be run again.
         edited = []
@@ -55,15 +57,15 @@ def answer(workspace: Workspace, reference: Reference, given: Answer) -> Recorde
             edited = _supersede(library, proposal or draft or {}, overturning)
         elif given.verb == "accept":
             edited = _add_principle(library, proposal or draft or {}, given.text)
-        time = _after(workspace.now(), [event for event in events if subject and event.finding == subject.finding])
+        time = _after(session.now(), [event for event in events if subject and event.finding == subject.finding])
         event = subject._replace(time=time, action=given.verb, reason=given.reason) if subject else None
-        in_ledger = _record(workspace, event, has_fallback=bool(proposal or draft))
+        in_ledger = _record(session, event, has_fallback=bool(proposal or draft))
         if draft and not proposal and (not in_ledger or draft["type"] == "emerging"):
             (proposal,) = add(stored, [draft], time)
         if proposal:
             proposal.update({"proposed_text": given.text} if given.text else {})
             set_status(stored, proposal, given.verb, given.reason, time)
-            save_proposals(workspace.root, workspace.index, stored)
+            save_proposals(session.root, session.index, stored)
             edited.append(PROPOSALS_PATH)
     return Recorded(subject.finding if subject else "", proposal["id"] if proposal else "", edited, in_ledger)
 
@@ -83,9 +85,9 @@ def _subject(reference: Reference, finding: Finding | None, events: Sequence[Eve
     )
 
 
-def _draft(workspace: Workspace, finding: Finding) -> Proposal:
+def _draft(session: Session, finding: Finding) -> Proposal:
     if finding.type == "emerging":
-        return drafts_of([finding], survey(workspace))[0]
+        return drafts_of([finding], survey(session))[0]
     return draft_proposal([finding], None, {})
 
 
@@ -102,7 +104,7 @@ def _add_principle(library: Library, proposal: Proposal, wording: str | None) ->
     text = wording or proposal.get("proposed_text")
     if not text:
         return []
-    path = library.principles_path
+    path = principles_path(library)
     old = library.tree.read(path) or b""
     return _edit(library, path, old, add_to_section(old, proposal.get("proposed_section") or "", text, path))
 
@@ -140,15 +142,15 @@ def _edit(library: Library, path: str, old: bytes, new: bytes) -> list[str]:
     return [path]
 
 
-def _record(workspace: Workspace, event: Event | None, has_fallback: bool) -> bool:
-    if not workspace.git or not event:
+def _record(session: Session, event: Event | None, has_fallback: bool) -> bool:
+    if not session.git or not event:
         return False
     try:
-        append_events(workspace.git, [event])
+        append_events(session.git, [event])
     except InterloreError as error:
         if not has_fallback:
             raise
-        workspace.warn(Notice(PROPOSALS_PATH, f"the answer is kept only here, so commit this file: {error}"))
+        session.warn(Notice(PROPOSALS_PATH, f"the answer is kept only here, so commit this file: {error}"))
         return False
     return True
 

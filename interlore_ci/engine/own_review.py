@@ -6,6 +6,7 @@ from typing import NamedTuple
 from interlore_ci.engine.check import whole_documents
 from interlore_ci.engine.judging import reader
 from interlore_ci.engine.library import Library
+from interlore_ci.engine.session import Session
 from interlore_ci.judge.backend import JudgeError
 from interlore_ci.judge.verdicts import read_entries
 from interlore_ci.model.errors import BadFileError
@@ -20,8 +21,9 @@ class Prompt(NamedTuple):
     text: str
 
 
-def prompts(library: Library, paths: Sequence[str]) -> list[Prompt]:
-    judge_reader = reader(library)
+def prompts(session: Session, paths: Sequence[str]) -> list[Prompt]:
+    library = Library(session, session.work_tree)
+    judge_reader = reader(session, library)
     found = []
     for subject in whole_documents(library, paths):
         requests = judge_reader.requests(subject, CHARACTERS)
@@ -33,13 +35,14 @@ def prompts(library: Library, paths: Sequence[str]) -> list[Prompt]:
     return found
 
 
-def hand_in(library: Library, paths: Sequence[str], name: str, reply: str) -> None:
+def hand_in(session: Session, paths: Sequence[str], name: str, reply: str) -> None:
     """Store the conflicts whose quotes are true. `name` says where the reply came from."""
     try:
         entries = read_entries(reply)
     except JudgeError as error:
         raise BadFileError(name, None, str(error)) from None
-    judge_reader = reader(library)
+    library = Library(session, session.work_tree)
+    judge_reader = reader(session, library)
     subjects = whole_documents(library, paths)
     for number, entry in enumerate(entries, 1):
         counted = [judge_reader.hand_in(subject, entry, CHARACTERS) for subject in subjects]

@@ -4,29 +4,37 @@ from collections.abc import Iterable, Sequence
 
 from interlore_ci.detectors.drift import Drift
 from interlore_ci.detectors.exemptions import exempt
-from interlore_ci.detectors.reversals import Reversals
+from interlore_ci.detectors.principles import baseline_of, unruled_principles
+from interlore_ci.detectors.reversals import Reversals, record_log
 from interlore_ci.engine.judging import ask_judge, has_verdicts, with_verdicts
 from interlore_ci.engine.library import Library
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import CheckedDocument
+from interlore_ci.ladder.local import events_of, local_situation
 from interlore_ci.ladder.memory import fold
 from interlore_ci.ladder.steps import climb
 from interlore_ci.model.config import CATALOG_PATH, Exemption
 from interlore_ci.model.detector import Detector
 from interlore_ci.model.finding import Candidate, Finding
+from interlore_ci.model.result import Counts
 
 DETECTORS: tuple[Detector, ...] = (Drift(), Reversals())
 
 
 def detect(
-    subjects: Sequence[CheckedDocument], authority: Library, exceptions: Sequence[Exemption], may_ask: bool = True
+    session: Session,
+    subjects: Sequence[CheckedDocument],
+    authority: Library,
+    exceptions: Sequence[Exemption],
+    may_ask: bool = True,
 ) -> list[Candidate]:
     """The conflicts in these documents. Without `may_ask`, the judge gets no request."""
     found = [_offline(subject, authority) for subject in subjects]
-    judged = bool(subjects) and has_verdicts(authority.workspace)
+    judged = bool(subjects) and has_verdicts(session)
     if judged:
         if may_ask:
-            ask_judge(subjects, authority, _settled(subjects, found, exceptions))
-        found = [with_verdicts(subject, authority, own) for subject, own in zip(subjects, found, strict=True)]
+            ask_judge(session, subjects, authority, _settled(subjects, found, exceptions))
+        found = [with_verdicts(session, subject, authority, own) for subject, own in zip(subjects, found, strict=True)]
     candidates = _settled(subjects, found, exceptions)
     if judged:
         from interlore_ci.judge.detector import merged
@@ -59,6 +67,19 @@ def _settled(
     return settled
 
 
+def count_read(library: Library, documents: int, decisions: int) -> Counts:
+    baseline, log = baseline_of(library), record_log(library)
+    return Counts(
+        documents=documents,
+        decisions=decisions,
+        principles=len(baseline.principles),
+        rules=len(baseline.rules) + len(baseline.built_in),
+        records=len(log.standing) if log else 0,
+        stale_rules=len(baseline.stale),
+        unruled_principles=len(unruled_principles(library)),
+    )
+
+
 def rank(candidates: Iterable[Candidate], library: Library, start: str = "HEAD") -> list[Finding]:
     """The findings of a local run on `library`, which is the commit `start` or a change on top of it."""
-    return climb(candidates, fold(library.settings.events), library.situation(start))
+    return climb(candidates, fold(events_of(library)), local_situation(library, start))

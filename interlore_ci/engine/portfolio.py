@@ -7,7 +7,8 @@ from pathlib import Path
 
 from interlore_ci.engine.scan import scan
 from interlore_ci.engine.scan_json import scan_json
-from interlore_ci.engine.workspace import Progress, Workspace, open_workspace
+from interlore_ci.engine.session import Session
+from interlore_ci.engine.workspace import Progress
 from interlore_ci.model.errors import BadFileError, InterloreError, UsageError
 from interlore_ci.model.place import Notice
 from interlore_ci.portfolio.comparison import Comparison, compare
@@ -23,7 +24,7 @@ def habits(folder: Path) -> Habits:
     if not folder.exists():
         hint = Notice(str(folder), "no such folder; to compare repositories instead, run `interlore patterns REPO...`")
         history = history._replace(warnings=(hint,))
-    return analyse(history, Workspace.now()[:10])
+    return analyse(history, Session.now()[:10])
 
 
 def compare_projects(sources: Sequence[str], progress: Progress = iter) -> Comparison:
@@ -43,16 +44,16 @@ def compare_projects(sources: Sequence[str], progress: Progress = iter) -> Compa
             scans[source] = found
     names = Counter(found.name for found in scans.values())
     named = [found if names[found.name] == 1 else found._replace(name=source) for source, found in scans.items()]
-    return compare(named, failed, Workspace.now()[:10])
+    return compare(named, failed, Session.now()[:10])
 
 
 def _scan_folder(folder: str, progress: Progress) -> Scan:
-    workspace = open_workspace(folder)
-    if not os.path.samefile(workspace.root, folder):  # one project of a monorepo
-        workspace = Workspace(os.path.abspath(folder), None, None, None)
-    with workspace:
-        workspace.progress = progress
-        return read_scan(folder, scan_json(scan(workspace, write=False)), folder)
+    session = Session.open(folder)
+    if not os.path.samefile(session.root, folder):  # one project of a monorepo
+        session = Session(os.path.abspath(folder), None, None, None)
+    with session:
+        session.progress = progress
+        return read_scan(folder, scan_json(scan(session, write=False)), folder)
 
 
 def _saved_scan(file: str) -> Scan:

@@ -11,9 +11,10 @@ from interlore_ci.engine.report_privacy import without_weaknesses
 from interlore_ci.engine.report_proposals import pending_proposals
 from interlore_ci.engine.scan import Survey, scan
 from interlore_ci.engine.scan_json import scan_json
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.status import status
-from interlore_ci.engine.workspace import Workspace
 from interlore_ci.formats.report_values import Ladder, Links, Report
+from interlore_ci.ladder.local import events_of
 from interlore_ci.ladder.memory import fold
 from interlore_ci.model.finding import MODERATE, Cause, Pattern
 from interlore_ci.model.place import Notice
@@ -25,8 +26,8 @@ from interlore_ci.portfolio.support import Standing, standings
 STATED_CONFIDENCE = 0.3
 
 
-def build_report(workspace: Workspace, output_folder: str) -> Report:
-    result = scan(workspace, write=False)
+def build_report(session: Session, output_folder: str) -> Report:
+    result = scan(session, write=False)
     described = scan_json(result)
     repository = described["repository"]
     rejected = {pattern["tradeoff_axis"] for pattern in described["patterns"] if pattern["rejected"]}
@@ -36,11 +37,11 @@ def build_report(workspace: Workspace, output_folder: str) -> Report:
     lore = lore_freshness(found.library)
     return Report(
         name=repository["name"],
-        today=workspace.now()[:10],
+        today=session.now()[:10],
         commit=repository["commit"],
-        links=_links(workspace, forge_links(repository["remote"], repository["commit"]), output_folder),
+        links=_links(session, forge_links(repository["remote"], repository["commit"]), output_folder),
         counts=found.counts,
-        warnings=[*workspace.warnings, *([Notice("", result.stopped)] if result.stopped else [])],
+        warnings=[*session.warnings, *([Notice("", result.stopped)] if result.stopped else [])],
         proposals=pending_proposals(result.pending, found.findings),
         standings=_standings(found, patterns),
         patterns=patterns,
@@ -49,7 +50,7 @@ def build_report(workspace: Workspace, output_folder: str) -> Report:
             str(place): finding.type for finding in raised for place in (finding.place, *finding.candidate.evidence)
         },
         lore=lore,
-        ladder=_ladder(workspace, found),
+        ladder=_ladder(session, found),
     )
 
 
@@ -87,20 +88,20 @@ def _standings(found: Survey, patterns: Sequence[Pattern]) -> list[Standing]:
     return standings(found.baseline.principles, found.documents, patterns, holding, dismissed)
 
 
-def _ladder(workspace: Workspace, found: Survey) -> Ladder:
+def _ladder(session: Session, found: Survey) -> Ladder:
     silent = Counter(finding.cause.label for finding in found.findings if finding.rung == "silent")
-    outcomes = fold(found.library.settings.events).outcomes.values()
-    return Ladder(status(workspace).ladder, dict(silent.most_common()), list(outcomes)[::-1])
+    outcomes = fold(events_of(found.library)).outcomes.values()
+    return Ladder(status(session).ladder, dict(silent.most_common()), list(outcomes)[::-1])
 
 
-def _links(workspace: Workspace, forge: FileLinks | None, output_folder: str) -> Links:
-    root = os.path.realpath(workspace.root)
+def _links(session: Session, forge: FileLinks | None, output_folder: str) -> Links:
+    root = os.path.realpath(session.root)
     try:
         way = os.path.relpath(root, output_folder).replace(os.sep, "/")
     except ValueError:  # another drive
         way = "."
     relative = FileLinks("" if way == "." else quote(f"{way}/", errors="surrogateescape"))
-    if not forge or not workspace.git:
+    if not forge or not session.git:
         return Links(relative)
-    changes = workspace.git.text("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    changes = session.git.text("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
     return Links(relative, forge, frozenset(entry[3:] for entry in changes.split("\0")))

@@ -5,11 +5,11 @@ from collections import Counter
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.lore import Lore
 from interlore_ci.formats.report_values import AgedLesson, Freshness
-from interlore_ci.ladder.privacy import WITHHELD
 from interlore_ci.lore import freshness
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.model.lore import STATES
 from interlore_ci.model.place import Notice
+from interlore_ci.model.privacy import WITHHELD
 
 
 def lore_freshness(library: Library) -> Freshness | None:

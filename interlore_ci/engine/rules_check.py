@@ -1,6 +1,7 @@
 """`rules check`: each rule against its own examples, and against the repository's past decisions."""
 
 from interlore_ci.detectors.drift.clauses import opening_of
+from interlore_ci.detectors.principles import baseline_of, unruled_principles
 from interlore_ci.detectors.rules.binding import build_matcher, fires, locate
 from interlore_ci.detectors.rules.scoring import rule_hits
 from interlore_ci.documents.changes import in_force
@@ -17,7 +18,7 @@ NOISY_SHARE = 0.01
 
 
 def check_rules(library: Library) -> RulesReport:
-    baseline = library.baseline
+    baseline = baseline_of(library)
     files = library.binding_documents()
     located = [pair for pair in locate(baseline.rules, files, baseline.principles, library.principle_scopes) if pair[1]]
     matcher = build_matcher(located)
@@ -46,4 +47,4 @@ def check_rules(library: Library) -> RulesReport:
     ]
     stale = [rule.quotes[0] for rule in baseline.stale]
     decisions = sum(len(facts.decisions) for facts in documents)
-    return RulesReport(reports, stale, [principle.place for principle in library.unruled], decisions)
+    return RulesReport(reports, stale, [principle.place for principle in unruled_principles(library)], decisions)

@@ -5,13 +5,14 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from interlore_ci.detectors.principles import baseline_of, unruled_principles
 from interlore_ci.detectors.rules.binding import fires, locate, principles_without_rule
 from interlore_ci.documents.safe_yaml import load_yaml
 from interlore_ci.engine.library import Library
 from interlore_ci.judge.backend import JudgeError
 from interlore_ci.judge.reply import find_object
 from interlore_ci.judge.rule_request import RULES_SCHEMA, label, rule_label, rules_prompt
-from interlore_ci.judge.session import Session
+from interlore_ci.judge.session import JudgeSession
 from interlore_ci.model.errors import BadFileError, UsageError
 from interlore_ci.model.globs import matches
 from interlore_ci.model.place import shorten
@@ -34,7 +35,7 @@ class Imported(NamedTuple):
 
 
 def prompt_for(library: Library, asked: Sequence[Principle]) -> str:
-    baseline = library.baseline
+    baseline = baseline_of(library)
     if not baseline.principles:
         raise UsageError("no principles were found; write a PHILOSOPHY.md, or name your file in the config")
     texts = {principle.text for principle in asked}
@@ -63,8 +64,8 @@ def read_reply(name: str, text: str) -> dict[str, Any]:
     return reply
 
 
-def compile_rules(library: Library, judge: Session, prune: bool) -> Imported:
-    asked, replies = library.unruled, []
+def compile_rules(library: Library, judge: JudgeSession, prune: bool) -> Imported:
+    asked, replies = unruled_principles(library), []
     for start in range(0, len(asked), PRINCIPLES_A_CALL)[: judge.limits.calls]:
         prompt = prompt_for(library, asked[start : start + PRINCIPLES_A_CALL])
         replies.append(judge.ask(prompt, RULES_SCHEMA, lambda text: find_object(text, "rules")))
@@ -74,9 +75,9 @@ def compile_rules(library: Library, judge: Session, prune: bool) -> Imported:
 def import_rules(library: Library, replies: Sequence[Mapping[str, Any]], prune: bool) -> Imported:
     """Add the sound rules for principles that have none. Only the reply to `--mend` replaces a rule."""
     workspace = library.workspace
-    by_label = {label(principle): principle for principle in library.baseline.principles}
-    replaceable = {rule_label(rule): rule for rule in library.baseline.rules}
-    outgoing = list(library.baseline.stale) if prune else []
+    by_label = {label(principle): principle for principle in baseline_of(library).principles}
+    replaceable = {rule_label(rule): rule for rule in baseline_of(library).rules}
+    outgoing = list(baseline_of(library).stale) if prune else []
     added: list[Rule] = []
     refused = []
     for number, entry in enumerate((entry for reply in replies for entry in _listed(reply["rules"])), 1):
@@ -88,7 +89,9 @@ def import_rules(library: Library, replies: Sequence[Mapping[str, Any]], prune: 
         except ValueError as error:
             refused.append(f"rule {number}: {error}")
     named = (by_label.get(str(name)) for reply in replies for name in _listed(reply.get("skipped")))
-    skipped = [principle.text for principle in dict.fromkeys(named) if principle and principle in library.unruled]
+    skipped = [
+        principle.text for principle in dict.fromkeys(named) if principle and principle in unruled_principles(library)
+    ]
     with workspace.lock():
         data = read_file(workspace.root, RULES_PATH)
         stored = parse_rules(data or b"")
@@ -96,7 +99,9 @@ def import_rules(library: Library, replies: Sequence[Mapping[str, Any]], prune: 
         dropped = {number for number, rule in enumerate(stored) if rule in outgoing}
         if added or skipped or dropped:
             write_atomic(workspace.root, RULES_PATH, edit_rules(data, added, skipped, dropped))
-    return Imported(len(added), len(skipped), len(dropped), refused, len(Library(workspace, library.tree).unruled))
+    return Imported(
+        len(added), len(skipped), len(dropped), refused, len(unruled_principles(Library(workspace, library.tree)))
+    )
 
 
 def _listed(value: object) -> list[Any]:
@@ -123,10 +128,12 @@ def _rule(entry: object, by_label: Mapping[str, Principle]) -> Rule:
 def _checked(rule: Rule, library: Library, is_new: bool) -> Rule:
     about = f'("{shorten(rule.quotes[0], 60)}")'
     files = library.binding_documents()
-    quoted = {principle for _, found in locate([rule], files, library.baseline.principles, {}) for principle in found}
+    quoted = {
+        principle for _, found in locate([rule], files, baseline_of(library).principles, {}) for principle in found
+    }
     if not quoted:
         raise ValueError(f"its quotes are not in the principles files {about}")
-    ruled = set(library.baseline.principles) - set(principles_without_rule(library.baseline))
+    ruled = set(baseline_of(library).principles) - set(principles_without_rule(baseline_of(library)))
     if is_new and quoted <= ruled:
         raise ValueError(f"its principle has a rule already, which is kept {about}")
     if rule.violations and not any(fires(rule, text) for text in rule.violations):

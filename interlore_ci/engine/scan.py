@@ -7,8 +7,8 @@ from typing import NamedTuple
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.proposal_drafts import Origin, draft_proposal
 from interlore_ci.engine.proposal_merge import current_proposals, merge
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import Survey, survey
-from interlore_ci.engine.workspace import Workspace
 from interlore_ci.model.finding import Cause, Finding
 from interlore_ci.model.proposal import Proposal, pending
 from interlore_ci.model.result import ScanStats
@@ -30,23 +30,23 @@ class ScanResult(NamedTuple):
     wrote: bool = False
 
 
-def scan(workspace: Workspace, write: bool = True) -> ScanResult:
-    library = Library(workspace, workspace.work_tree)
-    found = survey(workspace, library)
+def scan(session: Session, write: bool = True) -> ScanResult:
+    library = Library(session, session.work_tree)
+    found = survey(session, library)
     if stopped := _too_few(len(found.documents)):
         return ScanResult(found._replace(patterns=[], findings=[]), ScanStats(len(found.documents)), [], stopped)
     origins = _origins(found)
     shown = [finding for finding in found.findings if finding.level != "silent" and finding.type != "lesson"]
     drafts = drafts_of(shown, found)
-    with workspace.lock():
-        stored = current_proposals(workspace) or empty_proposals()
-        new = merge(stored, drafts, origins, lambda path: library.tree.blob(path) is not None, workspace.now())
+    with session.lock():
+        stored = current_proposals(session) or empty_proposals()
+        new = merge(stored, drafts, origins, lambda path: library.tree.blob(path) is not None, session.now())
         stats = _stats(found, new)
-        stored["last_scan"] = workspace.now()
+        stored["last_scan"] = session.now()
         kept = ("artifacts_scanned", "patterns_detected", "proposals_generated", "conforming_patterns")
         stored["scan_stats"] = (stored.get("scan_stats") or {}) | {key: getattr(stats, key) for key in kept}
         if write:
-            save_proposals(workspace.root, workspace.index, stored)
+            save_proposals(session.root, session.index, stored)
     return ScanResult(found, stats, pending(stored), "", "" if library.principle_scopes else NO_PRINCIPLES, write)
 
 

@@ -4,25 +4,18 @@ import os
 import posixpath
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from interlore_ci.documents.reader import document_text
 from interlore_ci.engine.workspace import Workspace
 from interlore_ci.model.config import CONFIG_PATH, PROPOSALS_PATH, RULES_PATH, Config
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
-from interlore_ci.model.event import Event
 from interlore_ci.model.place import Notice
-from interlore_ci.model.principle import Rule
+from interlore_ci.model.principle import RulesFile
 from interlore_ci.repo.files import read_file
-from interlore_ci.repo.ledger import read_events
 from interlore_ci.repo.trees import StagedTree, Tree, blob_id
 
 T = TypeVar("T")
-
-
-class RulesFile(NamedTuple):
-    rules: tuple[Rule, ...] = ()
-    skipped: tuple[str, ...] = ()
 
 
 class Settings:
@@ -73,18 +66,9 @@ class Settings:
 
         return self._load(RULES_PATH, lambda: self._rules_data, parse, RulesFile())
 
-    @cached_property
-    def events(self) -> list[Event]:
-        """The ledger as last fetched, and what the proposals file records."""
-
-        def parse(data: bytes) -> list[Event]:
-            from interlore_ci.repo.proposals import parse_proposals, proposal_events
-
-            return proposal_events(parse_proposals(data, self._workspace.index))
-
-        git = self._workspace.git
-        recorded: list[Event] = self._load(PROPOSALS_PATH, self._proposals_data, parse, [])
-        return (read_events(git) if git else []) + recorded
+    def from_proposals(self, parse: Callable[[bytes], T], default: T) -> T:
+        """What `parse` makes of the proposals file."""
+        return self._load(PROPOSALS_PATH, self._proposals_data, parse, default)
 
     @cached_property
     def _rules_data(self) -> bytes | None:

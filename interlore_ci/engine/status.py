@@ -4,9 +4,11 @@ import os
 from collections import Counter
 
 from interlore_ci.engine.library import Library
+from interlore_ci.engine.pipeline import count_read
 from interlore_ci.engine.proposal_merge import current_proposals
-from interlore_ci.engine.workspace import Workspace
+from interlore_ci.engine.session import Session
 from interlore_ci.judge.naming import read_naming
+from interlore_ci.ladder.local import events_of
 from interlore_ci.ladder.memory import fold
 from interlore_ci.ladder.steps import issues_this_week
 from interlore_ci.model.event import DUPLICATE
@@ -14,15 +16,15 @@ from interlore_ci.model.proposal import ProposalFile, is_undecided, pending
 from interlore_ci.model.status import JudgeRecord, LadderRecord, ProposalRecord, Status
 
 
-def status(workspace: Workspace) -> Status:
-    library = Library(workspace, workspace.work_tree)
-    stored = current_proposals(workspace)
-    counts = library.counts(len(library.sources), 0)
-    return Status(_proposals(stored) if stored else None, _ladder(library), counts, named_judge(workspace))
+def status(session: Session) -> Status:
+    library = Library(session, session.work_tree)
+    stored = current_proposals(session)
+    counts = count_read(library, len(library.sources), 0)
+    return Status(_proposals(stored) if stored else None, _ladder(library), counts, named_judge(session))
 
 
-def named_judge(workspace: Workspace) -> JudgeRecord | None:
-    naming = read_naming(os.environ, workspace.git.settings() if workspace.git else {})
+def named_judge(session: Session) -> JudgeRecord | None:
+    naming = read_naming(os.environ, session.git.settings() if session.git else {})
     if not naming:
         return None
     return JudgeRecord(naming.label, naming.model or None, naming.source, naming.at_commit)
@@ -51,7 +53,7 @@ def _proposals(stored: ProposalFile) -> ProposalRecord:
 
 
 def _ladder(library: Library) -> LadderRecord:
-    memory = fold(library.settings.events)
+    memory = fold(events_of(library))
     verbs = Counter(event.action for event in memory.outcomes.values())
     duplicates = sum(event.action == "waive" and event.reason == DUPLICATE for event in memory.outcomes.values())
     judged = len(memory.outcomes) - duplicates

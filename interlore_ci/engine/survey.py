@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from interlore_ci.detectors.drift import Drift
+from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import profiles_of
 from interlore_ci.documents.work_items import join_work_items
 from interlore_ci.engine.judging import worded
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.lore_nightly import catalogue_findings
-from interlore_ci.engine.pipeline import detect, rank
+from interlore_ci.engine.pipeline import count_read, detect, rank
+from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.read_ahead import read_ahead
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import WholeDocument
 from interlore_ci.engine.timeline import Timeline
-from interlore_ci.engine.workspace import Workspace
 from interlore_ci.ladder.amendments import gather
+from interlore_ci.ladder.local import events_of, local_situation
 from interlore_ci.ladder.memory import fold
 from interlore_ci.model.document import Facts
 from interlore_ci.model.finding import Candidate, Finding, Pattern
@@ -47,10 +50,10 @@ class Survey(NamedTuple):
     complete: bool = True  # False if the judge was asked and did not answer for every document
 
 
-def survey(workspace: Workspace, library: Library | None = None) -> Survey:
+def survey(session: Session, library: Library | None = None) -> Survey:
     """Of the work tree, unless a library of another tree is given."""
-    library = library or Library(workspace, workspace.work_tree)
-    memory, baseline = fold(library.settings.events), library.baseline
+    library = library or Library(session, session.work_tree)
+    memory, baseline = fold(events_of(library)), baseline_of(library)
     catalogue = load_catalogue(library.config.tradeoffs)
     timeline = Timeline(library)
     read = _read_all(library, catalogue, timeline)
@@ -60,13 +63,13 @@ def survey(workspace: Workspace, library: Library | None = None) -> Survey:
         for facts, choices in read
     ]
     patterns = find_patterns(documents, baseline, catalogue)
-    if workspace.judge:
-        patterns = worded(workspace.judge, patterns, library)
-    candidates = gather(_conflicts(documents, library, timeline), memory, library.situation())
+    if session.judge:
+        patterns = worded(session.judge, patterns, library)
+    candidates = gather(_conflicts(session, documents, library, timeline), memory, local_situation(library))
     for pattern in patterns:
         if pattern.type == "emerging" and pattern.classification != "nascent":
-            candidates.append(pattern_finding(pattern, library.principles_path))
-    counts = library.counts(len(documents), sum(len(document.facts.decisions) for document in documents))
+            candidates.append(pattern_finding(pattern, principles_path(library)))
+    counts = count_read(library, len(documents), sum(len(document.facts.decisions) for document in documents))
     findings = rank(candidates + catalogue_findings(library), library)
     return Survey(
         library,
@@ -75,27 +78,29 @@ def survey(workspace: Workspace, library: Library | None = None) -> Survey:
         patterns,
         findings,
         counts,
-        len(workspace.parsed),
-        workspace.warnings,
-        workspace.complete,
+        len(session.parsed),
+        session.warnings,
+        session.complete,
     )
 
 
-def _conflicts(documents: Sequence[Surveyed], library: Library, timeline: Timeline) -> list[Candidate]:
+def _conflicts(
+    session: Session, documents: Sequence[Surveyed], library: Library, timeline: Timeline
+) -> list[Candidate]:
     """Each has its document's work item as its first work key."""
     # The judge reads only so many documents in a run, and the newest matter most.
     newest_first = sorted(documents, key=lambda each: each.date or "9999", reverse=True)
     subjects = [WholeDocument(document.facts, library, timeline) for document in newest_first]
     work_items = {document.facts.document.path: document.work_item for document in documents}
     candidates = []
-    for candidate in detect(subjects, library, library.config.exceptions):
+    for candidate in detect(session, subjects, library, library.config.exceptions):
         keys = dict.fromkeys((work_items[candidate.place.path], *candidate.work_keys))
         candidates.append(candidate._replace(work_keys=tuple(keys)))
     return candidates
 
 
 def _read_all(library: Library, catalogue: Catalogue, timeline: Timeline) -> list[tuple[Facts, Choices]]:
-    workspace, sources = library.workspace, library.sources
+    session, sources = library.workspace, library.sources
     facet = f"choices {blob_id(ascii(library.config.tradeoffs).encode())}"
     has_records = bool(library.record_files)
 
@@ -116,8 +121,8 @@ def _read_all(library: Library, catalogue: Catalogue, timeline: Timeline) -> lis
         for facts, _ in list(filter(None, map(read_new, paths))):
             Drift().find(WholeDocument(facts, library, timeline), library)
 
-    new = {path: None for path, blob in sources.items() if not workspace.index.has(facet, path, blob)}
-    read_ahead(workspace, list(new), read_batch)
-    results = [(read_new if path in new else read)(path) for path in workspace.progress(list(sources))]
-    workspace.index.forget_others({*sources, *library.principle_scopes})
+    new = {path: None for path, blob in sources.items() if not session.index.has(facet, path, blob)}
+    read_ahead(session, list(new), read_batch)
+    results = [(read_new if path in new else read)(path) for path in session.progress(list(sources))]
+    session.index.forget_others({*sources, *library.principle_scopes})
     return list(filter(None, results))

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.place import Notice
@@ -13,10 +13,6 @@ from interlore_ci.repo.files import locked
 from interlore_ci.repo.git import Git
 from interlore_ci.repo.index import Index
 from interlore_ci.repo.trees import CommitTree, Tree
-
-if TYPE_CHECKING:
-    from interlore_ci.judge.session import Session
-    from interlore_ci.judge.store import VerdictStore
 
 Progress = Callable[[Sequence[str]], Iterable[str]]
 
@@ -28,15 +24,24 @@ class Workspace:
         self.root, self.git = root, git
         self.cache_dir = os.path.abspath(cache_dir) if cache_dir else None
         self.index = Index(self.cache_dir or (self.state_dir if git else None))
-        self.judge: Session | None = None  # set where this run may ask one
-        self.verdicts: VerdictStore | None = None  # opened on first need
-        self.shows_verdicts = True
-        self.also_judge_exclude: tuple[str, ...] = ()  # what a pull request itself keeps from the judge
-        self.fail_on = "never"
         self.config_path = config_path  # None: the usual place
         self.progress: Progress = iter  # wraps the paths of a long loop
         self.parsed: set[str] = set()
         self._warnings: dict[Notice, None] = {}
+
+    @classmethod
+    def open(
+        cls, cwd: str = ".", cache_dir: str | None = None, config_path: str | None = None, offline: bool = False
+    ) -> Self:
+        """`config_path` is relative to `cwd`. `offline` stops a partial clone from fetching objects."""
+        cwd = os.path.abspath(cwd)
+        if not os.path.isdir(cwd):
+            raise UsageError(f"{cwd}: no such folder")
+        git = Git.find(cwd, offline)
+        workspace = cls(git.root if git else cwd, git, cache_dir, None)
+        if config_path:
+            workspace.config_path = workspace.relative(os.path.join(cwd, config_path))
+        return workspace
 
     def __enter__(self) -> Self:
         return self
@@ -98,30 +103,8 @@ class Workspace:
         cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser(os.path.join("~", ".cache"))
         return os.path.join(cache, "interlore")
 
-    @property
-    def verdicts_dir(self) -> str:
-        return os.path.join(self.cache_dir or self.state_dir, "verdicts")
-
-    @property
-    def complete(self) -> bool:
-        return not self.judge or self.judge.complete
-
     def relative(self, argument: str) -> str:
         """A path as typed, from the current folder, as a path from the root. It starts with `..` if it is outside."""
         folder, name = os.path.split(os.path.abspath(argument))
         real = os.path.join(os.path.realpath(folder), name)
         return os.path.relpath(real, os.path.realpath(self.root)).replace(os.sep, "/")
-
-
-def open_workspace(
-    cwd: str = ".", cache_dir: str | None = None, config_path: str | None = None, offline: bool = False
-) -> Workspace:
-    """`config_path` is relative to `cwd`. `offline` stops a partial clone from fetching objects."""
-    cwd = os.path.abspath(cwd)
-    if not os.path.isdir(cwd):
-        raise UsageError(f"{cwd}: no such folder")
-    git = Git.find(cwd, offline)
-    workspace = Workspace(git.root if git else cwd, git, cache_dir, None)
-    if config_path:
-        workspace.config_path = workspace.relative(os.path.join(cwd, config_path))
-    return workspace

@@ -8,10 +8,10 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from interlore_ci.formats.inert import code_span, inert
-from interlore_ci.ladder.privacy import for_public
 from interlore_ci.model.document import DESCRIPTION_PATH
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.place import Notice, Place, shorten
+from interlore_ci.model.privacy import for_public
 from interlore_ci.model.result import Counts
 
 SUMMARY_LIMIT = 250_000  # characters; the runner drops a job summary of more than 1 MiB

@@ -7,10 +7,10 @@ from interlore_ci.formats.inert import code_span, inert_title
 from interlore_ci.formats.markdown import Links, render_to_fit
 from interlore_ci.ladder.groups import as_one, shown_groups
 from interlore_ci.ladder.memory import CALIBRATION_WINDOW
-from interlore_ci.ladder.privacy import for_public
 from interlore_ci.model.config import RULES_PATH
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.place import shorten
+from interlore_ci.model.privacy import for_public
 from interlore_ci.model.result import Counts
 
 TEXT_LIMIT = 25_000  # of the 65,536 characters that GitHub takes; the marker gets the rest

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from interlore_ci.detectors.drift import is_security
+from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import acknowledges
 from interlore_ci.detectors.reversals.profile import record_title
 from interlore_ci.detectors.signature import conflict_signature
@@ -188,7 +189,7 @@ def _signature(kind: str, claim: Claim, work_item: str, authority: Snapshot) -> 
         against = f"{record_title(claim.record.document)}. {claim.record.place.excerpt}"
     else:
         against = claim.rule.block.text
-        for principle in authority.baseline.principles:
+        for principle in baseline_of(authority).principles:
             if principle.place.path == claim.rule.path and claim.rule.holds(principle.place.line):
                 against = principle.restates or principle.text
     return conflict_signature(kind, Stance((), ()), against)._replace(chosen=(f"work:{work_item}",))

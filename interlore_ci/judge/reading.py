@@ -9,7 +9,7 @@ from interlore_ci.judge.passages import Passage, digest, passage_at, read_passag
 from interlore_ci.judge.prompts import fill
 from interlore_ci.judge.rulebook import Rulebook
 from interlore_ci.judge.second_request import Claim, SecondRequest
-from interlore_ci.judge.session import Question, Session
+from interlore_ci.judge.session import JudgeSession, Question
 from interlore_ci.judge.store import BY_JUDGE, BY_OFFLINE, BY_REPLY, StoredVerdict, VerdictStore
 from interlore_ci.judge.verdicts import SCHEMA, Verdict, read_entries, verified
 from interlore_ci.model.detector import Snapshot, Subject
@@ -38,7 +38,7 @@ class Reader:
         changed = changed_passages(subject) if self.may_send(subject.path) else []
         return first_requests(subject, changed, self._rulebook, self.may_send, characters) if changed else []
 
-    def ask(self, session: Session, subjects: Sequence[Subject], offline: Sequence[Candidate]) -> None:
+    def ask(self, session: JudgeSession, subjects: Sequence[Subject], offline: Sequence[Candidate]) -> None:
         """Have the judge read what it has not read, and argue the other side of each conflict, offline ones too."""
         subjects = [subject for subject in subjects if self.may_send(subject.path)]
         for subject in subjects:
@@ -66,7 +66,7 @@ class Reader:
                 return True
         return False
 
-    def _unread_key(self, session: Session, subject: Subject) -> str:
+    def _unread_key(self, session: JudgeSession, subject: Subject) -> str:
         """Names the document's changes and all that binds it. Empty if the judge has read those."""
         authority = self._authority
         files = [*authority.principle_scopes, *(record.document.path for record in self._rulebook.records(subject))]
@@ -81,7 +81,9 @@ class Reader:
         part = digest(whole, *(passage.key for passage in changed_passages(subject)))
         return "" if session.has_read(part) else part
 
-    def _first_questions(self, session: Session, subject: Subject, key: str, requests: list[Request]) -> list[Question]:
+    def _first_questions(
+        self, session: JudgeSession, subject: Subject, key: str, requests: list[Request]
+    ) -> list[Question]:
         open_requests = {request.prompt for request in requests}
         if not requests:
             session.mark_read(key)

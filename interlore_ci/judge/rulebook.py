@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from operator import add
 from typing import TYPE_CHECKING
 
+from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents.principles.cues import has_phrase
 from interlore_ci.judge.passages import Passage, passages_of, read_passages
@@ -48,7 +49,7 @@ class Rulebook:
             return self.principles(path)
         lines = {
             principle.place.line
-            for principle in self.authority.baseline.principles
+            for principle in baseline_of(self.authority).principles
             if principle.place.path == path and _is_firm(principle)
         }
         return [passage for passage in self.principles(path) if passage.block.line in lines]

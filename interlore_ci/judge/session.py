@@ -34,7 +34,7 @@ class Observer(Protocol):
     def finished(self) -> None: ...
 
 
-class Session:
+class JudgeSession:
     def __init__(
         self, backend: Backend, limits: Limits, folder: str, warn: Callable[[Notice], None], observer: Observer | None
     ) -> None:

@@ -7,7 +7,7 @@ from interlore_ci.model.config import Config
 from interlore_ci.model.document import Block, Facts, ParsedDocument
 from interlore_ci.model.finding import Candidate
 from interlore_ci.model.place import Notice
-from interlore_ci.model.principle import Baseline, Scope
+from interlore_ci.model.principle import RulesFile, Scope
 
 T = TypeVar("T")
 
@@ -22,8 +22,11 @@ class Snapshot(Protocol):
     def config_path(self) -> str: ...
 
     @property
-    def baseline(self) -> Baseline:
-        """The principles and rules in force."""
+    def rules(self) -> RulesFile: ...
+
+    @property
+    def imported_files(self) -> list[str]:
+        """The binding files that bind because an agent's instructions bring them in."""
 
     @property
     def baseline_version(self) -> str: ...
@@ -39,6 +42,8 @@ class Snapshot(Protocol):
     @property
     def sources(self) -> Mapping[str, str]:
         """Every decision document, with its blob id."""
+
+    def binding_documents(self) -> list[ParsedDocument]: ...
 
     def is_instructions(self, path: str) -> bool:
         """Whether a binding file is written for coding agents."""
@@ -59,7 +64,9 @@ class Snapshot(Protocol):
     def facet(self, name: str, path: str, compute: Callable[[ParsedDocument], T], warn: bool = True) -> T | None:
         """`compute` of one document, from the cache where that has it."""
 
-    def memo(self, name: str, path: str, version: str, compute: Callable[[], T]) -> T:
+    def memo(
+        self, name: str, path: str, version: str, compute: Callable[[], T], keep: Callable[[T], bool] | None = None
+    ) -> T:
         """`compute()`, from the cache while `version` stays the same."""
 
     def once(self, compute: Callable[["Snapshot"], T]) -> T:

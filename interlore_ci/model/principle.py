@@ -68,6 +68,11 @@ class Rule(NamedTuple):
     name: str = ""  # only built-in rules have one
 
 
+class RulesFile(NamedTuple):
+    rules: tuple[Rule, ...] = ()
+    skipped: tuple[str, ...] = ()  # the principles that were found to need no rule
+
+
 class Claim(NamedTuple):
     """One thing that a sentence of a principle forbids or asks for. Its terms are senses (analysis/senses.py)."""
 

@@ -7,9 +7,10 @@ from interlore_ci.model.place import Place
 from interlore_ci.patterns import Catalogue
 from interlore_ci.patterns.votes import read_leans
 from interlore_ci.portfolio.scans import Scan
-from interlore_ci.portfolio.wording import agree, read_wording, rule_of
+from interlore_ci.portfolio.wording import agree, read_wording
 from interlore_ci.text.similarity import SimilarityIndex
 from interlore_ci.text.stance import read_stance
+from interlore_ci.text.words import opening_sentence
 
 ALIKE = 0.5
 LEAST_TERMS = 2
@@ -32,7 +33,7 @@ class SharedPrinciple(NamedTuple):
 def shared_principles(scans: Sequence[Scan], catalogue: Catalogue) -> list[SharedPrinciple]:
     """The most widely held first."""
     rules = {
-        Stated(scan.name, principle.place, principle.negative): rule_of(principle.text)
+        Stated(scan.name, principle.place, principle.negative): opening_sentence(principle.text)
         for scan in scans
         for principle in scan.principles
     }

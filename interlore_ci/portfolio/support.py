@@ -7,9 +7,8 @@ from interlore_ci.model.finding import Finding, Pattern
 from interlore_ci.model.place import Place
 from interlore_ci.model.principle import Principle
 from interlore_ci.patterns import Surveyed
-from interlore_ci.portfolio.wording import rule_of
 from interlore_ci.text.similarity import SimilarityIndex, term_counts
-from interlore_ci.text.words import terms
+from interlore_ci.text.words import opening_sentence, terms
 
 # The surest ground first. A passage that has several is listed once, under the first.
 Ground = Literal["drift", "excused", "conflict", "alignment", "same side", "other side", "similar"]
@@ -130,7 +129,7 @@ def _from_wording(principles: Sequence[Principle], documents: Sequence[Surveyed]
 
 
 def _slogan(text: str) -> str:
-    opening = terms(rule_of(text))
+    opening = terms(opening_sentence(text))
     return f" {' '.join(opening)} " if LEAST_TERMS <= len(opening) <= SLOGAN_TERMS else ""
 
 

@@ -1,26 +1,17 @@
 """Whether two statements say the same thing, going by their words alone."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from interlore_ci.model.document import Stance
 from interlore_ci.text.similarity import term_counts
-from interlore_ci.text.words import sentences, terms
-
-_NUMBERING = re.compile(r"(?:\d{1,3}|[IVX]{1,5})[.)] ")
+from interlore_ci.text.words import terms
 
 
 class Wording(NamedTuple):
     counts: dict[str, int]
     chosen: frozenset[str]
     rejected: frozenset[str]  # only the terms that are not chosen as well
-
-
-def rule_of(principle: str) -> str:
-    """A principle's first sentence. Its reasons and exceptions name the other side too."""
-    number = _NUMBERING.match(principle)
-    return "".join(sentences(principle[number.end() if number else 0 :])[:1])
 
 
 def read_wording(text: str, stance: Stance) -> Wording:

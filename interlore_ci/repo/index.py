@@ -33,11 +33,15 @@ class Index:
         self._connection: sqlite3.Connection | None = None
         self._pending: Entries = {}
 
-    def memo(self, facet: str, path: str, version: str, compute: Callable[[], T]) -> T:
+    def memo(
+        self, facet: str, path: str, version: str, compute: Callable[[], T], keep: Callable[[T], bool] | None = None
+    ) -> T:
+        """`compute()`, from the cache if it is there. A value that `keep` refuses is not stored."""
         value: T = self.get(facet, path, version, _MISSING)
         if value is _MISSING:
             value = compute()
-            self.put(facet, path, version, value)
+            if not keep or keep(value):
+                self.put(facet, path, version, value)
         return value
 
     def get(self, facet: str, path: str, version: str, default: Any = None) -> Any:

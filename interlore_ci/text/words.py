@@ -65,3 +65,9 @@ def sentences(text: str) -> list[str]:
             found.append(text[start : end.end()].strip())
             start = end.end()
     return [*found, rest] if (rest := text[start:].strip()) else found
+
+
+def opening_sentence(text: str) -> str:
+    """The first sentence, without a number before it. A principle's later ones name the other side too."""
+    number = re.match(r"(?:\d{1,3}|[IVX]{1,5})[.)] ", text)
+    return "".join(sentences(text[number.end() if number else 0 :])[:1])

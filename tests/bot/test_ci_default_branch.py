@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from interlore_ci.bot import default_branch
-from interlore_ci.engine.workspace import Workspace
+from interlore_ci.engine.session import Session
 from tests.support.fake_github_project import DRIFT, FIXED, HABITS, PHILOSOPHY, PLAN, drifting, plan
 
 
@@ -36,7 +36,7 @@ def test_three_issues_a_week(adopted, monkeypatch):
     assert adopted.nightly().writes == []
 
     next_week = (datetime.now(UTC) + timedelta(days=8)).strftime("%Y-%m-%dT%H:%M:%SZ")
-    monkeypatch.setattr(Workspace, "now", staticmethod(lambda: next_week))
+    monkeypatch.setattr(Session, "now", staticmethod(lambda: next_week))
     adopted.nightly()
     assert (len(adopted.issues()), digest["state"]) == (4, "closed")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from interlore_ci.engine.workspace import Workspace
+from interlore_ci.engine.session import Session
 from tests.support.lore import CATALOG, PLACES, lore, pooling
 
 
@@ -11,7 +11,7 @@ def night(project, monkeypatch):
     """Runs the nightly job on a given day, in a project whose catalogue was fresh at its first run."""
 
     def run(day):
-        monkeypatch.setattr(Workspace, "now", staticmethod(lambda: f"{day}T03:00:00Z"))
+        monkeypatch.setattr(Session, "now", staticmethod(lambda: f"{day}T03:00:00Z"))
         return project.nightly("draft")
 
     project.push({".agents/bolt.md": "".join(map(pooling, PLACES[:3]))})

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from interlore_ci.engine.binding_files import home_of_principles
 from interlore_ci.engine.library import Library
-from interlore_ci.engine.workspace import open_workspace
+from interlore_ci.engine.principles import home_of_principles
+from interlore_ci.engine.session import Session
 from tests.support.texts import TELEMETRY, plan
 
 PLAN = "docs/plans/usage.md"
@@ -207,5 +207,5 @@ def test_a_draft_is_checked_when_it_moves_into_a_folder_that_is_read(repo):
 )
 def test_an_accepted_principle_goes_where_it_will_bind(repo, files, home):
     repo.commit(files)
-    with open_workspace(str(repo.root)) as workspace:
+    with Session.open(str(repo.root)) as workspace:
         assert home_of_principles(Library(workspace, workspace.work_tree)) == home

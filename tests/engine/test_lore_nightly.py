@@ -2,7 +2,8 @@ import pytest
 
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.lore_nightly import catalogue_findings
-from interlore_ci.engine.workspace import Workspace, open_workspace
+from interlore_ci.engine.session import Session
+from interlore_ci.ladder.local import events_of
 from interlore_ci.ladder.memory import fold
 from interlore_ci.ladder.steps import Situation, climb
 from interlore_ci.model.event import Event
@@ -29,10 +30,10 @@ POOLING = {".jules/bolt.md": "".join(map(pooling, PLACES[:3]))}
 def night(repo, monkeypatch):
     def run(day=TODAY, root=repo.root):
         now = f"{day}T23:00:00Z"
-        monkeypatch.setattr(Workspace, "now", staticmethod(lambda: now))
-        with open_workspace(str(root)) as workspace:
+        monkeypatch.setattr(Session, "now", staticmethod(lambda: now))
+        with Session.open(str(root)) as workspace:
             library = Library(workspace, workspace.work_tree)
-            findings = climb(catalogue_findings(library), fold(library.settings.events), Situation("draft", True, now))
+            findings = climb(catalogue_findings(library), fold(events_of(library)), Situation("draft", True, now))
             run.warnings = workspace.warnings
         return {finding.candidate.detector.removeprefix("lore-"): finding for finding in findings}
 
@@ -71,7 +72,7 @@ def test_a_closed_draft_returns_only_with_later_evidence(repo, night):
     catalogued(repo, POOLING)
     repo.commit({".agents/builder.md": ROUNDING}, day=TODAY)
     draft = night()["catalogue"]
-    with open_workspace(str(repo.root)) as workspace:
+    with Session.open(str(repo.root)) as workspace:
         append_events(
             workspace.git, [Event("outcome", "2026-03-02T09:00:00Z", draft.id, "reject", draft.candidate.signature)]
         )

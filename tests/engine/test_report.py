@@ -5,7 +5,7 @@ import pytest
 
 from interlore_ci.cli.main import main
 from interlore_ci.engine.report import build_report
-from interlore_ci.engine.workspace import open_workspace
+from interlore_ci.engine.session import Session
 from interlore_ci.model.event import Event
 from interlore_ci.repo.git import Git
 from interlore_ci.repo.ledger import append_events
@@ -23,7 +23,7 @@ def notebook(repo, monkeypatch):
 
 
 def report():
-    with open_workspace() as workspace:
+    with Session.open() as workspace:
         return build_report(workspace, workspace.root)
 
 

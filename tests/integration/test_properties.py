@@ -11,8 +11,8 @@ import pytest
 
 from interlore_ci.engine.check import check_paths, check_staged
 from interlore_ci.engine.library import Library
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import survey
-from interlore_ci.engine.workspace import open_workspace
 from interlore_ci.repo.work_tree import WorkTree
 from tests.support.repo import INTERLORE
 from tests.support.texts import FAIL_OPEN, HARMLESS, MONGO, PHILOSOPHY, POSTGRES, TELEMETRY, plan
@@ -35,7 +35,7 @@ def random_text(path, chance):
 
 
 def results(repo, cache_dir=None):
-    with open_workspace(str(repo.root), cache_dir) as workspace:
+    with Session.open(str(repo.root), cache_dir) as workspace:
         staged, whole = check_staged(workspace), survey(workspace)
     return staged.findings, staged.counts, whole.findings, whole.patterns, whole.counts, whole.warnings
 
@@ -67,7 +67,7 @@ def test_file_order_does_not_matter(repo, seed):
             listed = list(super().documents(*arguments).items())
             return dict(chance.sample(listed, len(listed)))
 
-    with open_workspace(str(repo.root)) as workspace:
+    with Session.open(str(repo.root)) as workspace:
         ordered = survey(workspace)
         shuffled = survey(workspace, Library(workspace, Shuffled(workspace.root, workspace.git)))
     assert ordered.findings and (shuffled.findings, shuffled.patterns) == (ordered.findings, ordered.patterns)
@@ -102,7 +102,7 @@ def test_rewrapping_either_text_keeps_the_id(repo, decision):
     for width in (200, *random.Random(1).sample(range(12, 60), 6)):
         principles = "\n".join(textwrap.fill(line, width) for line in PHILOSOPHY.split("\n"))
         repo.write({"PHILOSOPHY.md": principles, "docs/plans/a.md": plan(textwrap.fill(decision, width))})
-        with open_workspace(str(repo.root)) as workspace:
+        with Session.open(str(repo.root)) as workspace:
             (finding,) = [f for f in check_paths(workspace, ["docs/plans/a.md"]).findings if f.rung != "silent"]
         ids.add(finding.id)
     assert len(ids) == 1

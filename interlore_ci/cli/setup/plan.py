@@ -12,6 +12,8 @@ from interlore_ci.cli.setup.step import Step
 from interlore_ci.cli.setup.workflows import plan_notes_fetch, plan_workflows
 from interlore_ci.documents.edit import add_to_section
 from interlore_ci.engine.library import Library
+from interlore_ci.engine.principles import principles_path
+from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import survey
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.finding import Pattern
@@ -31,8 +33,8 @@ class Found(NamedTuple):
     starters: list[Pattern]  # where there is no principles file, the best established patterns, to start one
 
 
-def look(library: Library) -> Found:
-    result = survey(library.workspace, library)
+def look(session: Session, library: Library) -> Found:
+    result = survey(session, library)
     files = list(library.principle_scopes)
     # A pattern that is doubtful, or that someone rejected, has a silent finding.
     shown = {
@@ -50,7 +52,7 @@ def look(library: Library) -> Found:
 
 
 def start_principles(library: Library, patterns: list[Pattern]) -> None:
-    root, path = library.workspace.root, library.principles_path
+    root, path = library.workspace.root, principles_path(library)
     data = read_file(root, path) or b""
     for pattern in patterns:
         data = add_to_section(data, pattern.proposed_section, pattern.proposed_text, path)

@@ -6,6 +6,7 @@ from interlore_ci.detectors.drift.banned_code import banned_code_hits
 from interlore_ci.detectors.drift.clauses import WINDOW, committing_starts, opening_of
 from interlore_ci.detectors.drift.verdict import opening_hits, sure_hits, to_report
 from interlore_ci.detectors.hits import Hit
+from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.signature import conflict_signature
 from interlore_ci.detectors.statement import Statement, is_stack_field
 from interlore_ci.documents.decisions.commitments import CODE, FIELD, ROW
@@ -40,7 +41,7 @@ class Drift:
         return subject.cached(
             self.name,
             lambda: authority.baseline_version,
-            lambda: find_drift(facts.document, facts.decisions, facts.commitments, authority.baseline),
+            lambda: find_drift(facts.document, facts.decisions, facts.commitments, baseline_of(authority)),
         )
 
 

@@ -1,0 +1,27 @@
+"""One run of the engine: its workspace, and the judge's part in it."""
+
+import os
+from typing import TYPE_CHECKING
+
+from interlore_ci.engine.workspace import Workspace
+
+if TYPE_CHECKING:
+    from interlore_ci.judge.session import JudgeSession
+    from interlore_ci.judge.store import VerdictStore
+
+
+class Session(Workspace):
+    judge: "JudgeSession | None" = None  # set where this run may ask one
+    verdicts: "VerdictStore | None" = None  # opened on first need
+    shows_verdicts = True
+    also_judge_exclude: tuple[str, ...] = ()  # what a pull request itself keeps from the judge
+    fail_on = "never"
+
+    @property
+    def verdicts_dir(self) -> str:
+        return os.path.join(self.cache_dir or self.state_dir, "verdicts")
+
+    @property
+    def complete(self) -> bool:
+        """False if the judge was asked, and did not answer for every document."""
+        return not self.judge or self.judge.complete
