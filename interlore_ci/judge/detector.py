@@ -41,7 +41,7 @@ class Judge:
             if verdict.seen_by != BY_OFFLINE:
                 candidate = _candidate(claim, verdict, authority)
                 spot = (claim.passage.key, claim.record and claim.record.place)
-                if spot not in best or candidate.confidence > best[spot].confidence:
+                if spot not in best or _weight(candidate) > _weight(best[spot]):
                     best[spot] = candidate
         return list(best.values())
 
@@ -100,7 +100,7 @@ def merged(candidates: Sequence[Candidate]) -> list[Candidate]:
     """One choice that a work item repeats against one rule is one candidate, with several places."""
     kept = [candidate for candidate in candidates if candidate.detector != JUDGE]
     judged = [candidate for candidate in candidates if candidate.detector == JUDGE]
-    for candidate in sorted(judged, key=lambda each: (each.signature, -each.confidence, each.place)):
+    for candidate in sorted(judged, key=lambda each: (each.signature, -_weight(each), each.place)):
         position = next((at for at, other in enumerate(kept) if _is_repeat(candidate, other)), None)
         if position is None:
             kept.append(candidate)
@@ -126,6 +126,10 @@ def _is_repeat(candidate: Candidate, other: Candidate) -> bool:
     same_work = not set(candidate.work_keys).isdisjoint(other.work_keys)
     same_excuse = bool(candidate.exception) == bool(other.exception)
     return same_rule and same_work and same_excuse and _speaks(candidate)
+
+
+def _weight(candidate: Candidate) -> float:
+    return 0.0 if candidate.doubted else candidate.confidence
 
 
 def _speaks(candidate: Candidate) -> bool:
@@ -170,9 +174,9 @@ def _candidate(claim: Claim, verdict: StoredVerdict, authority: Snapshot) -> Can
 def _confidence(verdict: StoredVerdict) -> float:
     if verdict.is_handed_in:
         return UPHELD
-    if not verdict.upheld:
+    if not verdict.basis:
         return UNCONFIRMED
-    return SURE if verdict.sure else UPHELD
+    return SURE if verdict.sure and verdict.upheld else UPHELD
 
 
 def _signal(verdict: StoredVerdict) -> str:

@@ -12,6 +12,7 @@ import yaml
 
 from interlore_ci.documents.discovery import EXTENSIONS, PLAIN_TEXT
 from tests.support.drifting import DRIFTING, FINE, PLAN, PRINCIPLES, names_the_conflict
+from tests.support.judge import ScriptedJudge, completion, verdict
 from tests.support.repo import PROJECT, Repo
 from tests.support.tools import missing, tool
 
@@ -190,3 +191,15 @@ def test_the_plain_script_says_when_interlore_is_gone(repo, install, monkeypatch
     monkeypatch.setenv("PATH", repo.git("--exec-path"))
 
     assert "nothing was checked" in commit(repo, code=int(strict))
+
+
+def test_a_commit_names_a_conflict_that_only_the_judge_sees_in_a_task_list(repo, monkeypatch):
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    repo.commit({"PRINCIPLES.md": "# Principles\n\n- Keep every release small.\n"})
+    with ScriptedJudge() as judge:
+        repo.run("init", "--no-workflows", "--judge", judge.url, "--judge-at-commit")
+        judge.replies = [completion(verdict("one grand launch", "every release small", sure=True))]
+        repo.stage({"specs/001-launch/tasks.md": "# Tasks\n\n- [ ] Hold all work for one grand launch\n"})
+        said = commit(repo)
+    assert "specs/001-launch/tasks.md:3: drift, high confidence" in said
+    assert '"Hold all work for one grand launch"' in said and '"Keep every release small."' in said

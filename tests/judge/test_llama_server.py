@@ -23,7 +23,7 @@ pytestmark = pytest.mark.skipif(
 def url():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    flags = f"--host 127.0.0.1 --port {port} --offline --no-ui -t 1 -c 2048 -n 400 -np 1 --api-key dummy".split()
+    flags = f"--host 127.0.0.1 --port {port} --offline --no-ui -t 1 -c 3072 -n 900 -np 1 --api-key dummy".split()
     with subprocess.Popen(
         [SERVER, "-m", MODEL, *flags], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as server:
