@@ -6,9 +6,9 @@ from interlore_ci.documents.changes import WITHDRAWN
 from interlore_ci.engine.decisions import touched_principles
 from interlore_ci.engine.library import Library
 from interlore_ci.engine.lookup import Reference, current_finding
-from interlore_ci.model.document import Decision
 from interlore_ci.engine.session import Session
 from interlore_ci.ladder.local import events_of
+from interlore_ci.model.document import Decision
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.result import Explanation
 
