@@ -16,7 +16,11 @@ def limit_hits(overlap: Overlap, path: str) -> Iterator[Hit]:
     statement, baseline = overlap.statement, overlap.baseline
     if not baseline.claims.limits:
         return
-    for quantity, at in _chosen_quantities(statement):
+    chosen = list(_chosen_quantities(statement))
+    units = [quantity.unit for quantity, _ in chosen]
+    for quantity, at in chosen:
+        if units.count(quantity.unit) > 1:
+            continue  # in "backend 80%, frontend 70%", words do not show which bound goes with which number
         nearby = set(statement.terms(max(0, at - _REACH), at + _REACH))
         for limit in baseline.claims.limits.get(quantity.unit, ()):
             principle = baseline.principles[limit.principle]

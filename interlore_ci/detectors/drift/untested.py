@@ -8,6 +8,7 @@ from interlore_ci.model.principle import Baseline
 
 _REQUIRING = ("changes ship with tests", "tests first")  # built-in rules, which such a principle switches on
 # Compiled on first use, which most runs of the hook never reach.
+_NAMES_TESTS = r"(?i)\btest|\btdd\b"
 _NO_TESTS = (
     r"(?i)(?:tests?|testing): (?:(?:tests|test tasks) (?:are |were )?)?"
     r"(?:not (?:explicitly )?(?:requested|included|required|planned)|none\b|omitted|skipped|manual (?:\w+ )?only"
@@ -25,5 +26,6 @@ def untested_hits(text: str, baseline: Baseline, path: str) -> Iterator[Hit]:
         return
     for ready in baseline.matcher.rules:
         for passage in ready.passages if ready.rule.name in _REQUIRING else ():
-            if passage.principle.scope.covers(path) and not passage.principle.exceptions:
-                yield Hit("untested", CONCRETE, passage.principle, passage.sentence, {"declares no tests": True})
+            principle = passage.principle
+            if principle.scope.covers(path) and not principle.exceptions and re.search(_NAMES_TESTS, passage.sentence):
+                yield Hit("untested", CONCRETE, principle, passage.sentence, {"declares no tests": True})

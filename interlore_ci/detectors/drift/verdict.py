@@ -17,7 +17,7 @@ from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.principle import Baseline, Principle, ReadyRule
 
 # What a weighed hit needs to be shown anywhere but at the opening of a decision. Other detectors need PLAINLY.
-_SURE_ENOUGH = {"limit": 0.7, "rule": CONCRETE}
+_SURE_ENOUGH = {"limit": CONCRETE, "rule": CONCRETE}
 _UNCOMMITTED = 0.55  # what a built-in rule needs where the text is no order and no pledge
 _SILENT = MODERATE - 0.05
 

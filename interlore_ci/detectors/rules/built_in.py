@@ -15,6 +15,7 @@ from interlore_ci.text.senses import word_set
 from interlore_ci.text.words import words
 
 _LONGEST_SENTENCE = 45  # words; a longer one describes something
+_LONGEST_MAXIM = 14  # words, of a sentence with no word like "must"
 _AT_HOME = 3
 _STATED_WITHIN = 10  # words
 
@@ -152,4 +153,6 @@ def _binds(sentence: str, describes: bool) -> bool:
     length = sentence.count(" ")
     if length > _LONGEST_SENTENCE or has_phrase(sentence, "permission"):
         return False
-    return is_normative(sentence) or not (describes or " | " in sentence)
+    if is_normative(sentence):
+        return True
+    return length <= _LONGEST_MAXIM and not describes and " | " not in sentence
