@@ -4,7 +4,7 @@
 
 Each DATA folder holds `labels/decisions.jsonl` and the documents under `corpus/<corpus>/<path>`. A label has `corpus`,
 `path`, and lists of line spans `decisions` and `borderline`. A row whose `split` is `held-out` is left out. The output
-replaces `interlore_ci/data/decision_weights.txt`.
+replaces `interlore_ci/documents/decisions/weights.txt`.
 
 The shipped weights come from the tuned set and `benchmarks/labels/decisions.jsonl`, whose rows name the repository
 (`owner+name`) and the commit of each document.

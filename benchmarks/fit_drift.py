@@ -7,7 +7,7 @@ has `corpus`, the principles file `baseline`, a decision's `text`, its `label` (
 and the line ranges that it breaks under `principle`. A line of `labels/noise.jsonl` has `corpus` and `principles`;
 the documents there conflict with nothing, but for those under `true`. Where `rules/<corpus>.jsonl` has rules that
 quote by `lines`, they are fitted too. Lines whose `split` is "held-out" are left out. The numbers in
-`interlore_ci/data/drift_weights.txt` are replaced.
+`interlore_ci/detectors/weights.txt` are replaced.
 """
 
 import argparse
@@ -25,11 +25,11 @@ from interlore_ci.detectors.hits import BASE, Hit, Signals, section_of
 from interlore_ci.detectors.statement import Statement
 from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
-from interlore_ci.model.cues import DATA_DIR
 from interlore_ci.model.principle import Baseline
 from interlore_ci.repo.rules_file import parse_rules
+from interlore_ci.text.word_lists import PACKAGE_DIR
 
-WEIGHTS = Path(DATA_DIR) / "drift_weights.txt"
+WEIGHTS = Path(PACKAGE_DIR) / "detectors" / "weights.txt"
 PRIORS = Path(__file__).with_name("drift_priors.txt")
 PLAN = "docs/plans/plan.md"
 # Taken from each base after fitting, so that about 3% of the innocent cases of a repository left out raise an alarm.

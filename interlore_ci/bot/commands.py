@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from interlore_ci.bot.markers import Marker, compose, read_marker
 from interlore_ci.bot.run import Run
+from interlore_ci.bot.texts import Answer, reply_text
 from interlore_ci.formats.markdown import Links
-from interlore_ci.formats.markdown_posts import Answer, reply_text
 from interlore_ci.github.commands import read_commands
 from interlore_ci.github.items import Comment
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.identity import identify
-from interlore_ci.ladder.memory import fold
+from interlore_ci.ladder.state import fold
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Finding
 

@@ -4,8 +4,8 @@ from interlore_ci.bot.commands import Commands
 from interlore_ci.bot.default_branch import DefaultBranch
 from interlore_ci.bot.digest_comment import DigestComment, place
 from interlore_ci.bot.run import Report, Run
+from interlore_ci.bot.texts import Digest
 from interlore_ci.formats.markdown import Links
-from interlore_ci.formats.markdown_posts import Digest
 from interlore_ci.github.commands import PREFIX, read_commands
 from interlore_ci.github.items import Comment
 from interlore_ci.model.finding import candidates_of

@@ -11,16 +11,16 @@ from interlore_ci.bot.issues import Issues
 from interlore_ci.bot.markers import Marker, no_longer_listed
 from interlore_ci.bot.posts import DIGEST, Posts
 from interlore_ci.bot.run import Report, Run
-from interlore_ci.engine.library import Library
+from interlore_ci.bot.texts import standing_notes
 from interlore_ci.engine.survey import Survey, survey
 from interlore_ci.formats.markdown import Links
-from interlore_ci.formats.markdown_posts import standing_notes
 from interlore_ci.ladder.events import baseline_events, event_about, unrecorded
 from interlore_ci.ladder.local import events_of, local_situation
-from interlore_ci.ladder.memory import fold
-from interlore_ci.ladder.steps import climb, worth_showing
+from interlore_ci.ladder.state import fold
+from interlore_ci.ladder.triage import climb, worth_showing
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Candidate, Finding, candidates_of
+from interlore_ci.repo.snapshot import Library
 
 
 def on_branch(run: Run) -> Report:

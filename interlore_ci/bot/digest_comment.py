@@ -6,14 +6,14 @@ from functools import partial
 from interlore_ci.bot.commands import Commands, our_comments
 from interlore_ci.bot.markers import Citation, Marker, compose, no_longer_listed
 from interlore_ci.bot.run import Run
-from interlore_ci.engine.renames import renames_since
+from interlore_ci.bot.texts import Digest, digest_text
 from interlore_ci.formats.markdown import Links
-from interlore_ci.formats.markdown_posts import Digest, digest_text
 from interlore_ci.ladder.events import event_about
-from interlore_ci.ladder.memory import fold
-from interlore_ci.ladder.steps import Situation, climb, worth_showing
+from interlore_ci.ladder.state import fold
+from interlore_ci.ladder.triage import Situation, climb, worth_showing
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Candidate, Finding
+from interlore_ci.repo.renames import renames_since
 
 MOST_LOOKUPS = 3  # with one listing and one write, a run makes at most five calls
 

@@ -7,11 +7,11 @@ from interlore_ci.bot.citations import cite
 from interlore_ci.bot.markers import MOST_FINDINGS, Marker, no_longer_listed
 from interlore_ci.bot.posts import DIGEST, Posts
 from interlore_ci.bot.run import Run
-from interlore_ci.engine.library import Library
-from interlore_ci.formats.markdown_posts import DIGEST_TITLE, Digest, digest_text, standing_notes
-from interlore_ci.ladder.memory import Memory
+from interlore_ci.bot.texts import DIGEST_TITLE, Digest, digest_text, standing_notes
+from interlore_ci.ladder.state import Memory
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.result import Counts
+from interlore_ci.repo.snapshot import Library
 
 EMPTY = "empty"
 

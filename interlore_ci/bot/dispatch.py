@@ -9,7 +9,7 @@ from interlore_ci.bot.merge_group import on_merge_group
 from interlore_ci.bot.pull_request import on_pull_request
 from interlore_ci.bot.remote import FetchError
 from interlore_ci.bot.run import Options, Report, Run
-from interlore_ci.formats.observe import NO_JUDGE
+from interlore_ci.formats.scan_text import NO_JUDGE
 from interlore_ci.github.job import Job
 from interlore_ci.judge.session import Observer
 from interlore_ci.model.errors import InterloreError, UsageError

@@ -6,13 +6,13 @@ from functools import partial
 from interlore_ci.bot.markers import Draw, Marker
 from interlore_ci.bot.posts import Post, Posts
 from interlore_ci.bot.run import Run
+from interlore_ci.bot.texts import title
 from interlore_ci.documents.edit import add_to_section
-from interlore_ci.engine.library import Library
-from interlore_ci.formats.markdown_posts import title
 from interlore_ci.github.failures import GitHubError
 from interlore_ci.model.errors import InterloreError
 from interlore_ci.model.finding import Addition, Finding
 from interlore_ci.repo.commits import build_commit
+from interlore_ci.repo.snapshot import Library
 
 BRANCH_PREFIX = "interlore/"
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from interlore_ci.bot.issues import Issues
 from interlore_ci.bot.posts import Post, Posts
 from interlore_ci.ladder.groups import shown_groups
-from interlore_ci.ladder.memory import fold
-from interlore_ci.ladder.steps import Situation, climb
+from interlore_ci.ladder.state import fold
+from interlore_ci.ladder.triage import Situation, climb
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Candidate, Finding
 

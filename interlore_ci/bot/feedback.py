@@ -9,11 +9,11 @@ from interlore_ci.bot.commands import Commands
 from interlore_ci.bot.digest_comment import DigestComment
 from interlore_ci.bot.posts import DIGEST, Post, Posts
 from interlore_ci.bot.run import Run
-from interlore_ci.engine.library import Library
 from interlore_ci.ladder.events import event_about
-from interlore_ci.ladder.memory import fold
+from interlore_ci.ladder.state import fold
 from interlore_ci.model.event import CORRECTION, DUPLICATE, Event
 from interlore_ci.model.finding import Finding
+from interlore_ci.repo.snapshot import Library
 
 MOST_COMMENTS = 1000
 MOST_COMMENTS_TO_REBUILD = 5000

@@ -1,10 +1,10 @@
 """After a fork's run, which cannot comment: post what it reported. Nothing of the fork is run or checked out."""
 
 from interlore_ci.bot.digest_comment import DigestComment, place
-from interlore_ci.bot.handover import read_handover
+from interlore_ci.bot.fork_artifact import read_handover
 from interlore_ci.bot.run import Report, Run
+from interlore_ci.bot.texts import Digest
 from interlore_ci.formats.markdown import Links
-from interlore_ci.formats.markdown_posts import Digest
 from interlore_ci.model.errors import UsageError
 
 

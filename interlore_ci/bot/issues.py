@@ -8,14 +8,14 @@ from interlore_ci.bot.drafts import Draft
 from interlore_ci.bot.markers import Draw, Marker
 from interlore_ci.bot.posts import DIGEST, Post, Posts
 from interlore_ci.bot.run import Run
-from interlore_ci.engine.library import Library
-from interlore_ci.formats.markdown_posts import finding_text, title
+from interlore_ci.bot.texts import finding_text, title
 from interlore_ci.ladder.amendments import dismissal
 from interlore_ci.ladder.groups import as_one
-from interlore_ci.ladder.memory import Memory
-from interlore_ci.ladder.steps import worth_showing
+from interlore_ci.ladder.state import Memory
+from interlore_ci.ladder.triage import worth_showing
 from interlore_ci.model.event import CORRECTION
 from interlore_ci.model.finding import Finding
+from interlore_ci.repo.snapshot import Library
 
 _ANSWERS = {"accept": "it was accepted", "reject": "it was rejected", "waive": "it was waived"}
 _ONE_AT_A_TIME = ("lore-freshness",)  # detectors whose new finding says all that their last one did

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from interlore_ci.bot.records import checked, from_records, to_record
+from interlore_ci.bot.finding_json import checked, from_records, to_record
 from interlore_ci.formats.markdown import Links
 from interlore_ci.model.finding import Finding
 

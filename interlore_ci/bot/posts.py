@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from interlore_ci.bot.markers import Draw, Marker, compose, no_longer_listed, read_marker
 from interlore_ci.bot.run import Run
+from interlore_ci.bot.texts import closed_text
 from interlore_ci.formats.markdown import Links
-from interlore_ci.formats.markdown_posts import closed_text
 from interlore_ci.github.authors import ACTIONS_LOGIN
 from interlore_ci.github.client import LABEL
 from interlore_ci.github.failures import GitHubError
 from interlore_ci.github.items import Thread
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.identity import identify
-from interlore_ci.ladder.memory import fold
+from interlore_ci.ladder.state import fold
 from interlore_ci.model.event import DUPLICATE, Event
 
 DIGEST = "digest"  # the subject of the standing digest issue

@@ -4,10 +4,10 @@ from interlore_ci.bot.citations import cite, still_standing
 from interlore_ci.bot.digest_comment import DigestComment, place
 from interlore_ci.bot.markers import read_marker
 from interlore_ci.bot.run import Report, Run
+from interlore_ci.bot.texts import Digest
 from interlore_ci.engine.check import check_base
 from interlore_ci.engine.description import Description
 from interlore_ci.formats.markdown import Links
-from interlore_ci.formats.markdown_posts import Digest
 from interlore_ci.model.finding import JUDGE, candidates_of
 
 

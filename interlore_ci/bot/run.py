@@ -7,23 +7,23 @@ from typing import NamedTuple, TypeVar
 
 from interlore_ci.bot.remote import REMOTE, Remote
 from interlore_ci.engine.judging import named_judge, start_judge
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.session import Session
-from interlore_ci.engine.settings import Settings
 from interlore_ci.formats.markdown import Links
 from interlore_ci.github.authors import Authors
 from interlore_ci.github.client import Client
 from interlore_ci.github.job import Job
 from interlore_ci.judge.session import Observer
+from interlore_ci.ladder import ledger
 from interlore_ci.ladder.local import events_of
 from interlore_ci.model.errors import InterloreError, UsageError
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Finding, Step
 from interlore_ci.model.place import Notice
 from interlore_ci.model.result import Counts
-from interlore_ci.repo import ledger
 from interlore_ci.repo.auth import token_env
 from interlore_ci.repo.git import Git
+from interlore_ci.repo.settings import Settings
+from interlore_ci.repo.snapshot import Library
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from interlore_ci.cli import options, output
 from interlore_ci.engine.check import check_base, check_hook, check_paths, check_staged
 from interlore_ci.engine.judging import pause_if_slow
 from interlore_ci.engine.session import Session
-from interlore_ci.formats.inert import printable
+from interlore_ci.formats.escaping import printable
 from interlore_ci.formats.terminal import DIGEST_SIZE, counts_line, digest_lines, plural
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.result import CheckResult

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from interlore_ci.bot.dispatch import run_job
-from interlore_ci.bot.handover import to_handover
+from interlore_ci.bot.fork_artifact import to_handover
 from interlore_ci.bot.run import Options, Report
 from interlore_ci.cli import options
 from interlore_ci.cli.judge_progress import JudgeProgress
 from interlore_ci.cli.output import print_lines, print_warnings
-from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.escaping import log_line
 from interlore_ci.formats.json_output import check_json
 from interlore_ci.formats.markdown import findings_markdown
 from interlore_ci.github import runner

@@ -4,10 +4,10 @@ import argparse
 
 from interlore_ci.cli import options, output
 from interlore_ci.engine.decisions import below_successors, list_decisions, search, touched_principles
-from interlore_ci.engine.library import Library
 from interlore_ci.formats.details import document_lines, place_lines
 from interlore_ci.formats.json_output import document_json, envelope
 from interlore_ci.formats.terminal import plural
+from interlore_ci.repo.snapshot import Library
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,16 +8,16 @@ from interlore_ci.cli import options, output
 from interlore_ci.cli.setup.judge import choose_judge, disclosure, store_judge, try_judge
 from interlore_ci.cli.setup.plan import Found, choose_source, look, plan, start_principles
 from interlore_ci.cli.setup.step import Step
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.status import named_judge
-from interlore_ci.formats.inert import log_line
-from interlore_ci.formats.observe import NO_JUDGE, judge_line, rules_advice
+from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.scan_text import NO_JUDGE, judge_line, rules_advice
 from interlore_ci.formats.terminal import plural
 from interlore_ci.judge.naming import CHOICES, Naming, read_naming
 from interlore_ci.model.config import CONFIG_PATH
 from interlore_ci.model.errors import UsageError
 from interlore_ci.repo.git import Git
+from interlore_ci.repo.snapshot import Library
 
 FOLDERS_SHOWN = 8
 

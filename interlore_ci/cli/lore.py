@@ -7,11 +7,14 @@ from contextlib import nullcontext
 from interlore_ci.cli import lore_changes, options, output
 from interlore_ci.cli.lore_output import Output, emit
 from interlore_ci.documents.dates import parse_date
-from interlore_ci.engine import lore_consumers
-from interlore_ci.engine.library import Library
-from interlore_ci.engine.lore import Lore
-from interlore_ci.formats import lore_graph, lore_json, lore_messages, lore_report
 from interlore_ci.formats.terminal import plural
+from interlore_ci.lore import consumers as lore_consumers
+from interlore_ci.lore import json_output as lore_json
+from interlore_ci.lore import message_text as lore_messages
+from interlore_ci.lore import report_text as lore_report
+from interlore_ci.lore.graph import text as lore_graph
+from interlore_ci.lore.store import Lore
+from interlore_ci.repo.snapshot import Library
 
 Command = Callable[[Lore, argparse.Namespace], Output | None]
 _READERS = ("extract", "decay", "query", "graph")
@@ -128,7 +131,7 @@ def _query(lore: Lore, args: argparse.Namespace) -> Output:
 
 
 def _graph(lore: Lore, args: argparse.Namespace) -> Output:
-    from interlore_ci.engine.lore_graph import advisory_graph
+    from interlore_ci.lore.graph.build import advisory_graph
 
     graph = advisory_graph(lore)
     lines = (

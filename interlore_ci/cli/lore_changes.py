@@ -5,14 +5,15 @@ from collections.abc import Callable
 from difflib import unified_diff
 
 from interlore_ci.cli.lore_output import Output
-from interlore_ci.engine.lore import UNDATED, Lore
-from interlore_ci.formats import lore_json, lore_report
-from interlore_ci.formats.lore_entry import confidence_text
 from interlore_ci.formats.terminal import plural
-from interlore_ci.lore import decisions
+from interlore_ci.lore import json_output as lore_json
+from interlore_ci.lore import report_text as lore_report
+from interlore_ci.lore import verdicts as decisions
+from interlore_ci.lore.entry_writer import confidence_text
 from interlore_ci.lore.messages import messages, undelivered
+from interlore_ci.lore.store import UNDATED, Lore
+from interlore_ci.lore.values import Catalogue
 from interlore_ci.model.errors import UsageError
-from interlore_ci.model.lore import Catalogue
 from interlore_ci.model.place import Notice
 
 

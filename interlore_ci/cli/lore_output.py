@@ -5,8 +5,8 @@ import sys
 from typing import Any, NamedTuple
 
 from interlore_ci.cli import output
-from interlore_ci.engine.lore import Lore
 from interlore_ci.formats.json_output import envelope
+from interlore_ci.lore.store import Lore
 
 
 class Output(NamedTuple):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from interlore_ci import __version__
-from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.escaping import log_line
 from interlore_ci.model.errors import InterloreError
 
 COMMANDS = {

@@ -5,7 +5,7 @@ import argparse
 from interlore_ci.cli import options, output
 from interlore_ci.engine.lookup import parse_reference
 from interlore_ci.engine.outcomes import Answer, answer
-from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.escaping import log_line
 from interlore_ci.formats.json_output import envelope
 
 _DONE = {"accept": "Accepted", "reject": "Rejected", "waive": "Waived", "reopen": "Reopened"}

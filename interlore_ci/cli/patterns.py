@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 from interlore_ci.cli import options, output
-from interlore_ci.engine.portfolio import compare_projects, habits
-from interlore_ci.formats.portfolio import comparison_page, habits_page
-from interlore_ci.formats.portfolio_json import comparison_json, habits_json
 from interlore_ci.model.errors import InterloreError, UsageError
+from interlore_ci.portfolio.build import compare_projects, habits
+from interlore_ci.portfolio.json_output import comparison_json, habits_json
+from interlore_ci.portfolio.text import comparison_page, habits_page
 
 DEFAULT_PYRO = "~/.pyro"
 

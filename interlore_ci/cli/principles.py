@@ -3,13 +3,13 @@
 import argparse
 
 from interlore_ci.cli import options, output
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.principles import ListedFile, list_principles, standing_records
 from interlore_ci.formats.details import place_lines
-from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.escaping import log_line
 from interlore_ci.formats.json_output import envelope
 from interlore_ci.formats.terminal import plural
 from interlore_ci.model.config import CONFIG_PATH
+from interlore_ci.repo.snapshot import Library
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,11 +4,11 @@ import argparse
 import os
 
 from interlore_ci.cli import options, output
-from interlore_ci.engine.report import build_report
-from interlore_ci.formats.inert import log_line
-from interlore_ci.formats.report import report_html
+from interlore_ci.formats.escaping import log_line
 from interlore_ci.model.errors import UsageError
 from interlore_ci.repo.files import write_atomic
+from interlore_ci.report.build import build_report
+from interlore_ci.report.html import report_html
 
 DEFAULT_OUTPUT = "interlore-report.html"
 

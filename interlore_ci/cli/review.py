@@ -6,18 +6,18 @@ from collections import Counter
 from interlore_ci.cli import options, output
 from interlore_ci.cli.review_prompt import Stop, ask
 from interlore_ci.engine.audit import sample_silence
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.lookup import Reference
 from interlore_ci.engine.outcomes import answer
 from interlore_ci.engine.principles import principles_path
-from interlore_ci.engine.proposal_merge import catch_up, current_proposals
 from interlore_ci.engine.session import Session
-from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.escaping import log_line
 from interlore_ci.formats.json_output import envelope, finding_json
-from interlore_ci.formats.observe import NO_PENDING, proposal_lines
+from interlore_ci.formats.scan_text import NO_PENDING, proposal_lines
 from interlore_ci.formats.terminal import finding_lines, plural
+from interlore_ci.ladder.proposal_merge import catch_up, current_proposals
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.proposal import Proposal, pending
+from interlore_ci.repo.snapshot import Library
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

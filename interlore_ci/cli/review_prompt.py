@@ -7,7 +7,7 @@ from rich.prompt import InvalidResponse, Prompt
 from rich.text import Text
 
 from interlore_ci.engine.outcomes import Answer
-from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.escaping import log_line
 from interlore_ci.model.proposal import Proposal
 
 

@@ -7,17 +7,17 @@ from interlore_ci.cli import options, output
 from interlore_ci.cli.judge_progress import JudgeProgress
 from interlore_ci.detectors.principles import unruled_principles
 from interlore_ci.engine.judging import start_judge
-from interlore_ci.engine.library import Library
-from interlore_ci.engine.rules_check import check_rules
-from interlore_ci.engine.rules_import import Imported, compile_rules, import_rules, prompt_for, read_reply
 from interlore_ci.engine.session import Session
-from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.escaping import log_line
 from interlore_ci.formats.json_output import envelope
-from interlore_ci.formats.rules import report_json, report_lines
 from interlore_ci.formats.terminal import plural
-from interlore_ci.judge.rule_request import mend_prompt
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.principle import RULES_PATH
+from interlore_ci.repo.snapshot import Library
+from interlore_ci.rules.check import check_rules
+from interlore_ci.rules.importing import Imported, compile_rules, import_rules, prompt_for, read_reply
+from interlore_ci.rules.request import mend_prompt
+from interlore_ci.rules.text import report_json, report_lines
 
 PRINCIPLES_A_PASTE = 50
 

@@ -5,7 +5,7 @@ import argparse
 from interlore_ci.cli import options, output
 from interlore_ci.engine.scan import ScanResult, scan
 from interlore_ci.engine.scan_json import scan_json
-from interlore_ci.formats.observe import pending_lines, scan_lines
+from interlore_ci.formats.scan_text import pending_lines, scan_lines
 from interlore_ci.formats.terminal import plural
 from interlore_ci.model.result import CheckResult
 

@@ -5,7 +5,7 @@ import argparse
 from interlore_ci.cli import options, output
 from interlore_ci.engine.status import status
 from interlore_ci.formats.json_output import envelope
-from interlore_ci.formats.observe import status_lines
+from interlore_ci.formats.scan_text import status_lines
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,9 +6,9 @@ from interlore_ci.cli import options, output
 from interlore_ci.engine.session import Session
 from interlore_ci.formats.json_output import envelope
 from interlore_ci.formats.terminal import plural
+from interlore_ci.ladder import ledger
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.place import Notice
-from interlore_ci.repo import ledger
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

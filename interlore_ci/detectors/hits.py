@@ -1,12 +1,12 @@
-"""A possible conflict, and how its signals add up to a confidence. The weights are in data/drift_weights.txt."""
+"""A possible conflict, and how its signals add up to a confidence. The weights are in detectors/weights.txt."""
 
 import math
 from functools import cache
 from typing import NamedTuple
 
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.finding import HIGH
 from interlore_ci.model.principle import Principle, ReadyRule
+from interlore_ci.text.word_lists import word_lists
 
 Signals = dict[str, float]  # each from 0 to 1
 BASE = "base"  # the weight that every hit starts from
@@ -40,5 +40,5 @@ def weigh(section: str, signals: Signals) -> float:
 
 @cache
 def _weights(section: str) -> dict[str, float]:
-    lines = (line.partition("#")[0].rpartition(":") for line in cue_lists("drift_weights")[section])
+    lines = (line.partition("#")[0].rpartition(":") for line in word_lists("detectors/weights")[section])
     return {name: float(value) for name, _, value in lines}

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import cache
 
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Stance
 from interlore_ci.model.finding import Signature
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import stem, terms
 
 # A signature travels in ledger lines and in markers on GitHub. A statement's first words hold its point.
@@ -25,4 +25,4 @@ def _key(phrases: Iterable[str]) -> tuple[str, ...]:
 
 @cache
 def _phrasing() -> frozenset[str]:
-    return frozenset(map(stem, cue_lists("words")["phrasing"]))
+    return frozenset(map(stem, word_lists("text/words")["phrasing"]))

@@ -4,10 +4,10 @@ from collections.abc import Collection, Container
 from functools import cached_property
 
 from interlore_ci.detectors.hits import Signals
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.principle import Bag, Principle
 from interlore_ci.text.reading import BY_PARENT, CHOSEN, REASON, REJECTED, STATEMENT, Reading, share_in
 from interlore_ci.text.senses import word_set
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import words
 
 _ORDER_REACH, _OPENING, _TITLE_WORDS, _LEAD = 2, 4, 5, 8  # words
@@ -193,9 +193,9 @@ class Statement(Reading):
 
 def _holds(found: list[str], section: str) -> bool:
     text = f" {' '.join(found)} "
-    return any(f" {phrase} " in text for phrase in cue_lists("reading")[section])
+    return any(f" {phrase} " in text for phrase in word_lists("text/reading")[section])
 
 
 def _allows_on_request(principle: Principle) -> bool:
     text = f"{principle.section} {principle.text} {' '.join(principle.exceptions)}".lower()
-    return any(word in text for word in cue_lists("principles")["allows on request"])
+    return any(word in text for word in word_lists("documents/principles/cues")["allows on request"])

@@ -4,8 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import cast
 
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Kind
+from interlore_ci.text.word_lists import word_lists
 
 EXTENSIONS = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc")
 PLAIN_TEXT = r"(^|/)(prd|\.taskmaster/(docs|tasks)/.*)\.txt$"  # Taskmaster keeps Markdown in these
@@ -147,12 +147,12 @@ def plain(folder: str) -> str:
 
 @cache
 def names(section: str) -> frozenset[str]:
-    return frozenset(cue_lists("discovery")[section])
+    return frozenset(word_lists("documents/discovery")[section])
 
 
 @cache
 def _pairs(section: str) -> dict[str, Kind]:
-    return {name: cast(Kind, kind) for name, kind in map(str.split, cue_lists("discovery")[section])}
+    return {name: cast(Kind, kind) for name, kind in map(str.split, word_lists("documents/discovery")[section])}
 
 
 @cache

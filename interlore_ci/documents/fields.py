@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Block
+from interlore_ci.text.word_lists import word_lists
 
 _COLON = re.compile(r"[:：](?!//)")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -33,7 +33,7 @@ def label_key(text: str) -> str:
 
 @cache
 def word_set(section: str) -> frozenset[str]:
-    return frozenset(cue_lists("metadata")[section])
+    return frozenset(word_lists("documents/metadata")[section])
 
 
 def labelled(fields: Sequence[Field], section: str) -> list[Field]:
@@ -141,4 +141,4 @@ def _label_marks(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
 
 @cache
 def _labels() -> dict[str, str]:
-    return {label: section for section in _SECTIONS for label in cue_lists("metadata")[f"{section} labels"]}
+    return {label: section for section in _SECTIONS for label in word_lists("documents/metadata")[f"{section} labels"]}

@@ -9,9 +9,9 @@ from interlore_ci.documents.fields import TOP_BLOCKS, Field, label_key, labelled
 from interlore_ci.documents.status import read_status
 from interlore_ci.documents.supersession import read_superseded_by, read_supersedes
 from interlore_ci.documents.work_items import path_slug, read_ticket
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Block, Document, Kind
 from interlore_ci.model.place import shorten
+from interlore_ci.text.word_lists import word_lists
 
 
 def describe(path: str, front_matter: dict[str, str], blocks: Sequence[Block]) -> tuple[Document, list[str]]:
@@ -55,7 +55,7 @@ def _has_record_shape(file: str, fields: Sequence[Field], blocks: Sequence[Block
 
 
 def _date(path: str, fields: Sequence[Field], blocks: Sequence[Block]) -> tuple[str | None, list[str]]:
-    order = cue_lists("metadata")["date labels"]
+    order = word_lists("documents/metadata")["date labels"]
     stated = sorted(labelled(fields, "date"), key=lambda field: order.index(field.label))
     created = [field.value for field in stated if order.index(field.label) < order.index("last updated")]
     # "Accepted (2024-03-05)", or a date on a line of its own under the title.

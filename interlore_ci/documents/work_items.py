@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from interlore_ci.documents.discovery import is_folder_page
 from interlore_ci.documents.fields import Field, is_empty, labelled
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Document, Kind
+from interlore_ci.text.word_lists import word_lists
 
 _TICKET = re.compile(r"#\d{1,9}\b|\w{1,40}(?:[-.]\w{1,40}){1,8}|\d{1,9}$")
 _TRACKER_PAGE = r"/(?:issues?|browse|pull)/([\w-]{1,40})"
@@ -31,7 +31,7 @@ def path_slug(path: str, kind: Kind) -> str:
         return ""
     *folders, file = path.lower().split("/")
     name = file.rpartition(".")[0]
-    lists = cue_lists("metadata")
+    lists = word_lists("documents/metadata")
     holders = [index for index, folder in enumerate(folders[:-1]) if folder in _FEATURE_FOLDERS]
     if "openspec" in folders and holders:
         name = folders[holders[-1] + 1]

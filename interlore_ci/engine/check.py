@@ -4,12 +4,12 @@ import os
 from collections.abc import Mapping, Sequence
 
 from interlore_ci.engine.check_change import check_base, check_staged
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.pipeline import count_read, detect, detect_lessons, rank
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import WholeDocument
-from interlore_ci.engine.timeline import Timeline
 from interlore_ci.model.result import CheckResult
+from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.timeline import Timeline
 from interlore_ci.repo.trees import StagedTree
 
 __all__ = ["check_base", "check_hook", "check_paths", "check_staged"]

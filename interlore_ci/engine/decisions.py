@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents.work_items import join_work_items
-from interlore_ci.engine.dating import Dating
-from interlore_ci.engine.library import Library
 from interlore_ci.model.document import Decision, Entry, Facts
 from interlore_ci.model.principle import Principle
 from interlore_ci.model.result import Listed
+from interlore_ci.repo.dating import Dating
+from interlore_ci.repo.snapshot import Library
 from interlore_ci.text.similarity import SimilarityIndex, term_counts
 
 LEAST_SIMILARITY = 0.08

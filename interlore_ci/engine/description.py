@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.pipeline import detect
 from interlore_ci.engine.session import Session
-from interlore_ci.engine.settings import Settings
 from interlore_ci.engine.subjects import ChangedDocument
 from interlore_ci.model.document import DESCRIPTION_PATH, Document
 from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.model.privacy import sealed
 from interlore_ci.repo.overlay import OverlayTree
+from interlore_ci.repo.settings import Settings
+from interlore_ci.repo.snapshot import Library
 
 # A template's box that is left empty says what the change does not do.
 _EMPTY_BOX = re.compile(r"(?m)^[ \t]{0,12}[-*+] \[ \].*")

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from interlore_ci.documents.changes import WITHDRAWN
 from interlore_ci.engine.decisions import touched_principles
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.lookup import Reference, current_finding
 from interlore_ci.engine.session import Session
 from interlore_ci.ladder.local import events_of
 from interlore_ci.model.document import Decision
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.result import Explanation
+from interlore_ci.repo.snapshot import Library
 
 
 def explain(session: Session, reference: Reference) -> Explanation:

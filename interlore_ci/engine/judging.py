@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from interlore_ci.detectors.drift import find_drift
 from interlore_ci.detectors.principles import baseline_of
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.session import Session
 from interlore_ci.judge.backend import read_limits
 from interlore_ci.judge.naming import Naming, read_naming
@@ -17,6 +16,7 @@ from interlore_ci.model.document import Decision, Document
 from interlore_ci.model.finding import HIGH, MODERATE, Candidate, Pattern
 from interlore_ci.model.globs import matches
 from interlore_ci.model.place import Notice
+from interlore_ci.repo.snapshot import Library
 from interlore_ci.text.stance import read_stance
 
 if TYPE_CHECKING:

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from interlore_ci.engine.check import check_paths, check_staged
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import survey
 from interlore_ci.ladder.identity import ID_LENGTH
+from interlore_ci.ladder.proposals_file import load_proposals
 from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.proposal import Proposal, is_undecided
-from interlore_ci.repo.proposals import load_proposals
+from interlore_ci.repo.snapshot import Library
 
 
 class Reference(NamedTuple):

@@ -5,15 +5,16 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from interlore_ci.documents.edit import add_to_section, mark_superseded
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.lookup import Reference, current_finding, proposal_of
 from interlore_ci.engine.principles import principles_path
-from interlore_ci.engine.proposal_drafts import draft_proposal
-from interlore_ci.engine.proposal_merge import add, set_status
 from interlore_ci.engine.scan import drafts_of
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import survey
+from interlore_ci.ladder.ledger import append_events
 from interlore_ci.ladder.local import events_of
+from interlore_ci.ladder.proposal_drafts import draft_proposal
+from interlore_ci.ladder.proposal_merge import add, set_status
+from interlore_ci.ladder.proposals_file import about, empty_proposals, load_proposals, save_proposals
 from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.errors import InterloreError, UsageError
 from interlore_ci.model.event import Event, Verb
@@ -21,8 +22,7 @@ from interlore_ci.model.finding import Finding
 from interlore_ci.model.place import Notice, Place
 from interlore_ci.model.proposal import Proposal, ProposalFile, live_evidence
 from interlore_ci.repo.files import read_file, write_atomic
-from interlore_ci.repo.ledger import append_events
-from interlore_ci.repo.proposals import about, empty_proposals, load_proposals, save_proposals
+from interlore_ci.repo.snapshot import Library
 
 
 class Answer(NamedTuple):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from interlore_ci.engine.check import whole_documents
 from interlore_ci.engine.judging import reader
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.session import Session
 from interlore_ci.judge.backend import JudgeError
 from interlore_ci.judge.verdicts import read_entries
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.model.place import Notice
+from interlore_ci.repo.snapshot import Library
 
 # Whoever asks for the request has one reply to give, so the request is split only where no model could take it.
 CHARACTERS = 400_000

@@ -7,16 +7,16 @@ from interlore_ci.detectors.exemptions import exempt
 from interlore_ci.detectors.principles import baseline_of, unruled_principles
 from interlore_ci.detectors.reversals import Reversals, record_log
 from interlore_ci.engine.judging import ask_judge, has_verdicts, with_verdicts
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import CheckedDocument
 from interlore_ci.ladder.local import events_of, local_situation
-from interlore_ci.ladder.memory import fold
-from interlore_ci.ladder.steps import climb
+from interlore_ci.ladder.state import fold
+from interlore_ci.ladder.triage import climb
 from interlore_ci.model.config import CATALOG_PATH, Exemption
 from interlore_ci.model.detector import Detector
 from interlore_ci.model.finding import Candidate, Finding
 from interlore_ci.model.result import Counts
+from interlore_ci.repo.snapshot import Library
 
 DETECTORS: tuple[Detector, ...] = (Drift(), Reversals())
 
@@ -47,7 +47,7 @@ def detect_lessons(subjects: Sequence[CheckedDocument], authority: Library) -> l
     """The journal entries that repeat or contradict a catalogued lesson. A scan reviews the catalogue instead."""
     if not subjects or authority.read(authority.config.lore.get("catalog", CATALOG_PATH)) is None:
         return []
-    from interlore_ci.engine.lore_check import Lessons
+    from interlore_ci.lore.detector import Lessons
 
     detector: Detector = Lessons()
     return [candidate for subject in subjects for candidate in detector.find(subject, authority)]

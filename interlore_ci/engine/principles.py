@@ -7,10 +7,10 @@ from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents import selection
 from interlore_ci.documents.binding_paths import is_rules_text
 from interlore_ci.documents.discovery import stem
-from interlore_ci.engine.binding_files import BindingFile
-from interlore_ci.engine.library import Library
 from interlore_ci.model.config import DEFAULT_PRINCIPLES_PATH
 from interlore_ci.model.place import Place
+from interlore_ci.repo.binding_files import BindingFile
+from interlore_ci.repo.snapshot import Library
 
 
 class ListedFile(NamedTuple):

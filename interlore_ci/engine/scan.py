@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from interlore_ci.engine.library import Library
-from interlore_ci.engine.proposal_drafts import Origin, draft_proposal
-from interlore_ci.engine.proposal_merge import current_proposals, merge
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import Survey, survey
+from interlore_ci.ladder.proposal_drafts import Origin, draft_proposal
+from interlore_ci.ladder.proposal_merge import current_proposals, merge
+from interlore_ci.ladder.proposals_file import empty_proposals, save_proposals
 from interlore_ci.model.finding import Cause, Finding
 from interlore_ci.model.proposal import Proposal, pending
 from interlore_ci.model.result import ScanStats
 from interlore_ci.patterns import pattern_finding
-from interlore_ci.repo.proposals import empty_proposals, save_proposals
+from interlore_ci.repo.snapshot import Library
 
 __all__ = ["ScanResult", "Survey", "scan", "survey"]
 

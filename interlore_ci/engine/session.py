@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from interlore_ci.engine.workspace import Workspace
+from interlore_ci.repo.workspace import Workspace
 
 if TYPE_CHECKING:
     from interlore_ci.judge.session import JudgeSession

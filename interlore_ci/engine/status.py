@@ -3,17 +3,17 @@
 import os
 from collections import Counter
 
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.pipeline import count_read
-from interlore_ci.engine.proposal_merge import current_proposals
 from interlore_ci.engine.session import Session
 from interlore_ci.judge.naming import read_naming
 from interlore_ci.ladder.local import events_of
-from interlore_ci.ladder.memory import fold
-from interlore_ci.ladder.steps import issues_this_week
+from interlore_ci.ladder.proposal_merge import current_proposals
+from interlore_ci.ladder.state import fold
+from interlore_ci.ladder.triage import issues_this_week
 from interlore_ci.model.event import DUPLICATE
 from interlore_ci.model.proposal import ProposalFile, is_undecided, pending
 from interlore_ci.model.status import JudgeRecord, LadderRecord, ProposalRecord, Status
+from interlore_ci.repo.snapshot import Library
 
 
 def status(session: Session) -> Status:

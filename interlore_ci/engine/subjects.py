@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from interlore_ci.documents.changes import WITHDRAWN, in_force
-from interlore_ci.engine.library import Library
-from interlore_ci.engine.timeline import Timeline
 from interlore_ci.model.detector import Snapshot
 from interlore_ci.model.document import Document, Facts
 from interlore_ci.model.finding import MODERATE, Candidate
+from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.timeline import Timeline
 
 
 class WholeDocument:

@@ -8,17 +8,14 @@ from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import profiles_of
 from interlore_ci.documents.work_items import join_work_items
 from interlore_ci.engine.judging import worded
-from interlore_ci.engine.library import Library
-from interlore_ci.engine.lore_nightly import catalogue_findings
 from interlore_ci.engine.pipeline import count_read, detect, rank
 from interlore_ci.engine.principles import principles_path
-from interlore_ci.engine.read_ahead import read_ahead
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import WholeDocument
-from interlore_ci.engine.timeline import Timeline
 from interlore_ci.ladder.amendments import gather
 from interlore_ci.ladder.local import events_of, local_situation
-from interlore_ci.ladder.memory import fold
+from interlore_ci.ladder.state import fold
+from interlore_ci.lore.nightly import catalogue_findings
 from interlore_ci.model.document import Facts
 from interlore_ci.model.finding import Candidate, Finding, Pattern
 from interlore_ci.model.place import Notice
@@ -33,6 +30,9 @@ from interlore_ci.patterns import (
     pattern_finding,
     read_choices,
 )
+from interlore_ci.repo.read_ahead import read_ahead
+from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.timeline import Timeline
 from interlore_ci.repo.trees import blob_id
 
 

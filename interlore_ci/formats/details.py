@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.escaping import log_line
 from interlore_ci.formats.terminal import Style, finding_lines, plural, quote, where
 from interlore_ci.model.document import Decision
 from interlore_ci.model.place import Place, shorten

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from interlore_ci.formats.inert import code_span, inert
+from interlore_ci.formats.escaping import code_span, inert
 from interlore_ci.model.document import DESCRIPTION_PATH
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.place import Notice, Place, shorten
@@ -53,7 +53,7 @@ def findings_markdown(
     """What a run found and read; in CI also what it did (`steps`), for the job summary."""
     shown = [for_public(finding) for finding in result.findings if finding.rung != "silent"]
     return render_to_fit(
-        "findings_summary",
+        "formats/templates/findings_summary",
         SUMMARY_LIMIT,
         MOST_IN_SUMMARY,
         findings=shown,
@@ -82,7 +82,7 @@ def plural(count: int, noun: str) -> str:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("interlore_ci.formats"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=PackageLoader("interlore_ci", "."), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters.update(
         code=lambda text: code_span(shorten(text, 1000)), inert=lambda text: inert(shorten(text, 1000)), plural=plural

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from interlore_ci.formats.inert import log_line
+from interlore_ci.formats.escaping import log_line
 from interlore_ci.model.finding import HIGH, MODERATE, Finding
 from interlore_ci.model.place import Notice, Place, shorten
 from interlore_ci.model.result import Counts

@@ -58,7 +58,7 @@ def first_requests(
             if marked := [passage for passage in part if passage in is_changed]:
                 note = f"(part {number} of {len(parts)})" if len(parts) > 1 else ""
                 text = "\n".join([_document_title(subject, note), *quoted_passages(part, is_changed)])
-                requests.append(Request(fill("first", rules=rules_text, document=text), marked, rules))
+                requests.append(Request(fill("judge/prompts/first", rules=rules_text, document=text), marked, rules))
     return requests
 
 

@@ -72,7 +72,10 @@ class Reader:
         files = [*authority.principle_scopes, *(record.document.path for record in self._rulebook.records(subject))]
         rules = [f"{path} {authority.blob(path)}" for path in files if self.may_send(path)]
         whole = digest(
-            fill("first"), subject.snapshot.blob(subject.path) or "", subject.path.rpartition("/")[0], *rules
+            fill("judge/prompts/first"),
+            subject.snapshot.blob(subject.path) or "",
+            subject.path.rpartition("/")[0],
+            *rules,
         )
         if not rules or session.has_read(whole):
             return ""

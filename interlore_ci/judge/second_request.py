@@ -70,7 +70,7 @@ class SecondRequest:
             lines += quoted_passages([passage])
         if reason:
             lines += ["", "=== The claim", *quoted(reason)]
-        return fill("second", material="\n".join(lines))
+        return fill("judge/prompts/second", material="\n".join(lines))
 
     def _other_files(self) -> list[Passage]:
         """The other documents of the work item, the nearest records, and the other principles files."""

@@ -23,7 +23,7 @@ def wording_prompt(pattern: Pattern) -> str:
         "decisions": [each.place.excerpt for each in pattern.evidence[:EVIDENCE_SENT]],
         "decisions_the_other_way": [each.place.excerpt for each in pattern.opposed[: EVIDENCE_SENT // 2]],
     }
-    return fill("wording", material=json.dumps(material, ensure_ascii=False, indent=0))
+    return fill("judge/prompts/wording", material=json.dumps(material, ensure_ascii=False, indent=0))
 
 
 def read_wording(reply: str, pattern: Pattern) -> str:

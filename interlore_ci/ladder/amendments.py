@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from interlore_ci.ladder.identity import identify
-from interlore_ci.ladder.memory import Memory
-from interlore_ci.ladder.steps import Situation, climb
+from interlore_ci.ladder.state import Memory
+from interlore_ci.ladder.triage import Situation, climb
 from interlore_ci.model.event import CORRECTION, Event
 from interlore_ci.model.finding import JUDGE, Candidate, Finding, Signature
 

@@ -1,10 +1,10 @@
 """What the ladder knows in one snapshot: the answers given so far, and the limits of a local run."""
 
-from interlore_ci.engine.library import Library
-from interlore_ci.engine.renames import renames_since
-from interlore_ci.ladder.steps import Situation
+from interlore_ci.ladder.ledger import read_events
+from interlore_ci.ladder.triage import Situation
 from interlore_ci.model.event import Event
-from interlore_ci.repo.ledger import read_events
+from interlore_ci.repo.renames import renames_since
+from interlore_ci.repo.snapshot import Library
 
 
 def events_of(library: Library) -> list[Event]:
@@ -20,7 +20,7 @@ def local_situation(library: Library, base: str = "HEAD") -> Situation:
 
 def _read_events(library: Library) -> list[Event]:
     def parse(data: bytes) -> list[Event]:
-        from interlore_ci.repo.proposals import parse_proposals, proposal_events
+        from interlore_ci.ladder.proposals_file import parse_proposals, proposal_events
 
         return proposal_events(parse_proposals(data, library.workspace.index))
 

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from interlore_ci.lore import freshness
 from interlore_ci.lore.confidence import contradicting_pairs
+from interlore_ci.lore.values import Audit, Catalogue, Lesson, Metric
 from interlore_ci.model.event import Event
-from interlore_ci.model.lore import Audit, Catalogue, Lesson, Metric
 
 QUERY, DELIVERY = "lore-query", "lore-delivery"
 STALE_RETRIEVAL_ALERT = 15  # per cent

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from interlore_ci.documents.dates import parse_date
-from interlore_ci.model.errors import BadFileError
-from interlore_ci.model.lore import (
+from interlore_ci.lore.values import (
     ARCHIVE_LABELS,
     DOMAINS,
     INCIDENT_LABELS,
@@ -25,6 +24,7 @@ from interlore_ci.model.lore import (
     Link,
     Part,
 )
+from interlore_ci.model.errors import BadFileError
 
 LESSON_ID = rf"(?:{'|'.join(DOMAINS)})-(?:{'|'.join(TYPES)})-\d{{3,6}}"
 FIELD_ROW = re.compile(r" {0,3}\| {0,80}\*\*([^*|]{1,40}?):?\*\* {0,80}\|(.*)")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from interlore_ci.documents.encoding import decode
 from interlore_ci.lore.catalogue_entry import FIELD_ROW, LESSON_ID, read_lesson
+from interlore_ci.lore.values import CATALOGUE_VERSION, MEMORY_START, Catalogue, CatalogueFile, Part
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
-from interlore_ci.model.lore import CATALOGUE_VERSION, MEMORY_START, Catalogue, CatalogueFile, Part
 
 MAX_CATALOGUE_BYTES = 20_000_000
 

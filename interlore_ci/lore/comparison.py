@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from interlore_ci.detectors.odds import log_odds
 from interlore_ci.lore.likeness import Terms, code_names, lesson_terms, overlap, subject, topic_terms, weighed, weight
-from interlore_ci.model.cues import cue_lists
-from interlore_ci.model.lore import Entry, Lesson
+from interlore_ci.lore.values import Entry, Lesson
 from interlore_ci.text.similarity import TermIndex
+from interlore_ci.text.word_lists import word_lists
 
 SAME = 80  # and up: one lesson
 VARIANT = 50  # and up: related lessons
@@ -142,5 +142,5 @@ def verdict(score: float) -> str:
 
 @cache
 def _fitted(section: str) -> dict[str, float]:
-    rows = (line.split(" ", 1) for line in cue_lists("lore_weights")[section])
+    rows = (line.split(" ", 1) for line in word_lists("lore/weights")[section])
     return {name: float(value) for value, name in rows}

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from interlore_ci.model.lore import LEVELS, Catalogue, Citation, Lesson
+from interlore_ci.lore.values import LEVELS, Catalogue, Citation, Lesson
 
 LEAST_EVIDENCE = dict(zip(LEVELS, (1, 2, 3, 6, 11), strict=True))
 PROMOTION_DAYS = 90

@@ -12,8 +12,7 @@ from interlore_ci.lore.likeness import subject
 from interlore_ci.lore.opposition import NO_POSITION, Position, catalogued_position
 from interlore_ci.lore.postmortem import incident_ids
 from interlore_ci.lore.routing import routed, with_new_consumers
-from interlore_ci.lore.wording import harm, is_advice, opening
-from interlore_ci.model.lore import (
+from interlore_ci.lore.values import (
     WARNING_TYPES,
     Catalogue,
     Citation,
@@ -24,6 +23,7 @@ from interlore_ci.model.lore import (
     Settings,
     Sighting,
 )
+from interlore_ci.lore.wording import harm, is_advice, opening
 
 MOST_VARIANTS = 2
 

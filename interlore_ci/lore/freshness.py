@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from math import ceil
 
 from interlore_ci.lore.confidence import capped, contradictions, days_between
-from interlore_ci.model.lore import STATES, WARNING_TYPES, Catalogue, Lesson
+from interlore_ci.lore.values import STATES, WARNING_TYPES, Catalogue, Lesson
 
 FRESH_UNDER, CURRENT_UP_TO, AGING_UP_TO = 30, 90, 180  # days, before the multiplier
 WEIGHTS = dict(zip(STATES, (100, 80, 50, 0), strict=True))

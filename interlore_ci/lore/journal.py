@@ -10,11 +10,11 @@ from interlore_ci.documents.dates import date_readings, parse_date
 from interlore_ci.lore.likeness import lesson_terms
 from interlore_ci.lore.people import unnamed
 from interlore_ci.lore.sources import digest
+from interlore_ci.lore.values import Entry
 from interlore_ci.lore.wording import is_advice, is_blank_form, joined, opening
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Block
-from interlore_ci.model.lore import Entry
 from interlore_ci.model.place import Place, shorten
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, stop_words, words
 
 LONGEST_LABEL = 40
@@ -179,7 +179,7 @@ def _title(heading: str, agent: str) -> str:
 def _unrated(text: str) -> str:
     """ "High. Sessions can leak." is about the sessions."""
     lead, _, rest = text.partition(" ")
-    return rest if rest and lead.endswith((".", ":")) and _label(lead) in cue_lists("lore")["ratings"] else text
+    return rest if rest and lead.endswith((".", ":")) and _label(lead) in word_lists("lore/labels")["ratings"] else text
 
 
 def _filled_in(text: str) -> str:
@@ -192,7 +192,7 @@ def _filled_in(text: str) -> str:
 
 def _is_placeholder(entry: Entry) -> bool:
     """A form that was never filled in, or "Initial Setup. Initialized the journal."."""
-    lists = cue_lists("lore")
+    lists = word_lists("lore/labels")
     texts = [text for text in (entry.problem, entry.learning, entry.action) if text]
     said = words(" ".join(texts))
     if len(said) < LEAST_WORDS or all(map(is_blank_form, texts)):
@@ -205,5 +205,5 @@ def _is_placeholder(entry: Entry) -> bool:
 
 @cache
 def _roles() -> dict[str, str]:
-    lists = cue_lists("lore")
+    lists = word_lists("lore/labels")
     return {label: role for role in ("problem", "learning", "action", "skipped") for label in lists[role]}

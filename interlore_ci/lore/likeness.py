@@ -11,7 +11,7 @@ from functools import cache
 from math import fsum, sqrt
 from typing import NamedTuple
 
-from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import stem, terms
 
 TITLE_WEIGHT = 3
@@ -85,13 +85,13 @@ def overlap(a: Weighed, b: Weighed) -> float:
 
 @cache
 def _weights() -> dict[str, float]:
-    weights = {term: sqrt(float(value)) for value, found in cue_lists("common_words").items() for term in found}
-    for term in set(map(stem, cue_lists("lore_terms")["generic"])):
+    weights = {term: sqrt(float(value)) for value, found in word_lists("text/common_words").items() for term in found}
+    for term in set(map(stem, word_lists("lore/terms")["generic"])):
         weights[term] = min(weights.get(term, 1.0), GENERIC_WEIGHT)
     return weights
 
 
 @cache
 def _synonyms() -> dict[str, str]:
-    groups = [list(map(stem, line.split())) for line in cue_lists("lore_terms")["synonyms"]]
+    groups = [list(map(stem, line.split())) for line in word_lists("lore/terms")["synonyms"]]
     return {term: group[0] for group in groups for term in group}

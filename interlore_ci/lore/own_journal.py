@@ -1,6 +1,6 @@
 """Lore's notes on its own work. They are never harvested."""
 
-from interlore_ci.model.lore import JOURNAL_PATH, PROJECT_PATH, Audit, Curation
+from interlore_ci.lore.values import JOURNAL_PATH, PROJECT_PATH, Audit, Curation
 
 _HEADERS = {
     JOURNAL_PATH: "# Lore's journal\n",

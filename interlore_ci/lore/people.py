@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import stop_words
 
 SOMEONE = "a team member"
@@ -98,4 +98,4 @@ def _following(text: str, tokens: list[re.Match[str]], index: int) -> list[str]:
 
 @cache
 def _cues(section: str) -> frozenset[str]:
-    return frozenset(cue_lists("lore_people")[section])
+    return frozenset(word_lists("lore/people")[section])

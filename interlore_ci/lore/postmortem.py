@@ -9,11 +9,11 @@ from interlore_ci.lore import incident_figures as figures
 from interlore_ci.lore.likeness import lesson_terms
 from interlore_ci.lore.people import listed_names, unnamed
 from interlore_ci.lore.sources import POSTMORTEM_AGENT, digest
+from interlore_ci.lore.values import Entry, Incident
 from interlore_ci.lore.wording import is_advice, is_blank_form, joined, opening
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Block, ParsedDocument
-from interlore_ci.model.lore import Entry, Incident
 from interlore_ci.model.place import Place, shorten
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, words
 
 FIELD_LIMIT = 300
@@ -149,7 +149,7 @@ class _Report:
 def _point(block: Block) -> str:
     """What an item or a row says, without its owner, due date or the link to its ticket."""
     if block.kind == "row":
-        wanted = cue_lists("lore")["remedy columns"]
+        wanted = word_lists("lore/labels")["remedy columns"]
         cells = [cell for column, cell in zip(block.columns, block.cells, strict=False) if column.lower() in wanted]
         return max(cells or block.cells, key=len)
     text = re.sub(r" ?\(?(?:(?:GitHub )?[Ii]ssue|PR|#\d{1,9})\)?\.?$", "", block.text) if block.links else block.text
@@ -169,7 +169,7 @@ def _role(block: Block, titled: bool) -> str:
 @lru_cache(maxsize=1024)
 def _heading_role(heading: str, exact: bool = False) -> str:
     plain = re.sub(r"^[\W\d_]{1,12}", "", heading.casefold())
-    for section, cues in cue_lists("lore").items():
+    for section, cues in word_lists("lore/labels").items():
         if section.startswith("heading ") and any(_has(plain, cue, exact) for cue in cues):
             return section.removeprefix("heading ")
     return ""
@@ -201,12 +201,14 @@ def _fields(block: Block) -> Iterator[tuple[str, str]]:
 @lru_cache(maxsize=1024)
 def _field(label: str) -> list[str]:
     label = re.sub("(?<!on)[-_]", " ", label.strip(" :").casefold())
-    return [name[6:] for name, labels in cue_lists("lore").items() if name.startswith("field ") and label in labels]
+    return [
+        name[6:] for name, labels in word_lists("lore/labels").items() if name.startswith("field ") and label in labels
+    ]
 
 
 def _sentence_with(section: str, text: str, but: str = "") -> str:
     """The sentence with the earliest cue of the list."""
-    lists = cue_lists("lore")
+    lists = word_lists("lore/labels")
     said = [found for found in sentences(text) if found != but and not any(cue in found for cue in lists["aside cues"])]
     return next((found for cue in lists[section] for found in said if cue in found.lower()), "")
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from interlore_ci.model.cues import cue_lists
-from interlore_ci.model.lore import DOMAINS, SCOPES, TYPES, Lesson
+from interlore_ci.lore.values import DOMAINS, SCOPES, TYPES, Lesson
+from interlore_ci.text.word_lists import word_lists
 
 SELECTORS = (*DOMAINS, *(f"{domain}-{type_}" for domain in DOMAINS for type_ in TYPES), *SCOPES, "STALE")
 
@@ -11,7 +11,7 @@ Routing = Mapping[str, tuple[str, ...]]
 
 
 def default_routing() -> dict[str, tuple[str, ...]]:
-    rows = map(str.split, cue_lists("lore_taxonomy")["routing"])
+    rows = map(str.split, word_lists("lore/taxonomy")["routing"])
     return {consumer: tuple(selectors) for consumer, *selectors in rows}
 
 

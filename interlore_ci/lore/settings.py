@@ -5,9 +5,9 @@ from typing import Any
 
 from interlore_ci.lore.freshness import DEFAULT_MULTIPLIERS
 from interlore_ci.lore.routing import SELECTORS, default_routing
+from interlore_ci.lore.values import DOMAINS, Settings
 from interlore_ci.model.config import CATALOG_PATH
 from interlore_ci.model.errors import UsageError
-from interlore_ci.model.lore import DOMAINS, Settings
 
 LARGEST_MULTIPLIER = 100
 

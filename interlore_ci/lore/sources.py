@@ -3,9 +3,9 @@
 import hashlib
 
 from interlore_ci.documents.discovery import is_document, is_template_or_index, source_kind
-from interlore_ci.model.cues import cue_lists
+from interlore_ci.lore.values import JOURNAL_PATH, PROJECT_PATH, Settings
 from interlore_ci.model.globs import matches
-from interlore_ci.model.lore import JOURNAL_PATH, PROJECT_PATH, Settings
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import words
 
 POSTMORTEM_AGENT = "Triage"
@@ -24,7 +24,7 @@ def lore_kind(path: str, settings: Settings) -> str | None:
 
 def agent_name(path: str) -> str:
     """`.jules/worklogs/worklog_bolt.md` and `.agents/bolt/2026-01-05.md` are both Bolt's."""
-    filler = cue_lists("lore")["name filler"]
+    filler = word_lists("lore/labels")["name filler"]
     for name in reversed(path.rpartition(".")[0].split("/")):
         if kept := [word for word in words(name) if word not in filler and not word.isdigit()]:
             return "-".join(kept).capitalize()
@@ -40,7 +40,7 @@ def _is_own_note(path: str) -> bool:
 
 
 def _discovered_kind(path: str) -> str | None:
-    lists = cue_lists("lore")
+    lists = word_lists("lore/labels")
     *folders, file = path.lower().split("/")
     name = file.rpartition(".")[0]
     if name in lists["not journals"] or is_template_or_index(path):
@@ -60,6 +60,6 @@ def _discovered_kind(path: str) -> str | None:
 
 def _is_remediation_log(parent: list[str], name: str) -> bool:
     """`remediation-log.md` and `remediations/disk.md` are logs; `remediation-plan.md` is not."""
-    lists = cue_lists("lore")
+    lists = word_lists("lore/labels")
     named = ({word for word in words(part) if word not in lists["name filler"]} for part in (*parent, name))
     return any(found and found <= set(lists["remediation words"]) for found in named)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.place import shorten
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, stem, stems, words
 
 
@@ -47,14 +47,14 @@ def _whole_sentences(text: str) -> list[str]:
 
 def harm(text: str) -> str:
     """The first sentence that names a harm, else the first."""
-    harms = set(map(stem, cue_lists("lore_taxonomy")["harms"]))
+    harms = set(map(stem, word_lists("lore/taxonomy")["harms"]))
     said = _whole_sentences(text)
     return next((sentence for sentence in said if not harms.isdisjoint(stems(sentence))), said[0] if said else "")
 
 
 def is_advice(sentence: str) -> bool:
     """ "Always pin the version" is advice; "Pinned the version" only reports."""
-    lists = cue_lists("lore_taxonomy")
+    lists = word_lists("lore/taxonomy")
     said = words(sentence)
     clauses = (words(clause)[:1] for clause in sentence.split(",")[:3])
     return any(word in lists["advice words"] for word in said) or any(

@@ -1,4 +1,4 @@
-"""The tradeoff axes: those in `data/tradeoffs/`, and a team's own from its config."""
+"""The tradeoff axes: those in `patterns/tradeoffs/`, and a team's own from its config."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence, Set
@@ -6,10 +6,10 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from interlore_ci.model.config import CONFIG_PATH
-from interlore_ci.model.cues import DATA_DIR, cue_lists
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.patterns.cue_index import CueIndex, Hit
 from interlore_ci.patterns.forms import WORDS, form, form_set
+from interlore_ci.text.word_lists import PACKAGE_DIR, word_lists
 from interlore_ci.text.words import words
 
 
@@ -59,7 +59,7 @@ class Catalogue:
 
     @cached_property
     def _index(self) -> CueIndex:
-        return CueIndex([meaning.cue for meaning in self._meanings], cue_lists(WORDS), word_forms("own stance"))
+        return CueIndex([meaning.cue for meaning in self._meanings], word_lists(WORDS), word_forms("own stance"))
 
     @cached_property
     def _plain_cues(self) -> set[int]:
@@ -68,7 +68,7 @@ class Catalogue:
 
 @cache
 def word_forms(name: str) -> frozenset[str]:
-    return frozenset(map(form, cue_lists(WORDS)[name]))
+    return frozenset(map(form, word_lists(WORDS)[name]))
 
 
 def load_catalogue(extra: Sequence[Mapping[str, Any]] = ()) -> Catalogue:
@@ -77,10 +77,10 @@ def load_catalogue(extra: Sequence[Mapping[str, Any]] = ()) -> Catalogue:
 
 
 def built_in_axes() -> Iterator[Axis]:
-    for file in sorted(os.listdir(os.path.join(DATA_DIR, "tradeoffs"))):
-        name = f"tradeoffs/{file.removesuffix('.txt')}"
+    for file in sorted(os.listdir(os.path.join(PACKAGE_DIR, "patterns", "tradeoffs"))):
+        name = f"patterns/tradeoffs/{file.removesuffix('.txt')}"
         if file.endswith(".txt") and name != WORDS:
-            yield from (_built_in_axis(title, lines) for title, lines in cue_lists(name).items())
+            yield from (_built_in_axis(title, lines) for title, lines in word_lists(name).items())
 
 
 def _built_in_axis(title: str, lines: Sequence[str]) -> Axis:

@@ -1,4 +1,4 @@
-"""Finds any of some thousands of cues in a sentence. `data/tradeoffs/words.txt` describes how a cue is written.
+"""Finds any of some thousands of cues in a sentence. `patterns/tradeoffs/words.txt` describes how a cue is written.
 
 Trying each cue on each sentence would take minutes. So each cue is filed under its two rarest words, and is tried only
 if the others are there as well.

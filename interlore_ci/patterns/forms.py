@@ -3,10 +3,10 @@
 import re
 import sys
 
-from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import stem, words
 
-WORDS = "tradeoffs/words"
+WORDS = "patterns/tradeoffs/words"
 BARRIER = "ǀ"  # stands for punctuation, so that no phrase is read across it; Unicode counts it as a letter
 MOST_REMEMBERED = 1 << 16
 
@@ -51,7 +51,7 @@ def form_set(text: str) -> set[str]:
 
 
 def form(word: str) -> str:
-    if word in cue_lists(WORDS)["unstemmed"]:
+    if word in word_lists(WORDS)["unstemmed"]:
         return f"{word}+"
     root = stem(word)
     if root == word:

@@ -4,10 +4,10 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from interlore_ci.documents.edit import NEW_SECTION
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.principle import Baseline
 from interlore_ci.patterns.catalogue import Axis
 from interlore_ci.patterns.forms import WORDS
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, terms
 
 RELATED_TERMS = 3  # shared with a principle of the section, to show that it is about the same thing
@@ -50,7 +50,7 @@ class Sections:
 
 
 def _read_section(heading: str, texts: list[str]) -> _Section:
-    plain = terms(" ".join(cue_lists(WORDS)["plain in a heading"]))
+    plain = terms(" ".join(word_lists(WORDS)["plain in a heading"]))
     named = [term for term in terms(heading) if term not in plain and not term.isdigit()]
     openings = [terms(found[0]) for found in map(sentences, texts) if len(found) > 1]
     leads = {opening[-1] for opening in openings if 0 < len(opening) <= LEAD_TERMS}

@@ -48,7 +48,7 @@ class Sentence(NamedTuple):
 
 
 def moods_of(sentence: str) -> list[str]:
-    return phrase_list("pattern_moods").names_in(tokens_of(sentence))
+    return phrase_list("patterns/moods").names_in(tokens_of(sentence))
 
 
 def read_voters(parsed: ParsedDocument, facts: Facts) -> Iterator[tuple[Statement, float, bool, float]]:

@@ -6,9 +6,9 @@ from functools import cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.patterns.forms import WORDS
 from interlore_ci.text.stance import read_phrases
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import stems, stop_words
 
 MOST_WORDS = 3
@@ -70,9 +70,9 @@ def _names_something(word: str) -> bool:
 
 @cache
 def _choosing_verbs() -> frozenset[str]:
-    return frozenset({"use", "uses", *cue_lists("stance")["preference"]})
+    return frozenset({"use", "uses", *word_lists("text/stance")["preference"]})
 
 
 @cache
 def _filler() -> frozenset[str]:
-    return stop_words().union(cue_lists(WORDS)["not an option"])
+    return stop_words().union(word_lists(WORDS)["not an option"])

@@ -5,11 +5,11 @@ from collections.abc import Sequence, Set
 from functools import cache
 from typing import NamedTuple
 
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.patterns.catalogue import Catalogue, Meaning, word_forms
 from interlore_ci.patterns.cue_index import Hit
 from interlore_ci.patterns.forms import forms
 from interlore_ci.text.stance import read_phrases
+from interlore_ci.text.word_lists import word_lists
 
 _CODE = re.compile(r"`[^`]{1,300}`|https?://\S{1,300}")
 _PLAIN_CODE = re.compile(r"`(?:--[a-z-]{1,30}|[A-Za-z0-9]{1,30}|[A-Z ]{1,30})`")
@@ -103,7 +103,7 @@ def _agreed(found: Sequence[tuple[Hit, Lean]]) -> Lean | None:
 @cache
 def _turning_words() -> frozenset[str]:
     """The stance reader rejects nothing in a sentence that has none of these."""
-    lists = cue_lists("stance")
+    lists = word_lists("text/stance")
     cues = [cue for kind in ("negation", "contrast", "replacement", "verdict", "succession") for cue in lists[kind]]
     return frozenset({*forms("over prefer"), *(max(forms(cue), key=len) for cue in cues)})
 

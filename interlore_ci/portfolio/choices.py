@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from interlore_ci.model.finding import MODERATE
-from interlore_ci.portfolio.history import INTENSITIES
+from interlore_ci.portfolio.pyro.history import INTENSITIES
 from interlore_ci.portfolio.scans import Choice, Scan
 from interlore_ci.text.words import stems
 

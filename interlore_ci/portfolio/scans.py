@@ -4,9 +4,9 @@ import json
 from typing import Any, NamedTuple, TypeVar
 
 from interlore_ci.documents.encoding import decode
+from interlore_ci.formats.origin import web_url
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
 from interlore_ci.model.place import Place, shorten
-from interlore_ci.portfolio.origin import web_url
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from interlore_ci.repo.schema import load_checked
 
 
 def parse_config(path: str, data: bytes) -> Config:
-    values = _stated(load_checked(path, data, "config"))
+    values = _stated(load_checked(path, data, "repo/config"))
     values.pop("version", None)
     for key in values.keys() & {"sources", "principles", "exclude", "judge_exclude", "standing", "tradeoffs"}:
         values[key] = _listed(values[key])

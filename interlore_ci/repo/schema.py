@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from interlore_ci.documents.safe_yaml import line_of, load_yaml
-from interlore_ci.model.cues import data_text
 from interlore_ci.model.errors import BadFileError
+from interlore_ci.text.word_lists import package_text
 
 Keys = tuple[str | int, ...]
 Problem = tuple[Keys, str]
@@ -28,7 +28,7 @@ _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
 def load_checked(path: str, data: bytes, schema_name: str) -> dict[str, Any]:
     """An empty file is an empty mapping, and a key with no value counts as absent."""
     value = load_yaml(path, data)
-    schema = json.loads(data_text(f"{schema_name}.schema.json"))
+    schema = json.loads(package_text(f"{schema_name}.schema.json"))
     if value is None:
         return {}
     value = _tidied(value, schema, schema.get("$defs", {}))

@@ -9,8 +9,8 @@ from functools import cached_property
 from interlore_ci.documents.discovery import is_document
 from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES
 from interlore_ci.model.errors import UnreadableDocumentError
+from interlore_ci.repo.cache import Index
 from interlore_ci.repo.git import Git, GitError
-from interlore_ci.repo.index import Index
 
 Wanted = Callable[[str], bool]
 _Kept = Callable[[str, str], bool]  # of a path and its entry

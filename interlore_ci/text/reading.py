@@ -5,10 +5,10 @@ from functools import cache
 from itertools import filterfalse
 from typing import NamedTuple
 
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.principle import Bag
 from interlore_ci.text.senses import ARTICLES, entries_from, weight, word_set
 from interlore_ci.text.stance import read_phrases
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, stem, stop_words, words
 
 # Sides. REMOVED is the object of a verb like "drop": chosen in form, given up in effect.
@@ -43,7 +43,7 @@ class Reading:
 
     def __init__(self, text: str, negative: bool = False) -> None:
         label, colon, rest = text.partition(": ")
-        if colon and label.lower().strip("❌✗🚫 )").endswith(cue_lists("reading")["rejecting labels"]):
+        if colon and label.lower().strip("❌✗🚫 )").endswith(word_lists("text/reading")["rejecting labels"]):
             text, negative = rest, True
         self.sentences = sentences(text)
         self.words: list[str] = []

@@ -6,8 +6,8 @@ A word's sense is "~" and the first entry of its line of synonyms, or else its s
 from functools import cache
 from typing import NamedTuple
 
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.principle import Pattern
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import stem, words
 
 ARTICLES = frozenset({"a", "an", "the"})
@@ -36,8 +36,8 @@ def entries_from(first: str) -> list[Entry]:
 
 @cache
 def _listings() -> dict[str, list[tuple[str, Entry]]]:
-    """By first stem: each phrase of data/senses.txt, with what its line says of it."""
-    lists = cue_lists("senses")
+    """By first stem: each phrase of text/senses.txt, with what its line says of it."""
+    lists = word_lists("text/senses")
     lines = [(line, Entry((), sense, [])) for sense, line in _synonyms().items()]
     for general, _, members in (line.partition(": ") for line in lists["kinds"]):
         lines += [(general, Entry((), f"~{general}", [])), (members, Entry((), "", [f"~{general}"]))]
@@ -50,7 +50,7 @@ def _listings() -> dict[str, list[tuple[str, Entry]]]:
 
 @cache
 def _synonyms() -> dict[str, str]:
-    return {"~" + line.partition(",")[0]: line for line in cue_lists("senses")["synonyms"]}
+    return {"~" + line.partition(",")[0]: line for line in word_lists("text/senses")["synonyms"]}
 
 
 def sense_of(pattern: Pattern) -> str:
@@ -69,15 +69,15 @@ def weight(sense: str) -> float:
 @cache
 def _weights() -> dict[str, float]:
     found: dict[str, float] = {}
-    for value, listed in cue_lists("common_words").items():
+    for value, listed in word_lists("text/common_words").items():
         found |= dict.fromkeys(listed, float(value))
     return found
 
 
 @cache
 def word_set(name: str) -> frozenset[str]:
-    """A section of data/reading.txt, as it is spelled there."""
-    return frozenset(cue_lists("reading")[name])
+    """A section of text/reading.txt, as it is spelled there."""
+    return frozenset(word_lists("text/reading")[name])
 
 
 @cache

@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 from itertools import compress
 from typing import NamedTuple
 
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Stance
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences
 
 # A code span is one token: the colon in `type: ignore` ends no clause.
@@ -61,7 +61,7 @@ def read_phrases(sentence: str) -> tuple[Phrase, ...]:
 @cache
 def _cues() -> dict[str, list[_Cue]]:
     """By first word, longest first."""
-    lists = cue_lists("stance")
+    lists = word_lists("text/stance")
     kinds = ("idiom", "verdict", "succession", "contrast", "negation")
     cues = [_Cue(kind, tuple(entry.split())) for kind in kinds for entry in lists[kind]]
     cues += [_Cue("replacement", tuple(entry.split()[:-1]), entry.split()[-1]) for entry in lists["replacement"]]
@@ -139,7 +139,7 @@ class _Reader:
         return mark == "," and not in_list
 
     def _is_preference(self, at: int) -> bool:
-        lists = cue_lists("stance")
+        lists = word_lists("text/stance")
         if any(word in lists["preference"] for word in self.words[max(0, at - 20) : at]):
             return True
         following = self.words[at + 1 : at + 2]

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import Stemmer
 
-from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.word_lists import word_lists
 
 _WORD = re.compile(r"[^\W_]+")
 _ASCII_WORDS = bytes(ord(chr(code).lower() if code < 128 and chr(code).isalnum() else " ") for code in range(256))
@@ -47,7 +47,7 @@ def stems(text: str) -> list[str]:
 
 @cache
 def stop_words() -> frozenset[str]:
-    return frozenset(cue_lists("words")["stop"])
+    return frozenset(word_lists("text/words")["stop"])
 
 
 def terms(text: str) -> list[str]:
@@ -57,7 +57,7 @@ def terms(text: str) -> list[str]:
 
 
 def sentences(text: str) -> list[str]:
-    abbreviations = cue_lists("words")["abbreviations"]
+    abbreviations = word_lists("text/words")["abbreviations"]
     found, start = [], 0
     for end in _SENTENCE_END.finditer(text):
         last_word = text[max(start, end.start() - 8) : end.start()].rpartition(" ")[2].lstrip("(")

@@ -1,7 +1,7 @@
 import pytest
 
 from interlore_ci.detectors.drift import Drift
-from interlore_ci.repo import ledger
+from interlore_ci.ladder import ledger
 from tests.support.fake_github import FakeGitHub
 from tests.support.fake_github_project import Project
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from interlore_ci.bot.handover import read_handover
+from interlore_ci.bot.fork_artifact import read_handover
 from interlore_ci.model.errors import InterloreError
 from tests.support.fake_github_project import DRIFT, FIXED, drifting
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from interlore_ci.bot.markers import Marker, compose, read_marker
-from interlore_ci.formats.inert import BREAK, code_span, inert, log_line
+from interlore_ci.bot.texts import Digest, digest_text, finding_text, title
+from interlore_ci.formats.escaping import BREAK, code_span, inert, log_line
 from interlore_ci.formats.markdown import Links, findings_markdown
-from interlore_ci.formats.markdown_posts import Digest, digest_text, finding_text, title
 from interlore_ci.model.finding import Addition, Candidate, Cause, Finding, Signature
 from interlore_ci.model.place import Notice, Place
 from interlore_ci.model.result import CheckResult, Counts

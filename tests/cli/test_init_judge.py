@@ -3,7 +3,7 @@
 import pytest
 
 from interlore_ci.cli import init
-from interlore_ci.formats.observe import NO_JUDGE
+from interlore_ci.formats.scan_text import NO_JUDGE
 from interlore_ci.judge.naming import read_naming
 from interlore_ci.repo.git import Git
 from tests.support.drifting import FINE, PLAN, PRINCIPLES

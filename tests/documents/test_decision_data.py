@@ -7,9 +7,9 @@ from interlore_ci.documents.decisions.phrases import tokens_of
 from interlore_ci.documents.decisions.signals import cues_in, signal_weights
 from interlore_ci.documents.decisions.verbs import verb_signals
 from interlore_ci.documents.reader import read_document
-from interlore_ci.model.cues import data_text
+from interlore_ci.text.word_lists import package_text
 
-LINES = data_text("decision_cues.txt").splitlines()
+LINES = package_text("documents/decisions/cues.txt").splitlines()
 EXAMPLES = [(line[1:-1], LINES[number - 1][2:]) for number, line in enumerate(LINES) if line.startswith("[")]
 
 

@@ -10,9 +10,9 @@ import textwrap
 import pytest
 
 from interlore_ci.engine.check import check_paths, check_staged
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import survey
+from interlore_ci.repo.snapshot import Library
 from interlore_ci.repo.work_tree import WorkTree
 from tests.support.repo import INTERLORE
 from tests.support.texts import FAIL_OPEN, HARMLESS, MONGO, PHILOSOPHY, POSTGRES, TELEMETRY, plan

@@ -5,7 +5,7 @@ import shutil
 import pytest
 import yaml
 
-from interlore_ci.repo.ledger import EMPTY_TREE
+from interlore_ci.ladder.ledger import EMPTY_TREE
 from tests.support.repo import PROJECT
 
 RELEASE = PROJECT / "tests/fixtures/release-0.1"

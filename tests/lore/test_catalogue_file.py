@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from interlore_ci.formats.lore_catalogue import catalogue_text
-from interlore_ci.formats.lore_entry import prose
 from interlore_ci.lore.catalogue_file import parse_catalogue
+from interlore_ci.lore.catalogue_writer import catalogue_text
+from interlore_ci.lore.entry_writer import prose
+from interlore_ci.lore.values import Archived, Interval, Link
 from interlore_ci.model.errors import BadFileError
-from interlore_ci.model.lore import Archived, Interval, Link
 from tests.support.lore import CATALOG, TODAY
 from tests.support.repo import PROJECT
 

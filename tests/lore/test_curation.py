@@ -1,7 +1,7 @@
 import pytest
 
 from interlore_ci.lore.confidence import ceiling, contradicting_pairs, promoted, scope
-from interlore_ci.model.lore import Citation
+from interlore_ci.lore.values import Citation
 from tests.support.lore import (
     CACHE_NO,
     CACHE_YES,

@@ -1,10 +1,10 @@
 import pytest
 
 from interlore_ci.lore.audit import DELIVERY, audit, propagation_lag, query_event, stale_retrieval
-from interlore_ci.lore.crossing import under_since
 from interlore_ci.lore.freshness import DEFAULT_MULTIPLIERS, aged, archive_proposals, health, score
+from interlore_ci.lore.threshold_date import under_since
+from interlore_ci.lore.values import Catalogue, Citation
 from interlore_ci.model.event import Event
-from interlore_ci.model.lore import Catalogue, Citation
 from tests.support.lore import TODAY, days_before, lesson
 
 

@@ -1,6 +1,5 @@
 import pytest
 
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.model.place import Place
 from interlore_ci.patterns import load_catalogue
@@ -10,6 +9,7 @@ from interlore_ci.patterns.cue_index import CueIndex
 from interlore_ci.patterns.forms import WORDS, forms
 from interlore_ci.patterns.votes import read_leans
 from interlore_ci.patterns.written import Written
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences
 from tests.support.patterns import CATALOGUE, baseline_of, decided, proposals_of
 
@@ -39,7 +39,7 @@ def test_each_pole_has_cues_and_one_sentence():
 
 
 def test_each_cue_matches_its_own_first_spelling():
-    sets = cue_lists(WORDS)
+    sets = word_lists(WORDS)
     for cue in (cue for _, _, pole in POLES for cue in (*pole.cues, *pole.hints)):
         names = [word.rstrip("?").split("/")[0] for word in cue.partition(" ! ")[0].split()]
         example = " ".join(sets[name[1:]][0] if name[0] == "@" else name for name in names)

@@ -1,9 +1,9 @@
 import pytest
 
-from interlore_ci.portfolio.habits import analyse
-from interlore_ci.portfolio.history import Activity, Autopsy, History, Project, Theme
-from interlore_ci.portfolio.narrative import narrate
-from interlore_ci.portfolio.themes import rank_themes
+from interlore_ci.portfolio.pyro.habits import analyse
+from interlore_ci.portfolio.pyro.history import Activity, Autopsy, History, Project, Theme
+from interlore_ci.portfolio.pyro.narrative import narrate
+from interlore_ci.portfolio.pyro.themes import rank_themes
 
 TODAY = "2026-06-01"
 

@@ -5,9 +5,9 @@ import pytest
 import yaml
 
 from interlore_ci.model.config import Config, Exemption
-from interlore_ci.model.cues import data_text
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.repo.config import parse_config
+from interlore_ci.text.word_lists import package_text
 from tests.support.texts import PHILOSOPHY, TELEMETRY, plan
 
 FULL = """\
@@ -21,7 +21,7 @@ issues_per_week: 1
 exceptions:
   - {paths: [notes/labs], reason: experiments}
 """
-SCHEMA = json.loads(data_text("config.schema.json"))
+SCHEMA = json.loads(package_text("repo/config.schema.json"))
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -11,7 +11,7 @@ from interlore_ci.documents.reader import read_document
 from interlore_ci.lore.curation import Occasion, curate
 from interlore_ci.lore.harvest import fold_copies, read_source
 from interlore_ci.lore.settings import read_settings
-from interlore_ci.model.lore import Catalogue, Citation, Lesson, Sighting
+from interlore_ci.lore.values import Catalogue, Citation, Lesson, Sighting
 
 TODAY = "2026-03-01"
 CATALOG = "METAPATTERNS.md"

@@ -1,8 +1,8 @@
 import pytest
 
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.text.reading import CHOSEN, CONDITION, DETAIL, REASON, REJECTED, REMOVED, STATEMENT, Reading
 from interlore_ci.text.senses import pattern_of
+from interlore_ci.text.word_lists import word_lists
 
 
 def span_of(text, word):
@@ -49,5 +49,5 @@ def test_synonyms_share_a_sense_and_a_kind_is_found_under_its_general_word():
 
 
 def test_no_phrase_is_in_two_lines_of_synonyms():
-    lines = [set(map(pattern_of, line.split(", "))) for line in cue_lists("senses")["synonyms"]]
+    lines = [set(map(pattern_of, line.split(", "))) for line in word_lists("text/senses")["synonyms"]]
     assert sum(map(len, lines)) == len(set().union(*lines))

@@ -6,10 +6,10 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from interlore_ci.cli.setup.installation import shipped
 from interlore_ci.cli.setup.step import Step
 from interlore_ci.repo.files import write_atomic
 from interlore_ci.repo.git import Git
-from interlore_ci.repo.installation import shipped
 
 BESIDE = "interlore-pre-commit"
 CALL = f'sh "$(dirname "$0")/{BESIDE}" || exit $?'

@@ -6,12 +6,12 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from interlore_ci.cli.setup.installation import Source, installed_from, without_credentials
 from interlore_ci.cli.setup.plain_hook import plan_plain_hook
 from interlore_ci.cli.setup.pre_commit import CONFIG, plan_pre_commit
 from interlore_ci.cli.setup.step import Step
 from interlore_ci.cli.setup.workflows import plan_notes_fetch, plan_workflows
 from interlore_ci.documents.edit import add_to_section
-from interlore_ci.engine.library import Library
 from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import survey
@@ -20,7 +20,7 @@ from interlore_ci.model.finding import Pattern
 from interlore_ci.model.result import Counts
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.git import Git
-from interlore_ci.repo.installation import Source, installed_from, without_credentials
+from interlore_ci.repo.snapshot import Library
 
 MOST_STARTERS = 10  # a first principles file should be short enough to read and to mean
 _REVISION = re.compile(r"\w[\w./+-]{0,199}")

@@ -5,13 +5,13 @@ from functools import partial
 
 import yaml
 
+from interlore_ci.cli.setup.installation import Source
 from interlore_ci.cli.setup.plain_hook import hooks_folder
 from interlore_ci.cli.setup.step import NO_SOURCE, Step
 from interlore_ci.documents.safe_yaml import load_yaml
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.repo.files import write_atomic
 from interlore_ci.repo.git import Git
-from interlore_ci.repo.installation import Source
 
 CONFIG = ".pre-commit-config.yaml"
 HOOK_IDS = ("interlore", "interlore-strict")

@@ -4,11 +4,11 @@ import re
 from functools import partial
 from pathlib import Path
 
+from interlore_ci.cli.setup.installation import Source, shipped
 from interlore_ci.cli.setup.step import NO_SOURCE, Step
+from interlore_ci.ladder.ledger import FETCH_REFSPEC
 from interlore_ci.repo.files import write_atomic
 from interlore_ci.repo.git import Git
-from interlore_ci.repo.installation import Source, shipped
-from interlore_ci.repo.ledger import FETCH_REFSPEC
 
 FOLDER = ".github/workflows"
 WORKFLOWS = ("pull-request.yml", "nightly.yml", "commands.yml", "fork-comment.yml")

@@ -7,9 +7,9 @@ from functools import cache
 from interlore_ci.detectors.hits import CONCRETE, Hit
 from interlore_ci.detectors.statement import Statement
 from interlore_ci.documents.principles.stack import NAME
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.principle import Baseline
 from interlore_ci.text.reading import CHOSEN
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import words
 
 # Compiled on first use, which most runs of the hook never reach.
@@ -72,4 +72,4 @@ def _displaced(statement: Statement, baseline: Baseline) -> set[str]:
 @cache
 def _kinds() -> dict[str, tuple[str, ...]]:
     """For each technology, all those of its kind."""
-    return {name: names for names in cue_lists("technologies").values() for name in names}
+    return {name: names for names in word_lists("detectors/technologies").values() for name in names}

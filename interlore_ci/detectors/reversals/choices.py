@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import stop_words, terms
 
 _LONGEST_NAME = 5
@@ -33,7 +33,7 @@ class Choice(NamedTuple):
 
 @cache
 def listed(section: str) -> frozenset[str]:
-    return frozenset(phrase.replace("_", " ") for phrase in cue_lists("reversals")[section])
+    return frozenset(phrase.replace("_", " ") for phrase in word_lists("detectors/reversals/cues")[section])
 
 
 def read_choices(text: str) -> list[Choice]:
@@ -148,7 +148,9 @@ def technology_kind(name: Sequence[str]) -> str:
 
 @cache
 def _technologies() -> dict[str, str]:
-    return {" ".join(terms(name)): kind for kind, names in cue_lists("technologies").items() for name in names}
+    return {
+        " ".join(terms(name)): kind for kind, names in word_lists("detectors/technologies").items() for name in names
+    }
 
 
 def _split_versions(name: Sequence[str]) -> tuple[list[str], list[str]]:

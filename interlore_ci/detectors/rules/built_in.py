@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from interlore_ci.detectors.rules.triggers import LOOSE, Match, index_triggers, match_groups
 from interlore_ci.documents.principles.cues import has_phrase, is_normative, listed
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.principle import Principle, Rule, Trigger
 from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, STATEMENT, Reading
 from interlore_ci.text.senses import word_set
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import words
 
 _LONGEST_SENTENCE = 45  # words; a longer one describes something
@@ -28,7 +28,7 @@ class BuiltIn(NamedTuple):
 
 @cache
 def catalogue() -> tuple[BuiltIn, ...]:
-    return tuple(_parse(name, lines) for name, lines in cue_lists("built_in_rules").items())
+    return tuple(_parse(name, lines) for name, lines in word_lists("detectors/rules/built_in").items())
 
 
 def _parse(name: str, lines: Sequence[str]) -> BuiltIn:

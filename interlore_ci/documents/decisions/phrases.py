@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import pairwise
 
-from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences
 
 _REWRITES = (
@@ -54,4 +54,4 @@ class PhraseList:
 
 @cache
 def phrase_list(name: str) -> PhraseList:
-    return PhraseList(cue_lists(name))
+    return PhraseList(word_lists(name))

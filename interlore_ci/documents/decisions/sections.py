@@ -47,7 +47,7 @@ def role_of(name: str) -> str:
     if len(words) > _NAME_WORDS + 2:
         # A heading that is a sentence mentions many things: only its opening and a closing "(chosen)" count.
         words = [*words[:4], "…", *(words[-4:] if words[-2] == ")" or words[-2] == "recommended" else ())]
-    names = phrase_list("decision_sections").names_in(words)
+    names = phrase_list("documents/decisions/sections").names_in(words)
     return names[0] if names else ""
 
 

@@ -10,8 +10,8 @@ from interlore_ci.documents.decisions.phrases import phrase_list, tokens_of
 from interlore_ci.documents.decisions.sections import DECIDING, Section
 from interlore_ci.documents.decisions.statements import Statement
 from interlore_ci.documents.decisions.verbs import VERB_SIGNALS, verb_signals
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.model.document import Kind, ParsedDocument
+from interlore_ci.text.word_lists import word_lists
 
 BASE = "base"
 _NAME_WORD = re.compile(r"[a-z]+")
@@ -32,7 +32,7 @@ _OPENED_BY_A_DECISION = (*_OPENED_BY_THE_PLAN, "alternatives", "rules")
 
 
 def cues_in(text: str) -> list[str]:
-    return phrase_list("decision_cues").names_in(tokens_of(text))
+    return phrase_list("documents/decisions/cues").names_in(tokens_of(text))
 
 
 def takes_a_side(heading: str) -> bool:
@@ -43,7 +43,7 @@ def wording_of(statement: Statement) -> list[str]:
     has_tag = statement.label_role or (statement.label and statement.label.count(" ") < 2)
     text = statement.body if has_tag else statement.text
     tokens = tokens_of(text)
-    cues = [*phrase_list("decision_cues").names_in(tokens), *sorted(verb_signals(tokens))]
+    cues = [*phrase_list("documents/decisions/cues").names_in(tokens), *sorted(verb_signals(tokens))]
     block = statement.block
     if " NOT " in text or " NEVER " in text or any(block.text.startswith(_STRESSED, at) for at, _ in block.bold):
         cues.append("stressed denial")  # It does **not** retry.
@@ -74,7 +74,7 @@ def likelihood(signals: Iterable[str]) -> float:
 
 @cache
 def signal_weights() -> dict[str, float]:
-    entries = (line.partition(" ") for line in cue_lists("decision_weights")["weights"])
+    entries = (line.partition(" ") for line in word_lists("documents/decisions/weights")["weights"])
     return {name: float(weight) for weight, _, name in entries}
 
 

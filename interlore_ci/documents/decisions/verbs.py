@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.word_lists import word_lists
 
 _CLASSES = ("choosing", "changing")
 VERB_SIGNALS = tuple(f"{subject} {name}" for subject in ("we are", "it will be") for name in _CLASSES)
@@ -30,7 +30,7 @@ def verb_signals(tokens: list[str]) -> set[str]:
 
 @cache
 def _verb_classes() -> dict[str, str]:
-    lists = cue_lists("decision_verbs")
+    lists = word_lists("documents/decisions/verbs")
     return {form: name for name in _CLASSES for verb in lists[name] for form in _forms(verb)}
 
 
@@ -42,4 +42,4 @@ def _forms(verb: str) -> list[str]:
 
 @cache
 def _word_sets() -> list[frozenset[str]]:
-    return [frozenset(cue_lists("decision_verbs")[name]) for name in ("helpers", "modals", "authors")]
+    return [frozenset(word_lists("documents/decisions/verbs")[name]) for name in ("helpers", "modals", "authors")]

@@ -1,8 +1,8 @@
-"""Questions about a principle's wording, which data/principles.txt answers."""
+"""Questions about a principle's wording, which documents/principles/cues.txt answers."""
 
 import re
 
-from interlore_ci.model.cues import cue_lists
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import words
 
 # Compiled on first use, which most runs of the hook never reach.
@@ -10,7 +10,7 @@ _NUMBERING = r"(?i)\W{0,6}(?:(?:principle |article |rule )?(?:\d[\d.]{0,8}|[ivx]
 
 
 def listed(section: str) -> tuple[str, ...]:
-    return cue_lists("principles")[section]
+    return word_lists("documents/principles/cues")[section]
 
 
 def has_word(text: str, section: str) -> bool:

@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from interlore_ci.documents.principles.cues import listed
-from interlore_ci.model.cues import cue_lists
 from interlore_ci.text.reading import BY_PARENT, CHOSEN, DETAIL, REJECTED, Reading, Span
 from interlore_ci.text.senses import pattern_of, weight, word_set
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import terms
 
 FLAT_BAN = "flat ban"  # the trait of "No X" and "Never use X", said to everyone and with no condition
@@ -115,7 +115,7 @@ def _carried_subject(reading: Reading, spans: Sequence[Span]) -> Terms:
 
 def _kind(reading: Reading, span: Span, has_subject: bool) -> str:
     """How firmly the thing is ruled out: "never X" is firm, "Y, not X" a contrast, "it is not X" only described."""
-    stance = cue_lists("stance")
+    stance = word_lists("text/stance")
     if span.cue == BY_PARENT or span.cue in stance["verdict"]:
         return "firm"
     before, first = reading.words[max(0, span.start - 2) : span.start], reading.words[span.start]

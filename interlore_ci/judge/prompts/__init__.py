@@ -1,18 +1,17 @@
 """The wording of each request, and how quoted text is set off in it."""
 
-import os
 import re
 from collections.abc import Collection, Iterable
 
 from interlore_ci.judge.passages import Passage
+from interlore_ci.text.word_lists import package_text
 
 _PADDING = re.compile(r"(?<=\S) {2,}")
 
 
 def fill(name: str, **parts: str) -> str:
-    """The prompt in `<name>.txt`, with each `{part}` replaced. A part's own text is never searched for others."""
-    with open(os.path.join(os.path.dirname(__file__), f"{name}.txt"), encoding="utf-8") as file:
-        return re.sub(r"\{(\w+)\}", lambda match: parts.get(match[1], match[0]), file.read())
+    """The package's `<name>.txt`, with each `{part}` replaced. A part's own text is never searched for others."""
+    return re.sub(r"\{(\w+)\}", lambda match: parts.get(match[1], match[0]), package_text(f"{name}.txt"))
 
 
 def quoted(text: str, mark: str = "|") -> list[str]:

@@ -1,0 +1,83 @@
+"""What a fork's run hands to the job that may comment. The fork wrote it, so only its quotes and places are used."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from interlore_ci.bot.finding_json import checked, from_records, to_record
+from interlore_ci.detectors.signature import conflict_signature
+from interlore_ci.ladder.triage import worth_showing
+from interlore_ci.model.document import Stance
+from interlore_ci.model.errors import InterloreError
+from interlore_ci.model.finding import Candidate, Finding, Signature
+from interlore_ci.model.place import Place, shorten
+from interlore_ci.text.words import terms
+
+LARGEST_FILE = 5_000_000
+MOST_FINDINGS = 200
+_WORDING = {
+    "drift": ("This decision may go against a principle.", "Whether the principle covers this case."),
+    "reversal": ("This decision may reverse a standing one.", "Whether both decide the same question."),
+    "lesson": ("This entry may repeat or contradict a catalogued lesson.", "Whether both are the same lesson."),
+}
+
+
+def to_handover(findings: Sequence[Finding]) -> list[dict[str, Any]]:
+    return [to_record(finding) for finding in findings if worth_showing(finding)][:MOST_FINDINGS]
+
+
+def read_handover(path: str) -> list[Candidate]:
+    try:
+        with open(path, "rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+        if len(data) > LARGEST_FILE:
+            raise ValueError(f"it is over {LARGEST_FILE:,} bytes")
+        output = checked(json.loads(data), dict)
+        if output.get("version") != 1 or "handover" not in output:
+            raise ValueError("it is not the JSON output of a pull-request run")
+        claimed = from_records(checked(output["handover"], list)[:MOST_FINDINGS])
+        return [_rebuilt(finding.candidate) for finding in claimed]
+    except (OSError, ValueError, RecursionError) as error:
+        raise InterloreError(f"{path}: {error.strerror if isinstance(error, OSError) else error}") from error
+
+
+def _rebuilt(claimed: Candidate) -> Candidate:
+    if claimed.type not in _WORDING:
+        raise ValueError(f"a pull request has no {claimed.type} findings")
+    place, against = _cut(claimed.place), claimed.against and _cut(claimed.against)
+    summary, missing_proof = _WORDING[claimed.type]
+    return Candidate(
+        type=claimed.type,
+        detector="",  # an answer to it must not calibrate a detector of the fork's choosing
+        place=place,
+        against=against,
+        confidence=claimed.confidence,
+        signature=_signature(claimed, place, against),
+        summary=summary,
+        missing_proof=missing_proof,
+        work_keys=(place.path,),
+        needs_person=claimed.needs_person and "a person should look at it",
+        waived_by_change=claimed.waived_by_change and "it brings its own exception, or edits what it goes against",
+        security=claimed.security,
+    )
+
+
+def _signature(claimed: Candidate, place: Place, against: Place | None) -> Signature:
+    """Only stems of the quotes that are shown, so that answering this finding cannot silence an unrelated one."""
+    if claimed.security:  # no quote is shown
+        return Signature(claimed.type, (place.path,), (), (against.path if against else "",))
+    decided, opposed = set(terms(place.excerpt)), set(terms(against.excerpt if against else ""))
+    _, chosen, rejected, principle = claimed.signature
+    kept = Signature(
+        claimed.type,
+        tuple(sorted(decided.intersection(chosen))),
+        tuple(sorted(decided.intersection(rejected))),
+        tuple(sorted(opposed.intersection(principle))),
+    )
+    if (kept.chosen or kept.rejected) and kept.against:
+        return kept
+    return conflict_signature(claimed.type, Stance((place.excerpt,), ()), against.excerpt if against else "")
+
+
+def _cut(place: Place) -> Place:
+    return place._replace(excerpt=shorten(place.excerpt))

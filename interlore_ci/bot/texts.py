@@ -1,0 +1,102 @@
+"""What we post: the digest, an issue, a draft, and the reply to a command."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from interlore_ci.formats.escaping import code_span, inert_title
+from interlore_ci.formats.markdown import Links, render_to_fit
+from interlore_ci.ladder.groups import as_one, shown_groups
+from interlore_ci.ladder.state import CALIBRATION_WINDOW
+from interlore_ci.model.config import RULES_PATH
+from interlore_ci.model.finding import Finding
+from interlore_ci.model.place import shorten
+from interlore_ci.model.privacy import for_public
+from interlore_ci.model.result import Counts
+
+TEXT_LIMIT = 25_000  # of the 65,536 characters that GitHub takes; the marker gets the rest
+TOP = 5
+MOST_EVIDENCE = 30
+DIGEST_TITLE = "interlore digest: decisions worth a second look"
+
+
+class Digest(NamedTuple):
+    findings: Sequence[Finding]  # placed on the ladder; silent ones count as answered
+    on_pull: bool = True
+    unlisted: int = 0  # further findings, of which only the number is known
+    tracked: Mapping[str, int] = {}  # finding id to the number of its own issue or draft
+    notes: Sequence[str] = ()
+    from_fork: bool = False
+    complete: bool = True  # False if the judge did not answer for every document
+
+
+class Answer(NamedTuple):
+    verb: str
+    finding: str
+    problem: str = ""  # "usage" or "unknown"
+
+
+def digest_text(digest: Digest, links: Links) -> str:
+    shown = [for_public(finding) for finding in digest.findings if finding.rung != "silent"]
+    own = [finding for finding in shown if finding.id not in digest.tracked]
+    waived = [finding for finding in own if finding.candidate.waived_by_change]
+    distinct = map(as_one, shown_groups(finding for finding in own if not finding.candidate.waived_by_change))
+    # A large repository has dozens of sure patterns, which would bury its few conflicts.
+    ranked = sorted(distinct, key=lambda finding: (finding.rung != "human", finding.type == "emerging"))
+    return render_to_fit(
+        "bot/templates/findings_digest",
+        TEXT_LIMIT,
+        TOP,
+        digest=digest,
+        findings=ranked,
+        waived=waived,
+        tracked=sorted({digest.tracked[finding.id] for finding in shown if finding.id in digest.tracked}),
+        answered=len(digest.findings) - len(shown),
+        links=links,
+    )
+
+
+def title(finding: Finding) -> str:
+    document = "" if finding.candidate.addition or not finding.against else f"{finding.place.path.rpartition('/')[2]}: "
+    return f"interlore: {inert_title(shorten(document + for_public(finding).candidate.summary, 120))}"[:250]
+
+
+def finding_text(finding: Finding, links: Links, draft: bool = False) -> str:
+    """The body of a finding's own issue or draft."""
+    return render_to_fit(
+        "bot/templates/findings_issue",
+        TEXT_LIMIT,
+        MOST_EVIDENCE,
+        finding=for_public(finding),
+        links=links,
+        draft=draft,
+    )
+
+
+def closed_text(because: str, text: str) -> str:
+    """A post's `text` as it stood, under the reason for closing it."""
+    return f"**Closed by interlore:** {because}.\n\n{text.strip()[:TEXT_LIMIT]}\n"
+
+
+def standing_notes(counts: Counts, demoted: Mapping[str, int]) -> list[str]:
+    """What limits the checks on this repository, and what would lift it."""
+    notes = []
+    if counts.stale_rules:
+        notes.append(
+            f"**Stale rules: {counts.stale_rules}.** The principle that each quotes has changed, so it is off. "
+            f"`interlore rules check` names them; update their quotes in `{RULES_PATH}`."
+        )
+    if counts.unruled_principles:
+        notes.append(
+            f"Principles without a rule: {counts.unruled_principles} of {counts.principles}. Only explicit conflicts "
+            "with them are found. `interlore rules prompt` prints a request that any chat model can answer with rules."
+        )
+    return notes + [
+        f"The {code_span(detector)} detector stops at digest: "
+        f"{rejections} of its last {CALIBRATION_WINDOW} outcomes were rejections."
+        for detector, rejections in sorted(demoted.items())
+    ]
+
+
+def reply_text(answers: Sequence[Answer], shared: bool) -> str:
+    """`shared`: the outcomes reached the ledger on the remote."""
+    return render_to_fit("bot/templates/findings_reply", TEXT_LIMIT, len(answers), answers=answers, shared=shared)

@@ -1,0 +1,145 @@
+"""The layouts of `scan`, `review` and `status`."""
+
+from collections.abc import Sequence
+
+from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.terminal import DIGEST_SIZE, plural, quote
+from interlore_ci.model.config import PROPOSALS_PATH
+from interlore_ci.model.place import shorten
+from interlore_ci.model.proposal import Proposal, live_evidence
+from interlore_ci.model.result import Counts, ScanStats
+from interlore_ci.model.status import JudgeRecord, LadderRecord, ProposalRecord, Status
+
+NO_STATE = "No interlore state found. Run interlore scan first."
+NO_PENDING = "No pending proposals. Run interlore scan first."
+NO_JUDGE = (
+    "No judge is named, so only conflicts that the words make plain are found, and most real ones are missed. "
+    "Add one with `interlore init --judge NAME`, or in a workflow with the `judge` input."
+)
+EVIDENCE_SHOWN = 8
+
+
+def scan_lines(stats: ScanStats, wrote: bool) -> list[str]:
+    classes = f"{stats.established} established, {stats.emerging} emerging, {stats.nascent} nascent"
+    return [
+        "Scan complete:",
+        f"  Artifacts scanned: {stats.artifacts_scanned}",
+        f"  Patterns detected: {stats.patterns_detected} ({classes})",
+        f"  Conforming: {stats.conforming_patterns} (match existing philosophy)",
+        f"  New proposals: {stats.proposals_generated} ({_types(*stats[7:10])})",
+        f"  Skipped: {stats.skipped} (previously rejected)",
+        f"  Wrote: {PROPOSALS_PATH if wrote else 'nothing (dry run)'}",
+    ]
+
+
+def pending_lines(pending: Sequence[Proposal]) -> list[str]:
+    """The first few, so that a first scan is not a wall."""
+    if not pending:
+        return []
+    lines = ["", f"Pending, the surest first ({min(len(pending), DIGEST_SIZE)} of {len(pending)}):"]
+    for proposal in pending[:DIGEST_SIZE]:
+        title, evidence = f"{proposal['id']} {proposal.get('type')}", live_evidence(proposal)
+        if proposal.get("against") and evidence:
+            lines.append(f"  {log_line(title)}: {_place(evidence[0])} {quote(evidence[0].get('excerpt'), 160)}")
+            lines.append(f"      against {log_line(shorten(str(proposal.get('philosophy_match')), 220))}")
+            if (items := proposal.get("unique_decisions") or 0) > 1:
+                lines.append(f"      in {items} work items")
+        else:
+            count = plural(proposal.get("unique_decisions") or 0, "work item")
+            lines.append("  " + log_line(f"{title}: {proposal.get('tradeoff_axis')} ({count})"))
+            lines.append(f"      {quote(proposal.get('proposed_text') or '')}")
+    return lines
+
+
+def proposal_lines(proposal: Proposal, principles_path: str) -> list[str]:
+    span = proposal.get("time_span") or {}
+    if isinstance(span, dict):
+        span = " to ".join(dict.fromkeys(str(span[end]) for end in ("earliest", "latest") if span.get(end)))
+    count = proposal.get("unique_decisions")
+    evidence = sorted(proposal.get("evidence") or (), key=lambda entry: bool(entry.get("stale")))
+    lines = [
+        log_line(f"Proposal {proposal['id']}: {proposal.get('type')} — {proposal.get('tradeoff_axis')}"),
+        log_line(f"Classification: {proposal.get('classification')} ({count} decisions, {span or 'undated'})"),
+        log_line(f"Chosen pole: {proposal.get('chosen_pole')}"),
+        "",
+        "Evidence:",
+    ]
+    for number, entry in enumerate(evidence[:EVIDENCE_SHOWN], 1):
+        bead, stale = log_line(str(entry.get("bead") or "none")), " (stale)" * bool(entry.get("stale"))
+        lines.append(f"  {number}. {_place(entry)} (bead: {bead}) — {quote(entry.get('excerpt') or '')}{stale}")
+    if len(evidence) > EVIDENCE_SHOWN:
+        lines.append(f"  … and {len(evidence) - EVIDENCE_SHOWN} more in {PROPOSALS_PATH}")
+    label = "Standing decision" if proposal.get("type") == "reversal" else "Philosophy match"
+    lines += ["", log_line(f"{label}: {proposal.get('philosophy_match') or 'none — novel pattern'}"), ""]
+    if not proposal.get("proposed_text"):
+        return [*lines, log_line(str(proposal.get("summary") or ""))]
+    heading = f"Proposed addition to {principles_path} §{proposal.get('proposed_section') or 'New Section'}:"
+    return [*lines, log_line(heading), f"> {log_line(proposal['proposed_text'])}"]
+
+
+def status_lines(status: Status) -> list[str]:
+    lines = _proposal_record_lines(status.proposals) if status.proposals else [NO_STATE]
+    ladder = status.ladder
+    if status.proposals or ladder.raised or ladder.acceptance is not None:
+        lines += ["", *_ladder_lines(ladder)]
+    lines += ["", judge_line(status.judge) if status.judge else NO_JUDGE]
+    return lines + rules_advice(status.counts)
+
+
+def judge_line(judge: JudgeRecord) -> str:
+    model = f" ({judge.model})" if judge.model else ""
+    commits = "Commits wait for it." if judge.at_commit else "Commits do not wait for it."
+    return log_line(f"Judge: {judge.name}{model}, named by {judge.source}. {commits}")
+
+
+def rules_advice(counts: Counts) -> list[str]:
+    lines = []
+    if counts.unruled_principles:
+        lines.append(f"Principles with no rule: {counts.unruled_principles} of {counts.principles}.")
+    if counts.stale_rules:
+        lines.append(f"Stale rules, which are off: {counts.stale_rules}.")
+    return ["", *lines, "Rules find much more drift; `interlore rules prompt` gets them."] if lines else []
+
+
+def _proposal_record_lines(record: ProposalRecord) -> list[str]:
+    types = _types(record.pending_emerging, record.pending_drift, record.pending_reversal)
+    return [
+        "interlore status:",
+        f"  Last scan: {log_line(record.last_scan)}",
+        f"  Artifacts scanned: {record.artifacts_scanned}",
+        "",
+        "  Proposals:",
+        f"    Pending:  {record.pending} ({types})",
+        f"    Accepted: {record.accepted}",
+        f"    Rejected: {record.rejected}",
+        *([f"    Stale:    {record.stale} (their evidence has gone)"] if record.stale else []),
+        "",
+        "  Classification breakdown:",
+        f"    Established: {record.established}",
+        f"    Emerging: {record.emerging}",
+        "",
+        f"  Rejected patterns: {record.rejected_patterns}",
+    ]
+
+
+def _ladder_lines(record: LadderRecord) -> list[str]:
+    answers = f"{record.accepted} accepted, {record.rejected} rejected, {record.waived} waived"
+    return [
+        "  Ladder:",
+        f"    Raised on GitHub: {record.raised}",
+        f"    Acceptance: {'no answers yet' if record.acceptance is None else f'{record.acceptance:.0%} ({answers})'}",
+        f"    Duplicates: {record.duplicates}",
+        f"    Issue budget: {record.issues_this_week} of {record.issues_per_week} used this week",
+        *(
+            f"    Held at digest: {log_line(name)} ({count} recent rejections)"
+            for name, count in record.demoted.items()
+        ),
+    ]
+
+
+def _types(emerging: int, drift: int, reversal: int) -> str:
+    return f"{emerging} emerging, {drift} drift" + (f", {reversal} reversal" if reversal else "")
+
+
+def _place(entry: dict[str, object]) -> str:
+    return log_line(f"{entry['path']}:{entry['line']}" if entry.get("line") else str(entry["path"]))

@@ -1,0 +1,102 @@
+"""Reads and writes `.interlore/proposals.yaml`."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from interlore_ci.documents.dates import parse_date
+from interlore_ci.ladder.event_format import signature_from_json
+from interlore_ci.model.config import PROPOSALS_PATH
+from interlore_ci.model.errors import BadFileError
+from interlore_ci.model.event import Event
+from interlore_ci.model.finding import Signature
+from interlore_ci.model.proposal import Proposal, ProposalFile, is_undecided
+from interlore_ci.repo.cache import Index
+from interlore_ci.repo.files import read_file, write_atomic
+from interlore_ci.repo.trees import blob_id
+
+_LONG_AGO = "1970-01-01T00:00:00Z"  # an outcome with no time loses to any other
+
+
+def empty_proposals() -> ProposalFile:
+    return {"version": 1, "last_scan": None, "scan_stats": {}, "proposals": [], "rejected_patterns": []}
+
+
+def parse_proposals(data: bytes, index: Index) -> ProposalFile:
+    return index.memo("proposals", "", blob_id(data), lambda: _parse(data))
+
+
+def load_proposals(root: str, index: Index) -> ProposalFile | None:
+    data = read_file(root, PROPOSALS_PATH)
+    return None if data is None else parse_proposals(data, index)
+
+
+def save_proposals(root: str, index: Index, stored: ProposalFile) -> None:
+    from interlore_ci.documents.safe_yaml import dump_yaml
+
+    data = dump_yaml(stored)
+    write_atomic(root, PROPOSALS_PATH, data)
+    index.put("proposals", "", blob_id(data), stored)
+
+
+def _parse(data: bytes) -> ProposalFile:
+    from interlore_ci.documents.safe_yaml import line_of
+    from interlore_ci.repo.schema import load_checked
+
+    stored = load_checked(PROPOSALS_PATH, data, "ladder/proposals")
+    if stored and not stored.keys() & empty_proposals().keys():
+        raise BadFileError(PROPOSALS_PATH, 1, "this is not a proposals file: it has no 'version' or 'proposals'")
+    stored = {"version": 1} | stored | {key: stored.get(key) or [] for key in ("proposals", "rejected_patterns")}
+    seen = set()
+    for number, proposal in enumerate(stored["proposals"]):
+        if proposal["id"] in seen:
+            line = line_of(PROPOSALS_PATH, data, ("proposals", number, "id"))
+            raise BadFileError(PROPOSALS_PATH, line, f"two proposals have the id {proposal['id']}; renumber one")
+        seen.add(proposal["id"])
+    return stored
+
+
+def proposal_events(stored: ProposalFile) -> list[Event]:
+    """What the file knows, as the ledger would say it. A pending proposal only keeps its finding's id."""
+    events = []
+    for proposal in stored["proposals"]:
+        if event := about(proposal):
+            events.append(event._replace(kind="proposal", time=_utc(proposal.get("first_seen"))))
+            if not is_undecided(proposal):
+                verb = "accept" if proposal["status"] == "accepted" else "reject"
+                verb = "waive" if verb == "reject" and proposal.get("waived") else verb
+                reason = str(proposal.get("rejection_reason") or "")
+                events.append(event._replace(action=verb, time=_utc(proposal.get("decided_at")), reason=reason))
+    for entry in stored["rejected_patterns"]:
+        axis = entry["tradeoff_axis"]
+        finding, signature = str(entry.get("finding") or axis), Signature("emerging", (), (), (axis,))
+        if not any(event.finding == finding and event.action == "reject" for event in events):
+            time, reason = _utc(entry.get("rejected_at")), str(entry.get("reason") or "")
+            events.append(Event("outcome", time, finding, "reject", signature, where="review", reason=reason))
+    return events
+
+
+def about(proposal: Proposal) -> Event | None:
+    """An outcome for this proposal's finding, without its verb and time. None if another program wrote it."""
+    signature = signature_from_json(proposal.get("signature"))
+    if not signature or not proposal.get("finding"):
+        return None
+    evidence = proposal.get("evidence") or [{"path": ""}]
+    return Event(
+        "outcome",
+        "",
+        proposal["finding"],
+        signature=signature,
+        detector=str(proposal.get("detector") or ""),
+        where="review",
+        path=evidence[0]["path"],
+        work_keys=tuple(proposal.get("work_keys") or ()),
+    )
+
+
+def _utc(value: Any) -> str:
+    try:
+        time = datetime.fromisoformat(str(value))
+        return (time.astimezone(UTC) if time.tzinfo else time).strftime("%Y-%m-%dT%H:%M:%SZ")
+    except (ValueError, OverflowError):
+        day = parse_date(str(value))
+        return f"{day}T00:00:00Z" if day else _LONG_AGO

@@ -1,0 +1,193 @@
+"""The ladder: each finding's id, level and rung, and their cause."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from interlore_ci.ladder.identity import Identities, same_axis
+from interlore_ci.ladder.state import CALIBRATION_WINDOW, Memory
+from interlore_ci.model.event import Event
+from interlore_ci.model.finding import HIGH, JUDGE, LADDER, MODERATE, Candidate, Cause, Finding, Signature, Step
+from interlore_ci.model.privacy import sealed
+
+
+class Situation(NamedTuple):
+    """What limits a run. The default is a local run: nothing is merged, and nothing may be posted."""
+
+    max_rung: Step = "digest"
+    merged: bool = False  # the findings are on the default branch
+    now: str = ""  # needed only where `max_rung` is above `digest`
+    issues_per_week: int = 3
+    open_draft: str | None = None  # the id of the finding whose draft is open
+    exists: Callable[[str], bool] = lambda path: True
+    renamed: Callable[[str, str], bool] = lambda old, new: True  # asked of an answered document that no longer exists
+    closed: frozenset[str] = frozenset()  # findings whose issue or draft someone closed without an outcome
+    limit: str = ""  # why `max_rung` is lower than what was asked for
+
+
+def climb(candidates: Iterable[Candidate], memory: Memory, situation: Situation) -> list[Finding]:
+    """A finding for each candidate: those we show first, the surest first."""
+    budget = _Budget(memory, situation)
+    identities = Identities(memory.known)
+    findings = []
+    for candidate in sorted(candidates, key=lambda c: (-c.confidence, c.place, c.signature)):
+        candidate = candidate._replace(signature=sealed(candidate))
+        finding_id = identities.of(candidate.signature)
+        silence = _answer(finding_id, candidate, memory, situation) or _silence(candidate)
+        if silence:
+            findings.append(Finding(candidate, finding_id, "silent", "silent", *silence))
+            continue
+        level, cause, detail = _level(candidate, memory)
+        finding = Finding(candidate, finding_id, level, level, cause, detail)
+        rung, limit = _rung(finding, level, memory, situation, budget)
+        findings.append(finding._replace(rung=rung, limit=limit))
+    return sorted(findings, key=lambda f: f.rung == "silent")
+
+
+def fails(finding: Finding, threshold: Step, trust_judge: bool = False) -> bool:
+    """Whether `--fail-on threshold` fails on this finding. `human` ranks by its confidence."""
+    candidate = finding.candidate
+    if candidate.waived_by_change or finding.level == "silent":
+        return False
+    if candidate.detector == JUDGE and not trust_judge:
+        return threshold == "digest"
+    if threshold == "human":
+        return finding.level == "human"
+    level = finding.level
+    if level == "human":
+        level = "issue" if candidate.confidence >= HIGH else "digest"
+    return LADDER.index(level) >= LADDER.index(threshold)
+
+
+def worth_showing(finding: Finding) -> bool:
+    """Whether it would be shown if nobody had answered it."""
+    return not _silence(finding.candidate)
+
+
+def issues_this_week(memory: Memory, now: str) -> int:
+    since = (datetime.fromisoformat(now) - timedelta(days=7)).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return len({event.finding for event in memory.interventions if event.action == "issue" and event.time > since})
+
+
+def _level(candidate: Candidate, memory: Memory) -> tuple[Step, Cause, str]:
+    """Of a candidate that nothing silences."""
+    if candidate.waived_by_change:
+        return "digest", Cause.WAIVED_BY_CHANGE, candidate.waived_by_change
+    if candidate.needs_person:
+        return "human", Cause.NEEDS_PERSON, candidate.needs_person
+    if candidate.confidence < HIGH:
+        return "digest", Cause.MODERATE_CONFIDENCE, ""
+    if candidate.undated:
+        return "digest", Cause.UNDATED, ""
+    if rejections := memory.demoted.get(candidate.detector):
+        return "digest", Cause.DEMOTED, f"{rejections} of its last {CALIBRATION_WINDOW} outcomes were rejections"
+    if candidate.addition:
+        return "draft", Cause.ONLY_ADDS_TEXT, ""
+    return "issue", Cause.HIGH_CONFIDENCE, ""
+
+
+def _answer(finding_id: str, candidate: Candidate, memory: Memory, situation: Situation) -> tuple[Cause, str] | None:
+    """The answer of a person that silences the candidate."""
+    outcome = memory.outcomes.get(finding_id) or _rejected_axis(candidate, memory)
+    if outcome and outcome.action == "reject":
+        return Cause.REJECTED, _when_and_why(outcome)
+    for answer in reversed(memory.settled.get(finding_id, ())):
+        if _covers(answer, candidate, situation):
+            return Cause.ACCEPTED if answer.action == "accept" else Cause.WAIVED, _when_and_why(answer)
+    return None
+
+
+def _silence(candidate: Candidate) -> tuple[Cause, str] | None:
+    """What silences the candidate, apart from an answer."""
+    if candidate.confidence < MODERATE:
+        return Cause.LOW_CONFIDENCE, ""
+    if candidate.predates:
+        return Cause.OLDER_THAN_PRINCIPLE, ""
+    if candidate.exception and not candidate.waived_by_change:
+        return Cause.EXCEPTION, candidate.exception
+    if candidate.doubted:
+        return Cause.DOUBTED, candidate.judge_note
+    return None
+
+
+def _rejected_axis(candidate: Candidate, memory: Memory) -> Event | None:
+    """Rejecting a pattern retires its axis, whichever pole leads later."""
+    if candidate.type != "emerging":
+        return None
+    for event in memory.outcomes.values():
+        signature = event.signature
+        if (
+            event.action == "reject"
+            and signature
+            and signature.type == "emerging"
+            and _names_axis(signature, candidate)
+        ):
+            return event
+    return None
+
+
+def _names_axis(signature: Signature, candidate: Candidate) -> bool:
+    return same_axis(" ".join(signature.against), " ".join(candidate.signature.against))
+
+
+def _covers(answer: Event, candidate: Candidate, situation: Situation) -> bool:
+    if not answer.work_keys or answer.path == candidate.place.path or set(answer.work_keys) & set(candidate.work_keys):
+        return True
+    gone = bool(answer.path) and not situation.exists(answer.path)
+    return gone and situation.renamed(answer.path, candidate.place.path)
+
+
+def _when_and_why(event: Event) -> str:
+    when = f" on {event.time[:10]}" if event.time else ""
+    return f"{when}: {event.reason}" if event.reason else when
+
+
+class _Budget:
+    """Hands out this week's issues and the one draft."""
+
+    def __init__(self, memory: Memory, situation: Situation) -> None:
+        self.raised = {event.finding for event in memory.interventions if event.action == "issue"}
+        self.issues = situation.issues_per_week - (issues_this_week(memory, situation.now) if situation.now else 0)
+        self.draft = situation.open_draft
+
+    def take_draft(self, finding_id: str) -> bool:
+        self.draft = self.draft or finding_id
+        return self.draft == finding_id
+
+    def take_issue(self, finding_id: str) -> bool:
+        if finding_id not in self.raised and self.issues > 0:
+            self.issues -= 1
+            self.raised.add(finding_id)
+        return finding_id in self.raised
+
+
+def _rung(finding: Finding, level: Step, memory: Memory, situation: Situation, budget: _Budget) -> tuple[Step, str]:
+    if situation.max_rung == "silent":
+        return "silent", "max-rung is silent"
+    if level in ("digest", "human"):
+        return level, ""
+    if finding.candidate.security:
+        return "human", "raising it would make a security weakness public"
+    if not situation.merged:
+        return "digest", "only a CI run on the default branch goes further"
+    return _merged_rung(finding, level, memory, situation, budget)
+
+
+def _merged_rung(
+    finding: Finding, level: Step, memory: Memory, situation: Situation, budget: _Budget
+) -> tuple[Step, str]:
+    limit = situation.limit or f"max-rung is {situation.max_rung}"
+    if situation.max_rung == "digest":
+        return "digest", limit
+    if finding.id in memory.baseline:
+        return "digest", "it was there at the first run"
+    if finding.id in situation.closed:
+        return "digest", "its issue or draft was closed"
+    may_draft = level == "draft" and situation.max_rung == "draft"
+    if finding.id == situation.open_draft:
+        return ("draft", "") if may_draft else ("digest", "its draft is open")
+    if may_draft and finding.id not in budget.raised:
+        return ("draft", "") if budget.take_draft(finding.id) else ("digest", "another draft is open")
+    if not budget.take_issue(finding.id):
+        return "digest", f"this week's {situation.issues_per_week} issues are used up"
+    return "issue", "it has an issue already" if may_draft else limit if level == "draft" else ""

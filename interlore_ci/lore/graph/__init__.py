@@ -1,0 +1,1 @@
+"""The advisory graph: what documents say about the parts of a system."""

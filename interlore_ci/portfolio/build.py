@@ -1,0 +1,72 @@
+"""`patterns`: one developer's habits, or what several repositories have in common. No work tree is written to."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from interlore_ci.engine.scan import scan
+from interlore_ci.engine.scan_json import scan_json
+from interlore_ci.engine.session import Session
+from interlore_ci.model.errors import BadFileError, InterloreError, UsageError
+from interlore_ci.model.place import Notice
+from interlore_ci.portfolio.comparison import Comparison, compare
+from interlore_ci.portfolio.pyro.folder import read_history
+from interlore_ci.portfolio.pyro.habits import Habits, analyse
+from interlore_ci.portfolio.scans import Scan, parse_scan, read_scan
+from interlore_ci.repo.workspace import Progress
+
+
+def habits(folder: Path) -> Habits:
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder}: --pyro takes the folder that holds Pyro Kit's files")
+    history = read_history(folder)
+    if not folder.exists():
+        hint = Notice(str(folder), "no such folder; to compare repositories instead, run `interlore patterns REPO...`")
+        history = history._replace(warnings=(hint,))
+    return analyse(history, Session.now()[:10])
+
+
+def compare_projects(sources: Sequence[str], progress: Progress = iter) -> Comparison:
+    """A source is a repository, a folder or a saved scan. One that cannot be read is named, and stops nothing."""
+    scans: dict[str, Scan] = {}
+    failed = []
+    for source in dict.fromkeys(sources):
+        try:
+            found = _scan_folder(source, progress) if os.path.isdir(source) else _saved_scan(source)
+        except (InterloreError, OSError) as error:
+            failed.append(Notice(source, _cause(source, error)))
+            continue
+        # Two clones of one repository would agree on everything.
+        if twin := next((earlier for earlier, other in scans.items() if _same_repository(found, other)), None):
+            failed.append(Notice(source, f"it is the same repository as {twin}"))
+        else:
+            scans[source] = found
+    names = Counter(found.name for found in scans.values())
+    named = [found if names[found.name] == 1 else found._replace(name=source) for source, found in scans.items()]
+    return compare(named, failed, Session.now()[:10])
+
+
+def _scan_folder(folder: str, progress: Progress) -> Scan:
+    session = Session.open(folder)
+    if not os.path.samefile(session.root, folder):  # one project of a monorepo
+        session = Session(os.path.abspath(folder), None, None, None)
+    with session:
+        session.progress = progress
+        return read_scan(folder, scan_json(scan(session, write=False)), folder)
+
+
+def _saved_scan(file: str) -> Scan:
+    return parse_scan(file, Path(file).read_bytes(), Path(file).stem)
+
+
+def _same_repository(a: Scan, b: Scan) -> bool:
+    return a == b or bool(a.remote and a.remote == b.remote) or bool(a.commit and a.commit == b.commit)
+
+
+def _cause(source: str, error: InterloreError | OSError) -> str:
+    if isinstance(error, FileNotFoundError) and error.filename == str(Path(source)):
+        return "no such file: its scan failed, or the name is wrong" if source.endswith(".json") else "no such folder"
+    if isinstance(error, BadFileError) and error.path == source:
+        return f"line {error.line}: {error.cause}" if error.line else error.cause
+    return str(error)

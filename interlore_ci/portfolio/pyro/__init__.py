@@ -1,0 +1,1 @@
+"""One developer's habits, from the folder that Pyro Kit keeps."""

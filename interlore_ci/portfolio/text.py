@@ -1,0 +1,63 @@
+"""`patterns` in the spec's layout. As `text` it is for a terminal; as `markdown` it is escaped and linked."""
+
+from collections.abc import Callable
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from interlore_ci.formats.escaping import code_span, inert, log_line
+from interlore_ci.formats.origin import forge_links
+from interlore_ci.model.finding import MODERATE
+from interlore_ci.model.place import Place, shorten
+from interlore_ci.portfolio.comparison import Comparison
+from interlore_ci.portfolio.pyro.habits import Habits
+from interlore_ci.portfolio.pyro.narrative import SHIPPED_MEANS, TABLE_THEMES, narrate
+from interlore_ci.portfolio.scans import Choice, Quote
+
+# These keep the page for a large organisation within a job summary's 1 MiB.
+MOST_ENTRIES = 10
+MOST_PROJECTS = 8
+MOST_QUOTES = 2
+QUOTE_LENGTH = 220
+
+_FILTERS: dict[str, dict[str, Callable[[str], str]]] = {
+    "text": {
+        "prose": log_line,
+        "cell": lambda text: log_line(text).replace("|", "\\|"),
+        "quote": lambda text: f'"{log_line(shorten(text, QUOTE_LENGTH))}"',
+    },
+    "markdown": {"prose": inert, "cell": inert, "quote": lambda text: code_span(shorten(text, QUOTE_LENGTH))},
+}
+
+
+def habits_page(habits: Habits, form: str) -> str:
+    values = {"habits": habits, "words": narrate(habits), "table_themes": TABLE_THEMES, "shipped_means": SHIPPED_MEANS}
+    return _render("portfolio_habits.md.j2", form, values)
+
+
+def comparison_page(found: Comparison, form: str) -> str:
+    links = {scan.name: forge_links(scan.remote, scan.commit) for scan in found.scans}
+
+    def cite(project: str, place: Place) -> str:
+        if form == "text":
+            return log_line(str(place))
+        forge, label = links[project], code_span(str(place))
+        return f"[{label}]({forge.to_lines(place.path, place.line, place.end_line)})" if forge else label
+
+    limits = {"most": MOST_ENTRIES, "most_projects": MOST_PROJECTS, "moderate": MODERATE}
+    return _render("portfolio_comparison.md.j2", form, {"found": found, "cite": cite, "examples": _examples, **limits})
+
+
+def _examples(choice: Choice) -> list[Quote]:
+    """The scan lists its best evidence first. Each quote is from another work item."""
+    first: dict[str, Quote] = {}
+    for quote in choice.evidence:
+        first.setdefault(quote.work_item, quote)
+    return list(first.values())[:MOST_QUOTES]
+
+
+def _render(template: str, form: str, values: dict[str, Any]) -> str:
+    loader = PackageLoader("interlore_ci.portfolio")
+    environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters.update(_FILTERS[form])
+    return environment.get_template(template).render(values).rstrip("\n")

@@ -1,0 +1,158 @@
+"""The index: a cache of what was worked out from each file. Losing it changes the time taken, never the result."""
+
+import io
+import os
+import pickle
+import sqlite3
+import zlib
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar
+
+import interlore_ci
+
+T = TypeVar("T")
+Entries = dict[tuple[str, bytes, str], bytes]
+
+VERSIONS_KEPT = 3  # of one file: enough for the base, HEAD and the staged text
+FILES_KEPT = 2  # a hook and a command of different releases may share a repository
+_BATCH = 500
+_MISSING = object()
+_KEY = "facet = ? AND path = ? AND version = ?"
+_SCHEMA = """CREATE TABLE IF NOT EXISTS entry
+    (facet TEXT, path BLOB, version TEXT, checksum INTEGER, value BLOB, UNIQUE (facet, path, version))"""
+_CACHED_FOLDERS = ("model", "text", "documents", "detectors", "repo", "ladder", "judge", "patterns", "lore", "engine")
+
+
+class Index:
+    """Any failure, from a full disk to a corrupt file, turns into a cache miss. With no file, it lasts one run."""
+
+    def __init__(self, folder: str | None) -> None:
+        self._file = os.path.join(folder, f"index-{fingerprint()}.sqlite") if folder else None
+        self._connection: sqlite3.Connection | None = None
+        self._pending: Entries = {}
+
+    def memo(
+        self, facet: str, path: str, version: str, compute: Callable[[], T], keep: Callable[[T], bool] | None = None
+    ) -> T:
+        """`compute()`, from the cache if it is there. A value that `keep` refuses is not stored."""
+        value: T = self.get(facet, path, version, _MISSING)
+        if value is _MISSING:
+            value = compute()
+            if not keep or keep(value):
+                self.put(facet, path, version, value)
+        return value
+
+    def get(self, facet: str, path: str, version: str, default: Any = None) -> Any:
+        key = (facet, os.fsencode(path), version)
+        data = self._pending.get(key)
+        if data is None:
+            rows = self._query(f"SELECT checksum, value FROM entry WHERE {_KEY}", key)
+            if not rows or not isinstance(rows[0][1], bytes) or rows[0][0] != zlib.crc32(rows[0][1]):
+                return default
+            data = rows[0][1]
+        try:
+            return _Unpickler(io.BytesIO(data)).load()
+        except Exception:  # pickle raises nearly anything on bytes that it did not write
+            return default
+
+    def put(self, facet: str, path: str, version: str, value: object) -> None:
+        self.absorb({(facet, os.fsencode(path), version): pickle.dumps(value, protocol=5)})
+
+    def has(self, facet: str, path: str, version: str) -> bool:
+        key = (facet, os.fsencode(path), version)
+        return key in self._pending or bool(self._query(f"SELECT 1 FROM entry WHERE {_KEY}", key))
+
+    def take(self) -> Entries:
+        """What is not saved yet, for another index to absorb."""
+        pending, self._pending = self._pending, {}
+        return pending
+
+    def absorb(self, entries: Entries) -> None:
+        self._pending |= entries
+        if len(self._pending) >= _BATCH:
+            self.save()
+
+    def forget_others(self, paths: Collection[str]) -> None:
+        """Drop what belongs to files other than `paths`. Entries of no file have an empty path, and stay."""
+        for (path,) in self._query("SELECT DISTINCT path FROM entry"):
+            if path and os.fsdecode(path) not in paths:
+                self._query("DELETE FROM entry WHERE path = ?", (path,))
+
+    def save(self) -> None:
+        for key, data in self.take().items() if self._file else ():
+            self._query("INSERT OR REPLACE INTO entry VALUES (?, ?, ?, ?, ?)", (*key, zlib.crc32(data), data))
+            self._query(
+                "DELETE FROM entry WHERE rowid IN (SELECT rowid FROM entry WHERE facet = ? AND path = ?"
+                " ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                (*key[:2], VERSIONS_KEPT),
+            )
+        if self._connection and self._connection.in_transaction:
+            self._query("COMMIT")
+
+    def close(self) -> None:
+        self.save()
+        self._disconnect()
+
+    def _query(self, sql: str, values: tuple[object, ...] = ()) -> list[Any]:
+        if not self._file:
+            return []
+        try:
+            self._connection = self._connection or _connect(self._file)
+            return self._connection.execute(sql, values).fetchall()
+        except (OSError, ValueError, sqlite3.Error) as error:
+            self._disconnect()
+            if not any(word in str(error).lower() for word in ("locked", "readonly", "full", "unable to open")):
+                with suppress(OSError):
+                    os.unlink(self._file)  # it is corrupt; the next run starts another
+            self._file = None
+            return []
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+
+def _connect(file: str) -> sqlite3.Connection:
+    if not os.path.exists(file):
+        folder = os.path.dirname(file)
+        os.makedirs(folder, exist_ok=True)
+        older = [e for e in os.scandir(folder) if e.name.startswith("index-") and e.name.endswith(".sqlite")]
+        for entry in sorted(older, key=lambda e: -e.stat().st_mtime)[FILES_KEPT - 1 :]:
+            os.unlink(entry)
+    connection = sqlite3.connect(file, timeout=1)
+    connection.execute("PRAGMA synchronous = OFF")  # the checksums catch what a crash leaves behind
+    connection.execute(_SCHEMA)
+    return connection
+
+
+class _Unpickler(pickle.Unpickler):
+    """Builds plain values and our named tuples, so that a restored cache cannot run code."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        return _named_tuple(module, name)
+
+
+@cache
+def _named_tuple(module: str, name: str) -> type:
+    if module.startswith("interlore_ci.") and "__" not in module:
+        found = getattr(import_module(module), name)
+        if isinstance(found, type) and issubclass(found, tuple):
+            return found
+    raise pickle.UnpicklingError(f"{module}.{name} is not one of our values")
+
+
+@cache
+def fingerprint() -> str:
+    """Changes with the code and cue data behind the cached values: hooks are installed by commit, not by version."""
+    checksum = zlib.crc32(interlore_ci.__version__.encode())
+    for layer in _CACHED_FOLDERS:
+        for folder, subfolders, names in os.walk(os.path.join(interlore_ci.__path__[0], layer)):
+            subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+            for name in sorted(names):
+                with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                    checksum = zlib.crc32(file.read(), checksum)
+    return f"{checksum:08x}"

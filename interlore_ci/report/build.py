@@ -1,0 +1,107 @@
+"""`report`: one scan, with what the ledger and the lore catalogue know, made ready for a page."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from urllib.parse import quote
+
+from interlore_ci.engine.decisions import below_successors, by_record, with_current_statuses
+from interlore_ci.engine.scan import Survey, scan
+from interlore_ci.engine.scan_json import scan_json
+from interlore_ci.engine.session import Session
+from interlore_ci.engine.status import status
+from interlore_ci.formats.origin import FileLinks, forge_links
+from interlore_ci.ladder.local import events_of
+from interlore_ci.ladder.state import fold
+from interlore_ci.model.finding import MODERATE, Cause, Pattern
+from interlore_ci.model.place import Notice
+from interlore_ci.model.result import Listed
+from interlore_ci.report.lore import lore_freshness
+from interlore_ci.report.privacy import without_weaknesses
+from interlore_ci.report.proposals import pending_proposals
+from interlore_ci.report.support import Standing, standings
+from interlore_ci.report.values import Ladder, Links, Report
+
+# A pole that a principle already speaks of needs less proof than one that would be proposed.
+STATED_CONFIDENCE = 0.3
+
+
+def build_report(session: Session, output_folder: str) -> Report:
+    result = scan(session, write=False)
+    described = scan_json(result)
+    repository = described["repository"]
+    rejected = {pattern["tradeoff_axis"] for pattern in described["patterns"] if pattern["rejected"]}
+    found = without_weaknesses(result.survey)
+    patterns = _recurring(pattern for pattern in found.patterns if pattern.tradeoff_axis not in rejected)
+    raised = [f for f in found.findings if f.against and f.rung != "silent" and not f.candidate.security]
+    lore = lore_freshness(found.library)
+    return Report(
+        name=repository["name"],
+        today=session.now()[:10],
+        commit=repository["commit"],
+        links=_links(session, forge_links(repository["remote"], repository["commit"]), output_folder),
+        counts=found.counts,
+        warnings=[*session.warnings, *([Notice("", result.stopped)] if result.stopped else [])],
+        proposals=pending_proposals(result.pending, found.findings),
+        standings=_standings(found, patterns),
+        patterns=patterns,
+        log=_log(found),
+        flags={
+            str(place): finding.type for finding in raised for place in (finding.place, *finding.candidate.evidence)
+        },
+        lore=lore,
+        ladder=_ladder(session, found),
+    )
+
+
+def _log(found: Survey) -> list[Listed]:
+    """The newest first, and a replaced record below its successor."""
+    documents = [
+        Listed(one.facts.document._replace(date=one.date), one.work_item, one.facts.decisions)
+        for one in found.documents
+    ]
+    records = by_record(with_current_statuses(documents, found.library))
+    newest_first = sorted(records, key=lambda listed: listed.document.date or "", reverse=True)
+    return below_successors(newest_first, (), found.library)
+
+
+def _recurring(patterns: Iterable[Pattern]) -> list[Pattern]:
+    """One for each axis, since its timeline shows both poles."""
+    by_axis: dict[str, Pattern] = {}
+    for pattern in patterns:
+        least = MODERATE if pattern.type == "emerging" else STATED_CONFIDENCE
+        if pattern.unique_decisions >= 2 and pattern.confidence >= least:
+            by_axis.setdefault(pattern.tradeoff_axis, pattern)
+    return list(by_axis.values())
+
+
+def _standings(found: Survey, patterns: Sequence[Pattern]) -> list[Standing]:
+    drift = [
+        finding for finding in found.findings if finding.type == "drift" and finding.candidate.confidence >= MODERATE
+    ]
+    dismissed = [
+        finding
+        for finding in drift
+        if finding.candidate.security or finding.candidate.doubted or finding.cause is Cause.REJECTED
+    ]
+    holding = [finding for finding in drift if finding not in dismissed]
+    return standings(found.baseline.principles, found.documents, patterns, holding, dismissed)
+
+
+def _ladder(session: Session, found: Survey) -> Ladder:
+    silent = Counter(finding.cause.label for finding in found.findings if finding.rung == "silent")
+    outcomes = fold(events_of(found.library)).outcomes.values()
+    return Ladder(status(session).ladder, dict(silent.most_common()), list(outcomes)[::-1])
+
+
+def _links(session: Session, forge: FileLinks | None, output_folder: str) -> Links:
+    root = os.path.realpath(session.root)
+    try:
+        way = os.path.relpath(root, output_folder).replace(os.sep, "/")
+    except ValueError:  # another drive
+        way = "."
+    relative = FileLinks("" if way == "." else quote(f"{way}/", errors="surrogateescape"))
+    if not forge or not session.git:
+        return Links(relative)
+    changes = session.git.text("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    return Links(relative, forge, frozenset(entry[3:] for entry in changes.split("\0")))

@@ -1,0 +1,78 @@
+"""The report as one HTML file. Its policy allows its own style and script, and no request."""
+
+import base64
+import hashlib
+import re
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from interlore_ci import __version__
+from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.markdown import plural
+from interlore_ci.model.finding import Pattern
+from interlore_ci.model.place import Place, shorten
+from interlore_ci.report.timeline import Scale
+from interlore_ci.report.values import Report
+
+FIRST_QUOTES, MOST_QUOTES = 5, 40  # in one list of evidence: shown at once, and in all
+DECISION_LENGTH = 600
+
+_CODE_SPAN = re.compile(r"`([^`]{1,200})`")
+
+
+def report_html(report: Report) -> str:
+    def url(place: Place) -> str:
+        return report.links.of(place.path).to_lines(place.path, place.line, place.end_line)
+
+    loader = PackageLoader("interlore_ci.report")
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.filters.update(digest=_digest, spans=_spans, short=shorten, plural=plural)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return environment.get_template("report.html.j2").render(
+        report=report,
+        url=url,
+        log=_log(report),
+        scale=Scale(one.date for pattern in report.patterns for one in (*pattern.evidence, *pattern.opposed)),
+        other_pole=_other_pole,
+        first_quotes=FIRST_QUOTES,
+        most_quotes=MOST_QUOTES,
+        style=_asset("report.css"),
+        script=_asset("report.js"),
+        version=__version__,
+    )
+
+
+def _log(report: Report) -> list[dict[str, Any]]:
+    """What report.js reads: the documents, each with its decisions."""
+    sources = []
+    for listed in report.log:
+        document, links = listed.document, report.links.of(listed.document.path)
+        decisions = [
+            (place.line, place.end_line, log_line(shorten(text, DECISION_LENGTH)), report.flags.get(str(place), ""))
+            for place, text, *_ in listed.decisions
+        ]
+        about = {"path": document.path, "kind": document.kind, "status": document.status, "date": document.date}
+        sources.append(about | {"url": links.to_file(document.path), "anchor": links.anchor, "decisions": decisions})
+    return sources
+
+
+def _other_pole(pattern: Pattern) -> str:
+    others = [pole for pole in pattern.tradeoff_axis.split(" vs ") if pole != pattern.chosen_pole]
+    return others[0] if len(others) == 1 else "the other way"
+
+
+def _spans(text: str) -> Markup:
+    """Code spans become <code>. Everything else in a document is escaped."""
+    parts = _CODE_SPAN.split(log_line(text))
+    return Markup().join(Markup("<code>%s</code>") % part if odd % 2 else part for odd, part in enumerate(parts))
+
+
+def _asset(name: str) -> str:
+    return files("interlore_ci.report").joinpath("templates", name).read_text(encoding="utf-8")
+
+
+def _digest(source: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()

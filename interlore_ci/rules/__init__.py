@@ -1,0 +1,1 @@
+"""`.interlore/rules.yaml`: asking a model for rules, importing them and checking them."""

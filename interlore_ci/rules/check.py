@@ -1,0 +1,50 @@
+"""`rules check`: each rule against its own examples, and against the repository's past decisions."""
+
+from interlore_ci.detectors.drift.clauses import opening_of
+from interlore_ci.detectors.principles import baseline_of, unruled_principles
+from interlore_ci.detectors.rules.binding import build_matcher, fires, locate
+from interlore_ci.detectors.rules.scoring import rule_hits
+from interlore_ci.documents.changes import in_force
+from interlore_ci.documents.work_items import join_work_items
+from interlore_ci.model.finding import MODERATE
+from interlore_ci.model.place import Place
+from interlore_ci.model.principle import Rule
+from interlore_ci.repo.snapshot import Library
+from interlore_ci.rules.values import RuleReport, RulesReport
+
+# Real drift is rare: about one work item in 70, over all principles together.
+NOISY_ITEMS = 3
+NOISY_SHARE = 0.01
+
+
+def check_rules(library: Library) -> RulesReport:
+    baseline = baseline_of(library)
+    files = library.binding_documents()
+    located = [pair for pair in locate(baseline.rules, files, baseline.principles, library.principle_scopes) if pair[1]]
+    matcher = build_matcher(located)
+    documents = [
+        in_force(facts) for facts in map(library.facts, library.workspace.progress(list(library.sources))) if facts
+    ]
+    items = join_work_items(facts.document for facts in documents)
+    hits: dict[Rule, dict[Place, None]] = {rule: {} for rule, _ in located}
+    for facts in documents if located else ():
+        for decision in facts.decisions:
+            statement = opening_of(decision)
+            for hit in rule_hits(statement, matcher, facts.document.path):
+                if hit.rule and hit.confidence >= MODERATE:
+                    hits[hit.rule.rule][decision.place] = None
+    most = max(NOISY_ITEMS, NOISY_SHARE * len(set(items.values())))
+    reports = [
+        RuleReport(
+            rule,
+            quoted[0].place,
+            [text for text in rule.violations if not fires(rule, text)],
+            [text for text in rule.allowed if fires(rule, text)],
+            list(hits[rule]),
+            len({items[place.path] for place in hits[rule]}) > most,
+        )
+        for rule, quoted in located
+    ]
+    stale = [rule.quotes[0] for rule in baseline.stale]
+    decisions = sum(len(facts.decisions) for facts in documents)
+    return RulesReport(reports, stale, [principle.place for principle in unruled_principles(library)], decisions)

@@ -1,0 +1,141 @@
+"""`rules prompt`, `import` and `compile`: from principles to rules, by way of a model."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from interlore_ci.detectors.principles import baseline_of, unruled_principles
+from interlore_ci.detectors.rules.binding import fires, locate, principles_without_rule
+from interlore_ci.documents.safe_yaml import load_yaml
+from interlore_ci.judge.backend import JudgeError
+from interlore_ci.judge.reply import find_object
+from interlore_ci.judge.session import JudgeSession
+from interlore_ci.model.errors import BadFileError, UsageError
+from interlore_ci.model.globs import matches
+from interlore_ci.model.place import shorten
+from interlore_ci.model.principle import RULES_PATH, Principle, Rule
+from interlore_ci.repo.files import read_file, write_atomic
+from interlore_ci.repo.rules_file import parse_rules
+from interlore_ci.repo.snapshot import Library
+from interlore_ci.rules.request import RULES_SCHEMA, label, rule_label, rules_prompt
+from interlore_ci.rules.writer import edit_rules
+
+PRINCIPLES_A_CALL = 20  # more, and the reply outgrows what most models will write
+_RULE_FIELDS = ("triggers", "unless", "violations", "allowed", "paths")
+_FENCED = re.compile(r"^```[a-z]{0,8}\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+class Imported(NamedTuple):
+    added: int
+    skipped: int  # principles that the model found no rule for
+    removed: int  # stale or replaced
+    refused: list[str]  # each with its cause
+    remaining: int  # principles that still have no rule
+
+
+def prompt_for(library: Library, asked: Sequence[Principle]) -> str:
+    baseline = baseline_of(library)
+    if not baseline.principles:
+        raise UsageError("no principles were found; write a PHILOSOPHY.md, or name your file in the config")
+    texts = {principle.text for principle in asked}
+    restated = [principle for principle in baseline.principles if principle.restates in texts]
+    excluded = library.config.judge_exclude
+    return rules_prompt(
+        [principle for principle in (*asked, *restated) if not matches(principle.place.path, excluded)],
+        [principle for principle in baseline.principles if not matches(principle.place.path, excluded)],
+        [rule for rule in baseline.stale if not matches(rule.path, excluded)],
+    )
+
+
+def read_reply(name: str, text: str) -> dict[str, Any]:
+    """JSON anywhere in a chat's answer, or YAML in the form of the rules file."""
+    try:
+        reply: Any = find_object(text, "rules")
+    except JudgeError as error:
+        fenced = _FENCED.search(text)
+        try:
+            reply = load_yaml(name, fenced[1] if fenced else text)
+        except BadFileError as broken:
+            raise BadFileError(name, broken.line, f"{error}, and it is {broken.cause}; was it cut off?") from None
+    reply = {"rules": reply} if isinstance(reply, list) else reply
+    if not isinstance(reply, dict) or not isinstance(reply.get("rules"), list):
+        raise BadFileError(name, None, 'it holds no list of "rules"')
+    return reply
+
+
+def compile_rules(library: Library, judge: JudgeSession, prune: bool) -> Imported:
+    asked, replies = unruled_principles(library), []
+    for start in range(0, len(asked), PRINCIPLES_A_CALL)[: judge.limits.calls]:
+        prompt = prompt_for(library, asked[start : start + PRINCIPLES_A_CALL])
+        replies.append(judge.ask(prompt, RULES_SCHEMA, lambda text: find_object(text, "rules")))
+    return import_rules(library, list(filter(None, replies)), prune)
+
+
+def import_rules(library: Library, replies: Sequence[Mapping[str, Any]], prune: bool) -> Imported:
+    """Add the sound rules for principles that have none. Only the reply to `--mend` replaces a rule."""
+    workspace = library.workspace
+    by_label = {label(principle): principle for principle in baseline_of(library).principles}
+    replaceable = {rule_label(rule): rule for rule in baseline_of(library).rules}
+    outgoing = list(baseline_of(library).stale) if prune else []
+    added: list[Rule] = []
+    refused = []
+    for number, entry in enumerate((entry for reply in replies for entry in _listed(reply["rules"])), 1):
+        try:
+            old = replaceable.get(str(entry.get("replaces"))) if isinstance(entry, dict) else None
+            source = {"path": old.path, "quotes": old.quotes, "paths": old.paths} if old else {}
+            added.append(_checked(_rule(entry | source if old else entry, by_label), library, is_new=not old))
+            outgoing += [old] if old else []
+        except ValueError as error:
+            refused.append(f"rule {number}: {error}")
+    named = (by_label.get(str(name)) for reply in replies for name in _listed(reply.get("skipped")))
+    skipped = [
+        principle.text for principle in dict.fromkeys(named) if principle and principle in unruled_principles(library)
+    ]
+    with workspace.lock():
+        data = read_file(workspace.root, RULES_PATH)
+        stored = parse_rules(data or b"")
+        added = [rule for rule in dict.fromkeys(added) if rule not in stored or rule in outgoing]
+        dropped = {number for number, rule in enumerate(stored) if rule in outgoing}
+        if added or skipped or dropped:
+            write_atomic(workspace.root, RULES_PATH, edit_rules(data, added, skipped, dropped))
+    return Imported(
+        len(added), len(skipped), len(dropped), refused, len(unruled_principles(Library(workspace, library.tree)))
+    )
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _rule(entry: object, by_label: Mapping[str, Principle]) -> Rule:
+    if not isinstance(entry, dict):
+        raise ValueError("it is not a mapping")
+    if "quotes" in entry:
+        source = {"path": entry.get("path"), "quotes": entry["quotes"]}
+    elif principles := [by_label[name] for name in map(str, _listed(entry.get("principles"))) if name in by_label]:
+        path = principles[0].place.path
+        source = {"path": path, "quotes": [each.text for each in principles if each.place.path == path]}
+    else:
+        raise ValueError("it names no principle or rule of today's files; make a new prompt if they changed")
+    try:
+        fields = {name: entry.get(name) for name in _RULE_FIELDS}
+        return parse_rules(json.dumps({"rules": [source | fields]}, ensure_ascii=False, default=str).encode())[0]
+    except BadFileError as error:
+        raise ValueError(error.cause) from None
+
+
+def _checked(rule: Rule, library: Library, is_new: bool) -> Rule:
+    about = f'("{shorten(rule.quotes[0], 60)}")'
+    files = library.binding_documents()
+    quoted = {
+        principle for _, found in locate([rule], files, baseline_of(library).principles, {}) for principle in found
+    }
+    if not quoted:
+        raise ValueError(f"its quotes are not in the principles files {about}")
+    ruled = set(baseline_of(library).principles) - set(principles_without_rule(baseline_of(library)))
+    if is_new and quoted <= ruled:
+        raise ValueError(f"its principle has a rule already, which is kept {about}")
+    if rule.violations and not any(fires(rule, text) for text in rule.violations):
+        raise ValueError(f"it fires on none of its own violations {about}")
+    return rule

@@ -1,0 +1,50 @@
+"""`rules check` as text and JSON."""
+
+from interlore_ci.formats.json_output import Json
+from interlore_ci.formats.terminal import DIGEST_SIZE, plural, quote, where
+from interlore_ci.rules.values import RuleReport, RulesReport
+
+
+def report_lines(report: RulesReport) -> list[str]:
+    lines = [line for rule in report.rules if rule.failing or rule.noisy for line in _rule_lines(rule)]
+    lines += [f"stale: the principles no longer say {quote(text, 100)}" for text in report.stale]
+    lines += [f"missing: {where(place)} {quote(place.excerpt, 80)}" for place in report.missing[:DIGEST_SIZE]]
+    if len(report.missing) > DIGEST_SIZE:
+        lines.append(f"missing: {len(report.missing) - DIGEST_SIZE} more")
+    failing, noisy = sum(rule.failing for rule in report.rules), sum(rule.noisy for rule in report.rules)
+    hits = len({place for rule in report.rules for place in rule.past_hits})
+    lines += [
+        f"{plural(len(report.rules), 'rule')} in force: {failing} failing, {noisy} noisy; {len(report.stale)} stale; "
+        f"{plural(len(report.missing), 'principle')} with no rule.",
+        f"They fire on {hits} of {plural(report.decisions, 'past decision')}.",
+    ]
+    if failing or noisy:
+        lines.append("Mend them by hand, or ask a model to: `interlore rules prompt --mend`.")
+    if report.missing or report.stale:
+        lines.append("`interlore rules prompt` asks for new rules; `rules import --prune` also removes stale ones.")
+    return lines
+
+
+def _rule_lines(rule: RuleReport) -> list[str]:
+    state = "noisy" if rule.noisy else "failing"
+    lines = [f"{state}: the rule for {where(rule.principle)} {quote(rule.principle.excerpt, 80)}"]
+    lines += [f"  misses its violation {quote(text)}" for text in rule.missed]
+    lines += [f"  fires on what it allows: {quote(text)}" for text in rule.false_alarms]
+    if rule.noisy:
+        lines.append(f"  fires on {plural(len(rule.past_hits), 'past decision')}:")
+        lines += [f"    {where(place)} {quote(place.excerpt, 160)}" for place in rule.past_hits[:DIGEST_SIZE]]
+    return lines
+
+
+def report_json(report: RulesReport) -> Json:
+    rules = [
+        rule._asdict()
+        | {
+            "rule": rule.rule._asdict(),
+            "principle": rule.principle._asdict(),
+            "past_hits": [hit._asdict() for hit in rule.past_hits],
+        }
+        for rule in report.rules
+    ]
+    missing = [place._asdict() for place in report.missing]
+    return report._asdict() | {"passes": report.passes, "rules": rules, "missing": missing}

@@ -1,0 +1,30 @@
+"""Reads the word lists, which lie beside the code that uses them.
+
+A list file has `[section]` lines, one entry a line, and `#` comment lines. It is neither YAML nor TOML because the
+hook reads these on every commit, and importing either parser takes longer than reading all of the lists.
+"""
+
+import os
+from functools import cache
+
+PACKAGE_DIR = os.path.dirname(os.path.dirname(__file__))
+
+
+def package_text(name: str) -> str:
+    with open(os.path.join(PACKAGE_DIR, name), encoding="utf-8") as file:
+        return file.read()
+
+
+@cache
+def word_lists(name: str) -> dict[str, tuple[str, ...]]:
+    """The sections of `<name>.txt` in the package. A section named `[x, words]` holds several words a line."""
+    sections: dict[str, list[str]] = {}
+    entries: list[str] = []
+    words = False
+    for line in map(str.strip, package_text(f"{name}.txt").splitlines()):
+        if line.startswith("[") and line.endswith("]"):
+            title, _, mode = line[1:-1].partition(", ")
+            entries, words = sections.setdefault(title, []), mode == "words"
+        elif line and not line.startswith("#"):
+            entries.extend(line.split() if words else [line])
+    return {title: tuple(found) for title, found in sections.items()}

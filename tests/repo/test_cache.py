@@ -1,0 +1,78 @@
+import os
+import pickle
+import sqlite3
+import zlib
+
+import pytest
+
+from interlore_ci.model.place import Place
+from interlore_ci.repo.cache import VERSIONS_KEPT, Index
+
+PLACE = Place("a.md", 1, 2, "text")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    index = Index(str(tmp_path))
+    index.put("facts", "a.md", "v1", PLACE)
+    index.close()
+    return tmp_path
+
+
+def reopened(folder, version="v1"):
+    index = Index(str(folder))
+    try:
+        return index.get("facts", "a.md", version)
+    finally:
+        index.close()
+
+
+def replace_value(folder, value, checksum):
+    (file,) = folder.glob("index-*")
+    connection = sqlite3.connect(file)
+    with connection:
+        connection.execute("UPDATE entry SET value = ?, checksum = ?", (value, checksum))
+    connection.close()
+
+
+def test_a_value_survives_and_belongs_to_its_version(folder):
+    assert (reopened(folder), reopened(folder, "v2")) == (PLACE, None)
+
+
+def test_a_damaged_value_is_a_miss(folder):
+    replace_value(folder, pickle.dumps(PLACE._replace(line=9)), 0)
+    assert reopened(folder) is None
+
+
+def test_a_restored_cache_cannot_call_functions(folder):
+    value = pickle.dumps(os.getcwd)
+    replace_value(folder, value, zlib.crc32(value))
+    assert reopened(folder) is None
+
+
+def test_a_corrupt_file_is_replaced(folder):
+    (file,) = folder.glob("index-*")
+    file.write_bytes(b"garbage" * 1000)
+    assert reopened(folder) is None
+    index = Index(str(folder))
+    index.put("facts", "a.md", "v1", PLACE)
+    index.close()
+    assert reopened(folder) == PLACE
+
+
+def test_a_folder_that_cannot_be_made_only_costs_time(tmp_path):
+    (tmp_path / "file").touch()
+    index = Index(str(tmp_path / "file" / "cache"))
+    assert index.memo("facts", "a.md", "v1", lambda: PLACE) == PLACE
+    index.close()
+
+
+def test_it_stays_bounded(folder):
+    index = Index(str(folder))
+    for number in range(VERSIONS_KEPT):
+        index.put("facts", "a.md", f"later {number}", PLACE)
+    index.save()
+    assert (index.get("facts", "a.md", "v1"), index.get("facts", "a.md", "later 0")) == (None, PLACE)
+    index.forget_others(["b.md"])
+    index.close()
+    assert reopened(folder, "later 0") is None

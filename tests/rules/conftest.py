@@ -1,0 +1,3 @@
+from tests.judge.conftest import judge, project
+
+__all__ = ["judge", "project"]
