@@ -25,7 +25,7 @@ from interlore_ci.detectors.hits import BASE, Hit, Signals, section_of
 from interlore_ci.detectors.statement import Statement
 from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
-from interlore_ci.model.principle import Baseline
+from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.repo.rules_file import parse_rules
 from interlore_ci.text.word_lists import PACKAGE_DIR
 
@@ -60,7 +60,7 @@ def read_labels(path: Path) -> list[dict[str, Any]]:
     return [row for row in rows if row.get("split") != "held-out"]
 
 
-def read_baseline(data: Path, corpus: str, path: str) -> Baseline:
+def read_baseline(data: Path, corpus: str, path: str) -> CompiledPrinciples:
     file = data / "corpus" / corpus / path
     text = (file if file.exists() else file.with_name(f"{file.name}.data")).read_bytes()
     lines = text.decode().split("\n")
@@ -84,7 +84,7 @@ def examples_of(corpus: str, hits: Sequence[Hit], conflict: bool, copies: int) -
                 yield Example(corpus, section, weighed, conflict, copies)
 
 
-def case_examples(label: Mapping[str, Any], baseline: Baseline) -> Iterator[Example]:
+def case_examples(label: Mapping[str, Any], baseline: CompiledPrinciples) -> Iterator[Example]:
     plan = f"# Plan\n\n## Key Decisions\n\n{label['text']}\n".encode()
     hits = [hit for statement in statements(PLAN, plan) for hit in weighed_hits(statement, baseline, PLAN)]
     if label["label"] != "contradicts":

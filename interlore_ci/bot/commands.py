@@ -10,7 +10,7 @@ from interlore_ci.github.commands import read_commands
 from interlore_ci.github.items import Comment
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.identity import identify
-from interlore_ci.ladder.state import fold
+from interlore_ci.ladder.state import ledger_state
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Finding
 
@@ -23,7 +23,7 @@ def our_comments(run: Run, comments: Sequence[Comment], kind: str) -> list[tuple
 class Commands:
     def __init__(self, run: Run, events: Sequence[Event]) -> None:
         self._run, self._events = run, events
-        self._known = fold(events).known
+        self._known = ledger_state(events).known
         self._recorded = {event.where for event in events if event.kind == "outcome"}
 
     def pending(self, comments: Sequence[Comment], most_lookups: int | None = None) -> list[Comment]:

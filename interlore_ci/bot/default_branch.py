@@ -15,12 +15,12 @@ from interlore_ci.bot.texts import standing_notes
 from interlore_ci.engine.survey import Survey, survey
 from interlore_ci.formats.markdown import Links
 from interlore_ci.ladder.events import baseline_events, event_about, unrecorded
-from interlore_ci.ladder.local import events_of, local_situation
-from interlore_ci.ladder.state import fold
-from interlore_ci.ladder.triage import climb, worth_showing
+from interlore_ci.ladder.local import events_of, local_limits
+from interlore_ci.ladder.state import ledger_state
+from interlore_ci.ladder.triage import triage, worth_showing
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Candidate, Finding, candidates_of
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 
 def on_branch(run: Run) -> Report:
@@ -43,9 +43,9 @@ class DefaultBranch:
         run.read("fetch the history, without which findings stop at digest", lambda: run.remote.deepen(run.head))
         self._has_ledger = run.fetch_ledger()
         self._survey = self._scan()
-        self._library = self._survey.library
+        self._library = self._survey.snapshot
         self._events = list(events_of(self._library))
-        self._situation = local_situation(self._library)._replace(
+        self._limits = local_limits(self._library)._replace(
             max_rung="digest" if run.may_post else "silent",
             now=run.session.now(),
             issues_per_week=self._library.config.issues_per_week,
@@ -58,7 +58,7 @@ class DefaultBranch:
 
     def report(self, *notes: str) -> Report:
         found = self._survey
-        notes += tuple(standing_notes(found.counts, fold(self._events).demoted))
+        notes += tuple(standing_notes(found.counts, ledger_state(self._events).demoted))
         return Report(self._findings, found.counts, found.parsed, found.warnings, self._links, notes)
 
     def tend(self, only_answers: bool = False) -> None:
@@ -78,28 +78,28 @@ class DefaultBranch:
         if self.shared and any(event.kind == "outcome" for event in self._events[len(recorded) :]):
             self._survey = self._scan()  # outcomes decide which findings gather into one, and that is cached by now
 
-        self._situation = self._situation._replace(merged=True, closed=closed or frozenset())
+        self._limits = self._limits._replace(merged=True, closed=closed or frozenset())
         if only_answers:
-            self._situation = self._situation._replace(limit="a comment run raises nothing new")
+            self._limits = self._limits._replace(limit="a comment run raises nothing new")
         elif self.shared:
-            self._situation = self._situation._replace(max_rung=run.options.max_rung)
+            self._limits = self._limits._replace(max_rung=run.options.max_rung)
         else:
-            self._situation = self._situation._replace(limit="the ledger or people's answers are out of reach")
+            self._limits = self._limits._replace(limit="the ledger or people's answers are out of reach")
         issues = Issues(run, self._library, posts)
         posts.close_duplicates()
         if heard:
-            issues.close_settled(self._climb(), fold(self._events), corrected)
+            issues.close_settled(self._climb(), ledger_state(self._events), corrected)
         if is_latest:
             issues.close_overtaken(self._climb())
-        self._findings = escalate(issues, posts, self._candidates(), self._events, self._situation, is_latest)
-        redraw_digest_issue(run, self._library, posts, self._findings, fold(self._events), self._survey.counts)
+        self._findings = escalate(issues, posts, self._candidates(), self._events, self._limits, is_latest)
+        redraw_digest_issue(run, self._library, posts, self._findings, ledger_state(self._events), self._survey.counts)
         if self.shared and (raised := unrecorded(posts.interventions(), self._events)):
             run.record(raised)
 
     def _scan(self) -> Survey:
         """Of the commit: earlier steps of the job may have changed the work tree, or checked out only part of it."""
         session = self._run.session
-        return survey(session, Library(session, session.commit_tree(self._run.head)))
+        return survey(session, Snapshot(session, session.commit_tree(self._run.head)))
 
     def _candidates(self) -> list[Candidate]:
         candidates = candidates_of(self._survey.findings)
@@ -108,13 +108,13 @@ class DefaultBranch:
         return candidates
 
     def _climb(self) -> list[Finding]:
-        return climb(self._candidates(), fold(self._events), self._situation)
+        return triage(self._candidates(), ledger_state(self._events), self._limits)
 
     def _recall(self, posts: Posts) -> None:
         """What was posted but never recorded: after a kill, a refused push, or the loss of the ledger."""
         self._events += unrecorded(posts.interventions(), self._events)
         self._markers = [post.marker for post in posts.current().values() if not post.thread.closed]
-        if posts.all and not fold(self._events).has_baseline:
+        if posts.all and not ledger_state(self._events).has_baseline:
             digest, first = posts.current().get(DIGEST), posts.all[0].thread.created
             self._events += [Event("baseline", first, id_) for id_ in ("", *(digest.marker.baseline if digest else ()))]
         self._findings = self._climb()
@@ -137,8 +137,8 @@ class DefaultBranch:
         """Only a complete run can say that a finding is gone."""
         if not self._survey.complete or self._run.session.need_git("ci").shallow:
             return frozenset()
-        outcomes = feedback.from_corrections(self._library, posts, self._present(), self._situation.now)
-        answered = fold(self._events).outcomes
+        outcomes = feedback.from_corrections(self._library, posts, self._present(), self._limits.now)
+        answered = ledger_state(self._events).outcomes
         self._events += [outcome for outcome in outcomes if outcome.finding not in answered]
         return frozenset(outcome.finding for outcome in outcomes)
 
@@ -147,9 +147,9 @@ class DefaultBranch:
 
     def _note_what_is_new(self) -> None:
         """Storing a signature fixes its id. It also shows, before anything is raised, whether we may push."""
-        memory, now = fold(self._events), self._situation.now
+        state, now = ledger_state(self._events), self._limits.now
         shown = [finding for finding in self._climb() if finding.level != "silent"]
-        if not memory.has_baseline:
+        if not state.has_baseline:
             self._events += baseline_events(shown, now)
         known = {event.finding for event in self._events if event.signature}
         new = (event_about(f, "intervention", now, "digest", "summary") for f in shown if f.id not in known)

@@ -9,8 +9,8 @@ from interlore_ci.bot.run import Run
 from interlore_ci.bot.texts import Digest, digest_text
 from interlore_ci.formats.markdown import Links
 from interlore_ci.ladder.events import event_about
-from interlore_ci.ladder.state import fold
-from interlore_ci.ladder.triage import Situation, climb, worth_showing
+from interlore_ci.ladder.state import ledger_state
+from interlore_ci.ladder.triage import RunLimits, triage, worth_showing
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Candidate, Finding
 from interlore_ci.repo.renames import renames_since
@@ -63,8 +63,8 @@ def place(
     run: Run, candidates: Sequence[Candidate], events: Sequence[Event], base: str = "", head: str = ""
 ) -> list[Finding]:
     """The ladder for findings that are not merged. `base` and `head` are their change, where we have it."""
-    situation = Situation(max_rung=run.options.max_rung)
+    limits = RunLimits(max_rung=run.options.max_rung)
     if head:
         tree, renamed = run.session.commit_tree(head), renames_since(run.session, base)
-        situation = situation._replace(exists=lambda path: tree.blob(path) is not None, renamed=renamed)
-    return climb(candidates, fold(events), situation)
+        limits = limits._replace(exists=lambda path: tree.blob(path) is not None, renamed=renamed)
+    return triage(candidates, ledger_state(events), limits)

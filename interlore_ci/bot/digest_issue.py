@@ -8,16 +8,16 @@ from interlore_ci.bot.markers import MOST_FINDINGS, Marker, no_longer_listed
 from interlore_ci.bot.posts import DIGEST, Posts
 from interlore_ci.bot.run import Run
 from interlore_ci.bot.texts import DIGEST_TITLE, Digest, digest_text, standing_notes
-from interlore_ci.ladder.state import Memory
+from interlore_ci.ladder.state import LedgerState
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.result import Counts
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 EMPTY = "empty"
 
 
 def redraw_digest_issue(
-    run: Run, library: Library, posts: Posts, findings: Sequence[Finding], memory: Memory, counts: Counts
+    run: Run, snapshot: Snapshot, posts: Posts, findings: Sequence[Finding], state: LedgerState, counts: Counts
 ) -> None:
     """Open while there is something to say. Once a person has closed it, it stays closed, but up to date."""
     post, tracked = posts.current().get(DIGEST), posts.open_numbers()
@@ -28,14 +28,14 @@ def redraw_digest_issue(
     needed = bool(listed or counts.stale_rules)
     if not post and not needed:
         return
-    notes = standing_notes(counts, memory.demoted) if needed else []
+    notes = standing_notes(counts, state.demoted) if needed else []
     draw = partial(digest_text, Digest(shown, on_pull=False, tracked=tracked, notes=notes))
     marker = Marker(
         "digest",
         listed,
         no_longer_listed(post.marker if post else None, listed),
-        cited={finding.id: cite(library, finding) for finding in reversed(listed[:MOST_FINDINGS])},
-        baseline=sorted(memory.baseline),
+        cited={finding.id: cite(snapshot, finding) for finding in reversed(listed[:MOST_FINDINGS])},
+        baseline=sorted(state.baseline),
     )
     if not post:
         run.write("open the digest issue", partial(posts.create_issue, DIGEST_TITLE, marker, draw))

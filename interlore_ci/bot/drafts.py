@@ -12,14 +12,14 @@ from interlore_ci.github.failures import GitHubError
 from interlore_ci.model.errors import InterloreError
 from interlore_ci.model.finding import Addition, Finding
 from interlore_ci.repo.commits import build_commit
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 BRANCH_PREFIX = "interlore/"
 
 
 class Draft:
-    def __init__(self, run: Run, library: Library, finding_id: str) -> None:
-        self._run, self._library = run, library
+    def __init__(self, run: Run, snapshot: Snapshot, finding_id: str) -> None:
+        self._run, self._library = run, snapshot
         self._branch = BRANCH_PREFIX + finding_id
         self._ref = f"refs/heads/{self._branch}"
 

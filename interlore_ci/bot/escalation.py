@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from interlore_ci.bot.issues import Issues
 from interlore_ci.bot.posts import Post, Posts
 from interlore_ci.ladder.groups import shown_groups
-from interlore_ci.ladder.state import fold
-from interlore_ci.ladder.triage import Situation, climb
+from interlore_ci.ladder.state import ledger_state
+from interlore_ci.ladder.triage import RunLimits, triage
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Candidate, Finding
 
@@ -16,24 +16,24 @@ def escalate(
     posts: Posts,
     candidates: Sequence[Candidate],
     events: Sequence[Event],
-    situation: Situation,
+    limits: RunLimits,
     is_latest: bool,
 ) -> list[Finding]:
     """The findings at the rungs that they reached."""
-    memory, current = fold(events), posts.current()
+    state, current = ledger_state(events), posts.current()
     asked_back = {subject for subject, post in current.items() if _is_asked_back(post, events)}
     open_draft = next((s for s, post in current.items() if post.thread.is_pull and not post.thread.closed), None)
     # A person deleted the issue, moved it, or took its marker out. That too is not a call for another.
-    vanished = {event.finding for event in memory.interventions if event.action == "issue"} - current.keys()
-    situation = situation._replace(open_draft=open_draft, closed=(situation.closed | vanished) - asked_back)
-    placed = climb(candidates, memory, situation)
+    vanished = {event.finding for event in state.interventions if event.action == "issue"} - current.keys()
+    limits = limits._replace(open_draft=open_draft, closed=(limits.closed | vanished) - asked_back)
+    placed = triage(candidates, state, limits)
     draft = next((group for group in shown_groups(placed) if group[0].rung == "draft"), None)
     if draft and not open_draft:
         if not is_latest:
             placed = _lowered(placed, draft[0].id, "the branch has moved on, so the next run opens its draft")
         elif not issues.open_draft(draft):
-            one_down = situation._replace(max_rung="issue", limit="its draft could not be opened")
-            placed = climb(candidates, memory, one_down)
+            one_down = limits._replace(max_rung="issue", limit="its draft could not be opened")
+            placed = triage(candidates, state, one_down)
 
     may_open = True
     for group in shown_groups(placed):

@@ -10,10 +10,10 @@ from interlore_ci.bot.digest_comment import DigestComment
 from interlore_ci.bot.posts import DIGEST, Post, Posts
 from interlore_ci.bot.run import Run
 from interlore_ci.ladder.events import event_about
-from interlore_ci.ladder.state import fold
+from interlore_ci.ladder.state import ledger_state
 from interlore_ci.model.event import CORRECTION, DUPLICATE, Event
 from interlore_ci.model.finding import Finding
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 MOST_COMMENTS = 1000
 MOST_COMMENTS_TO_REBUILD = 5000
@@ -43,7 +43,7 @@ def from_closings(
     run: Run, posts: Posts, events: Sequence[Event], present: Collection[str], since: str | None
 ) -> tuple[list[Event], frozenset[str]]:
     """The new outcomes, and the findings whose post someone else closed, which we must not open again."""
-    outcomes, closed, in_force = [], set(), fold(events).outcomes
+    outcomes, closed, in_force = [], set(), ledger_state(events).outcomes
     recorded = {(event.where, event.time) for event in events if event.kind == "outcome"}
     for subject, post in posts.current().items():
         thread, marker, last = post.thread, post.marker, in_force.get(subject)
@@ -62,14 +62,14 @@ def from_closings(
     return outcomes, frozenset(closed)
 
 
-def from_corrections(library: Library, posts: Posts, present: Collection[str], now: str) -> list[Event]:
+def from_corrections(snapshot: Snapshot, posts: Posts, present: Collection[str], now: str) -> list[Event]:
     """An outcome for each finding that we list, that is no longer found, and whose cited text changed."""
     corrected = {
         finding.id: finding
         for post in posts.current().values()
         if post.subject == DIGEST or not post.thread.closed
         for finding in post.marker.findings
-        if finding.id not in present and has_changed(library, post.marker.cited.get(finding.id, ()))
+        if finding.id not in present and has_changed(snapshot, post.marker.cited.get(finding.id, ()))
     }
     return [event_about(finding, "outcome", now, "accept", CORRECTION) for finding in corrected.values()]
 

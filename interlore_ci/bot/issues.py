@@ -11,27 +11,27 @@ from interlore_ci.bot.run import Run
 from interlore_ci.bot.texts import finding_text, title
 from interlore_ci.ladder.amendments import dismissal
 from interlore_ci.ladder.groups import as_one
-from interlore_ci.ladder.state import Memory
+from interlore_ci.ladder.state import LedgerState
 from interlore_ci.ladder.triage import worth_showing
 from interlore_ci.model.event import CORRECTION
 from interlore_ci.model.finding import Finding
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 _ANSWERS = {"accept": "it was accepted", "reject": "it was rejected", "waive": "it was waived"}
 _ONE_AT_A_TIME = ("lore-freshness",)  # detectors whose new finding says all that their last one did
 
 
 class Issues:
-    def __init__(self, run: Run, library: Library, posts: Posts) -> None:
-        self._run, self._library, self._posts = run, library, posts
+    def __init__(self, run: Run, snapshot: Snapshot, posts: Posts) -> None:
+        self._run, self._library, self._posts = run, snapshot, posts
 
-    def close_settled(self, findings: Sequence[Finding], memory: Memory, corrected: frozenset[str]) -> None:
+    def close_settled(self, findings: Sequence[Finding], state: LedgerState, corrected: frozenset[str]) -> None:
         shown = {finding.id for finding in findings if finding.rung != "silent"}
         excused = {f.id for f in findings if f.candidate.exception or worth_showing(f)}
         for subject, post in self._posts.current().items():
             if subject == DIGEST or subject in shown or post.thread.closed:
                 continue
-            outcome = memory.outcomes.get(subject) or dismissal(post.marker.findings[0], memory)
+            outcome = state.outcomes.get(subject) or dismissal(post.marker.findings[0], state)
             if outcome and outcome.where != CORRECTION:
                 reason = "completed" if outcome.action == "accept" else "not_planned"
                 self._close(post, outcome.time, _ANSWERS[outcome.action], reason)

@@ -14,7 +14,7 @@ from interlore_ci.github.failures import GitHubError
 from interlore_ci.github.items import Thread
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.identity import identify
-from interlore_ci.ladder.state import fold
+from interlore_ci.ladder.state import ledger_state
 from interlore_ci.model.event import DUPLICATE, Event
 
 DIGEST = "digest"  # the subject of the standing digest issue
@@ -39,7 +39,7 @@ class Posts:
 
     def __init__(self, run: Run, links: Links, events: Sequence[Event], expect_any: bool) -> None:
         self._run, self._links = run, links
-        self._known = list(fold(events).known)
+        self._known = list(ledger_state(events).known)
         self.all: list[Post] = []  # oldest first
         self.adopt(self._list(events, expect_any))
 

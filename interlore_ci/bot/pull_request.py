@@ -26,11 +26,11 @@ def on_pull_request(run: Run) -> Report:
     events, links = run.events(base), Links(job.web_url, head, base, number)
     comment = run.read("list the comments", lambda: DigestComment(run, number)) if run.may_post else None
     if comment and comment.marker:
-        candidates += still_standing(description.library, comment.marker, candidates)
+        candidates += still_standing(description.snapshot, comment.marker, candidates)
     if comment:
         events = comment.recall(events, place(run, candidates, events, base, head))
     findings = place(run, candidates, events, base, head)
-    cited = {f.id: cite(description.library, f) for f in findings if f.candidate.detector == JUDGE}
+    cited = {f.id: cite(description.snapshot, f) for f in findings if f.candidate.detector == JUDGE}
     posted = not comment or comment.redraw(Digest(findings, complete=session.complete), links, cited)
     if not posted and job.get("pull_request.head.repo.full_name") != job.repository:
         run.warn("a fork's token is read-only whatever the permissions say; the fork-comment workflow can comment")

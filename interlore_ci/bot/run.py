@@ -23,7 +23,7 @@ from interlore_ci.model.result import Counts
 from interlore_ci.repo.auth import token_env
 from interlore_ci.repo.git import Git
 from interlore_ci.repo.settings import Settings
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 T = TypeVar("T")
 
@@ -121,7 +121,7 @@ class Run(ExitStack):
     def events(self, commit: str) -> list[Event]:
         """The ledger as fetched, and the outcomes in that commit's proposals file."""
         tree = self.session.commit_tree(commit)
-        return events_of(Library(self.session, tree, Settings(self.session, tree, lenient=True)))
+        return events_of(Snapshot(self.session, tree, Settings(self.session, tree, lenient=True)))
 
     def record(self, events: Sequence[Event]) -> bool:
         """Whether the remote's ledger now holds these events, and any that this clone still had to send."""

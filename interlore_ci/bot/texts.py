@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from interlore_ci.formats.escaping import code_span, inert_title
+from interlore_ci.formats.escaping import code_span, escape_title
 from interlore_ci.formats.markdown import Links, render_to_fit
 from interlore_ci.ladder.groups import as_one, shown_groups
 from interlore_ci.ladder.state import CALIBRATION_WINDOW
@@ -57,7 +57,7 @@ def digest_text(digest: Digest, links: Links) -> str:
 
 def title(finding: Finding) -> str:
     document = "" if finding.candidate.addition or not finding.against else f"{finding.place.path.rpartition('/')[2]}: "
-    return f"interlore: {inert_title(shorten(document + for_public(finding).candidate.summary, 120))}"[:250]
+    return f"interlore: {escape_title(shorten(document + for_public(finding).candidate.summary, 120))}"[:250]
 
 
 def finding_text(finding: Finding, links: Links, draft: bool = False) -> str:

@@ -12,7 +12,7 @@ from interlore_ci.bot.run import Options, Report
 from interlore_ci.cli import options
 from interlore_ci.cli.judge_progress import JudgeProgress
 from interlore_ci.cli.output import print_lines, print_warnings
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.json_output import check_json
 from interlore_ci.formats.markdown import findings_markdown
 from interlore_ci.github import runner
@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         print(result)
     else:
-        print_lines([*_annotations(report, shown, args), *map(log_line, _log(report, shown))])
+        print_lines([*_annotations(report, shown, args), *map(escape_terminal, _log(report, shown))])
     if report.unchecked and args.fail_on != "never":  # a gate must not pass what it never saw
         return InterloreError.exit_code
     return options.exit_code(report.findings, args)
@@ -79,7 +79,7 @@ def _json(job: Job, report: Report) -> dict[str, Any]:
 
 
 def _outputs(report: Report, shown: list[Finding], json_path: str | None) -> dict[str, object]:
-    rung = max(("digest" if f.rung == "human" else f.rung for f in shown), key=LADDER.index, default="silent")
+    rung = max(("digest" if f.rung == "human" else f.rung for f in shown), key=LADDER.cache, default="silent")
     counts = dict(zip(("documents", "decisions", "principles", "rules"), report.counts or Counts(), strict=False))
     json_path = os.path.abspath(json_path) if json_path else ""
     return {"findings": len(shown), **counts, "parsed": report.parsed, "rung": rung, "json": json_path}
@@ -88,7 +88,7 @@ def _outputs(report: Report, shown: list[Finding], json_path: str | None) -> dic
 def _annotations(report: Report, shown: list[Finding], args: argparse.Namespace) -> Iterator[str]:
     for notice in report.warnings:
         if not notice.path:
-            yield runner.annotation("warning", "interlore", log_line(notice.message))
+            yield runner.annotation("warning", "interlore", escape_terminal(notice.message))
     # A run without counts checked nothing itself, and its job belongs to another commit.
     for finding in shown[: runner.MOST_ANNOTATIONS] if report.counts else ():
         level = (
@@ -104,7 +104,7 @@ def _annotations(report: Report, shown: list[Finding], args: argparse.Namespace)
             if finding.candidate.waived_by_change
             else ""
         )
-        message = log_line(finding.candidate.summary + against.removesuffix(": ") + waived)
+        message = escape_terminal(finding.candidate.summary + against.removesuffix(": ") + waived)
         place = None if finding.place.path == DESCRIPTION_PATH else finding.place
         yield runner.annotation(level, f"interlore: {finding.type} {finding.id}", message, place)
 

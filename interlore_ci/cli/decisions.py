@@ -7,7 +7,7 @@ from interlore_ci.engine.decisions import below_successors, list_decisions, sear
 from interlore_ci.formats.details import document_lines, place_lines
 from interlore_ci.formats.json_output import document_json, envelope
 from interlore_ci.formats.terminal import plural
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,17 +20,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with options.open_session(args) as session:
-        library = Library(session, session.work_tree)
-        documents = list_decisions(library, options.named_documents(session, args.paths) if args.paths else None)
+        snapshot = Snapshot(session, session.work_tree)
+        documents = list_decisions(snapshot, options.named_documents(session, args.paths) if args.paths else None)
         total = sum(len(listed.decisions) for listed in documents)
         summary = f"{plural(total, 'decision')} in {plural(len(documents), 'document')}"
         touches = []
         if args.search is not None:
-            documents = search(documents, args.search, max(args.limit, 1), library)
-            touches = [principle.place for principle in touched_principles(library, args.search)]
+            documents = search(documents, args.search, max(args.limit, 1), snapshot)
+            touches = [principle.place for principle in touched_principles(snapshot, args.search)]
             summary = f"{sum(len(listed.decisions) for listed in documents) or 'None'} of {summary} matched"
         else:
-            documents = below_successors(documents, (), library)
+            documents = below_successors(documents, (), snapshot)
     output.print_warnings(session.warnings)
     if args.format == "json":
         listed = [document_json(each) for each in documents]

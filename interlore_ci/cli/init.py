@@ -10,14 +10,14 @@ from interlore_ci.cli.setup.plan import Found, choose_source, look, plan, start_
 from interlore_ci.cli.setup.step import Step
 from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.status import named_judge
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.scan_text import NO_JUDGE, judge_line, rules_advice
 from interlore_ci.formats.terminal import plural
 from interlore_ci.judge.naming import CHOICES, Naming, read_naming
 from interlore_ci.model.config import CONFIG_PATH
 from interlore_ci.model.errors import UsageError
 from interlore_ci.repo.git import Git
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 FOLDERS_SHOWN = 8
 
@@ -53,8 +53,8 @@ def run(args: argparse.Namespace) -> int:
         stored = read_naming({}, git.settings())
         chosen = _chosen_judge(args, stored)
         steps = plan(git, choose_source(args.repo, args.rev), args.hook, args.workflows)
-        library = Library(session, session.work_tree)
-        found = look(session, library)
+        snapshot = Snapshot(session, session.work_tree)
+        found = look(session, snapshot)
         output.print_warnings(session.warnings)
         _say(*_found_lines(found), "")
         if chosen:
@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
             in_use = named_judge(session)
             _say("", judge_line(in_use) if in_use else NO_JUDGE)
         if found.starters:
-            _offer_principles(library, found, args)
+            _offer_principles(snapshot, found, args)
     return 0
 
 
@@ -133,12 +133,12 @@ def _step_line(step: Step, dry_run: bool) -> str:
     return f"{verb} {step.subject}" + (f": {step.detail}" if step.detail else "")
 
 
-def _offer_principles(library: Library, found: Found, args: argparse.Namespace) -> None:
-    path = principles_path(library)
+def _offer_principles(snapshot: Snapshot, found: Found, args: argparse.Namespace) -> None:
+    path = principles_path(snapshot)
     _say("", f"These established patterns could start {path}:")
     _say(*(f"  - {p.proposed_text} ({plural(p.unique_decisions, 'work item')})" for p in found.starters))
     if not args.dry_run and (args.start_principles or _agrees(f"Write {path}? [y/N] ")):
-        start_principles(library, found.starters)
+        start_principles(snapshot, found.starters)
         _say(f"Added {path}. Edit it into your own words; `interlore rules prompt` then gets rules for it.")
     else:
         _say("`interlore init --start-principles` writes them; `interlore scan` and `interlore review` go one by one.")
@@ -153,4 +153,4 @@ def _agrees(question: str) -> bool:
 
 def _say(*lines: str) -> None:
     """Lines hold paths and words from the repository. Only their indentation is surely ours."""
-    output.print_lines(" " * (len(line) - len(line.lstrip(" "))) + log_line(line) for line in lines)
+    output.print_lines(" " * (len(line) - len(line.lstrip(" "))) + escape_terminal(line) for line in lines)

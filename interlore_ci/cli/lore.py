@@ -14,7 +14,7 @@ from interlore_ci.lore import message_text as lore_messages
 from interlore_ci.lore import report_text as lore_report
 from interlore_ci.lore.graph import text as lore_graph
 from interlore_ci.lore.store import Lore
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 Command = Callable[[Lore, argparse.Namespace], Output | None]
 _READERS = ("extract", "decay", "query", "graph")
@@ -92,7 +92,7 @@ def run(args: argparse.Namespace) -> int:
     with options.open_session(args) as session:
         writes = args.subcommand not in _READERS and not args.dry_run
         with session.lock() if writes else nullcontext():
-            lore = Lore(Library(session, session.work_tree), args.as_of)
+            lore = Lore(Snapshot(session, session.work_tree), args.as_of)
             if result := args.action(lore, args):
                 emit(lore, args, result)
         output.print_warnings(session.warnings)

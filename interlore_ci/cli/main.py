@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from interlore_ci import __version__
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.model.errors import InterloreError
 
 COMMANDS = {
@@ -78,7 +78,7 @@ def _guarded(arguments: list[str]) -> int:
 
 
 def _failed(message: str, code: int) -> int:
-    print(log_line(f"interlore: {message}"), file=sys.stderr)
+    print(escape_terminal(f"interlore: {message}"), file=sys.stderr)
     return code
 
 

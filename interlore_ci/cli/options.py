@@ -15,7 +15,7 @@ from interlore_ci.ladder.triage import fails
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError, UsageError
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.place import Notice
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 CI_FORMATS = ("text", "json", "markdown", "sarif")
 
@@ -104,5 +104,5 @@ def named_documents(session: Session, arguments: Sequence[str]) -> list[str]:
 
 
 def _in_folder(session: Session, folder: str) -> list[str]:
-    sources = [path for path in Library(session, session.work_tree).sources if path.startswith(folder)]
+    sources = [path for path in Snapshot(session, session.work_tree).sources if path.startswith(folder)]
     return sources or [path for path in session.work_tree.documents() if folder and path.startswith(folder)]

@@ -5,7 +5,7 @@ import argparse
 from interlore_ci.cli import options, output
 from interlore_ci.engine.lookup import parse_reference
 from interlore_ci.engine.outcomes import Answer, answer
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.json_output import envelope
 
 _DONE = {"accept": "Accepted", "reject": "Rejected", "waive": "Waived", "reopen": "Reopened"}
@@ -36,5 +36,5 @@ def run(args: argparse.Namespace) -> int:
     lines = [f"{_DONE[given.verb]} {recorded.proposal or recorded.finding}.", *(f"Wrote {p}" for p in recorded.edited)]
     if recorded.in_ledger:
         lines.append("It is in this clone's ledger; `interlore sync` shares it.")
-    output.print_lines(map(log_line, lines))
+    output.print_lines(map(escape_terminal, lines))
     return 0

@@ -5,11 +5,11 @@ import argparse
 from interlore_ci.cli import options, output
 from interlore_ci.engine.principles import ListedFile, list_principles, standing_records
 from interlore_ci.formats.details import place_lines
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.json_output import envelope
 from interlore_ci.formats.terminal import plural
 from interlore_ci.model.config import CONFIG_PATH
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,9 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with options.open_session(args) as session:
-        library = Library(session, session.work_tree)
-        files = list_principles(library)
-        records = standing_records(library)
+        snapshot = Snapshot(session, session.work_tree)
+        files = list_principles(snapshot)
+        records = standing_records(snapshot)
     output.print_warnings(session.warnings)
     if args.format == "json":
         listed = [_file_json(file) for file in files]
@@ -41,7 +41,7 @@ def _file_lines(file: ListedFile) -> list[str]:
     scope = file.binding.scope
     governed = "the whole repository" if scope.is_everywhere else ", ".join(scope.paths)
     origin = f", brought in by {file.binding.imported_by}," if file.binding.imported_by else ""
-    title = log_line(f"{file.path}{origin} governs {governed}:")
+    title = escape_terminal(f"{file.path}{origin} governs {governed}:")
     return place_lines(title, file.principles) or ["", title, "  Nothing in it binds without a judge."]
 
 

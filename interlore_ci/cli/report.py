@@ -4,7 +4,7 @@ import argparse
 import os
 
 from interlore_ci.cli import options, output
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.model.errors import UsageError
 from interlore_ci.repo.files import write_atomic
 from interlore_ci.report.build import build_report
@@ -29,5 +29,5 @@ def run(args: argparse.Namespace) -> int:
         report = build_report(session, folder)
     output.print_warnings(report.warnings)
     write_atomic(folder, name, report_html(report).encode("utf-8", "replace"))
-    print(log_line(f"Wrote {args.output}"))
+    print(escape_terminal(f"Wrote {args.output}"))
     return 0

@@ -10,14 +10,14 @@ from interlore_ci.engine.lookup import Reference
 from interlore_ci.engine.outcomes import answer
 from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.session import Session
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.json_output import envelope, finding_json
 from interlore_ci.formats.scan_text import NO_PENDING, proposal_lines
 from interlore_ci.formats.terminal import finding_lines, plural
 from interlore_ci.ladder.proposal_merge import catch_up, current_proposals
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.proposal import Proposal, pending
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +45,7 @@ def _review(session: Session, args: argparse.Namespace) -> None:
         catch_up(session)
     stored = current_proposals(session)
     waiting = pending(stored) if stored else []
-    home = principles_path(Library(session, session.work_tree))
+    home = principles_path(Snapshot(session, session.work_tree))
     if args.format == "json":
         output.print_json(envelope(session.warnings, proposals=waiting))
     elif not waiting:
@@ -71,7 +71,7 @@ def _ask_each(session: Session, waiting: list[Proposal], home: str) -> Counter[s
             break
         if given:
             recorded = answer(session, Reference(proposal["id"], proposal.get("finding") or "", proposal), given)
-            print(log_line(f"Wrote {' and '.join(recorded.edited)}"))
+            print(escape_terminal(f"Wrote {' and '.join(recorded.edited)}"))
         verbs[given.verb if given else "defer"] += 1
         print()
     return verbs
@@ -84,7 +84,7 @@ def _audit(session: Session, args: argparse.Namespace) -> None:
         return
     for finding in sample:
         output.print_lines(
-            [*finding_lines(finding, output.style()), f"  Silent because: {log_line(finding.reason)}", ""]
+            [*finding_lines(finding, output.style()), f"  Silent because: {escape_terminal(finding.reason)}", ""]
         )
     print(f"Audit: {len(sample)} of {plural(total, 'silent finding')} shown.")
     if sample:

@@ -7,7 +7,7 @@ from rich.prompt import InvalidResponse, Prompt
 from rich.text import Text
 
 from interlore_ci.engine.outcomes import Answer
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.model.proposal import Proposal
 
 
@@ -49,7 +49,7 @@ def _ask(proposal: Proposal) -> Answer | None:
     if choice == "defer":
         return None
     if proposal.get("type") == "reversal" and proposal.get("against"):
-        question = Text(log_line(f"Mark {proposal['against']['path']} as superseded?"))
+        question = Text(escape_terminal(f"Mark {proposal['against']['path']} as superseded?"))
         return Answer("accept", supersede=_Choice.ask(question, choices=["yes", "no"], default="no") == "yes")
     return Answer("accept")
 
@@ -61,7 +61,7 @@ def _edited(text: str) -> str:
         with suppress(ImportError):
             import readline
 
-            readline.set_startup_hook(lambda: readline.insert_text(log_line(text)))
+            readline.set_startup_hook(lambda: readline.insert_text(escape_terminal(text)))
             try:
                 return input(prompt).strip()
             finally:

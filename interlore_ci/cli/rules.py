@@ -8,12 +8,12 @@ from interlore_ci.cli.judge_progress import JudgeProgress
 from interlore_ci.detectors.principles import unruled_principles
 from interlore_ci.engine.judging import start_judge
 from interlore_ci.engine.session import Session
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.json_output import envelope
 from interlore_ci.formats.terminal import plural
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.principle import RULES_PATH
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.rules.check import check_rules
 from interlore_ci.rules.importing import Imported, compile_rules, import_rules, prompt_for, read_reply
 from interlore_ci.rules.request import mend_prompt
@@ -48,21 +48,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with options.open_session(args) as session:
-        code: int = args.action(session, Library(session, session.work_tree), args)
+        code: int = args.action(session, Snapshot(session, session.work_tree), args)
     output.print_warnings(session.warnings)
     return code
 
 
-def _prompt(session: Session, library: Library, args: argparse.Namespace) -> int:
+def _prompt(session: Session, snapshot: Snapshot, args: argparse.Namespace) -> int:
     limit = max(args.limit, 1)
     if args.mend:
-        faulty = [rule for rule in check_rules(library).rules if rule.failing or rule.noisy]
+        faulty = [rule for rule in check_rules(snapshot).rules if rule.failing or rule.noisy]
         prompt, count, subject = mend_prompt(faulty[:limit]), len(faulty), "failing or noisy rules"
     else:
-        prompt, count = prompt_for(library, unruled_principles(library)[:limit]), len(unruled_principles(library))
+        prompt, count = prompt_for(snapshot, unruled_principles(snapshot)[:limit]), len(unruled_principles(snapshot))
         subject = "principles that need a rule"
     if args.format == "json":
-        output.print_json(envelope(library.workspace.warnings, prompt=prompt if count else None))
+        output.print_json(envelope(snapshot.workspace.warnings, prompt=prompt if count else None))
     elif count:
         print(prompt, end="")
         scope = f"{min(count, limit)} of {count} {subject}"
@@ -72,14 +72,14 @@ def _prompt(session: Session, library: Library, args: argparse.Namespace) -> int
     return 0
 
 
-def _import(session: Session, library: Library, args: argparse.Namespace) -> int:
+def _import(session: Session, snapshot: Snapshot, args: argparse.Namespace) -> int:
     reply = read_reply(*options.read_input(args.reply))
-    imported = import_rules(library, [reply], args.prune)
-    _show(imported, library, args)
+    imported = import_rules(snapshot, [reply], args.prune)
+    _show(imported, snapshot, args)
     return 2 if imported.refused and not (imported.added or imported.skipped) else 0
 
 
-def _compile(session: Session, library: Library, args: argparse.Namespace) -> int:
+def _compile(session: Session, snapshot: Snapshot, args: argparse.Namespace) -> int:
     start_judge(session, JudgeProgress())
     judge = session.judge
     if not judge:
@@ -87,15 +87,15 @@ def _compile(session: Session, library: Library, args: argparse.Namespace) -> in
             "rules compile needs a judge (`interlore init --judge NAME`, or INTERLORE_JUDGE_URL); "
             "without one, paste the output of `interlore rules prompt` into any chat"
         )
-    _show(compile_rules(library, judge, args.prune), library, args)
+    _show(compile_rules(snapshot, judge, args.prune), snapshot, args)
     return 0 if judge.complete else 3
 
 
-def _show(imported: Imported, library: Library, args: argparse.Namespace) -> None:
+def _show(imported: Imported, snapshot: Snapshot, args: argparse.Namespace) -> None:
     if args.format == "json":
-        output.print_json(envelope(library.workspace.warnings, **imported._asdict()))
+        output.print_json(envelope(snapshot.workspace.warnings, **imported._asdict()))
         return
-    lines = [log_line(f"Not added: {cause}") for cause in imported.refused]
+    lines = [escape_terminal(f"Not added: {cause}") for cause in imported.refused]
     pruned = f"; removed {imported.removed} stale or replaced" if imported.removed else ""
     lines.append(f"Added {plural(imported.added, 'rule')} to {RULES_PATH}; {imported.skipped} need none{pruned}.")
     if imported.remaining:
@@ -105,10 +105,10 @@ def _show(imported: Imported, library: Library, args: argparse.Namespace) -> Non
     output.print_lines([*lines, *(["Next: interlore rules check, then commit the file."] if imported.added else [])])
 
 
-def _check(session: Session, library: Library, args: argparse.Namespace) -> int:
-    report = check_rules(library)
+def _check(session: Session, snapshot: Snapshot, args: argparse.Namespace) -> int:
+    report = check_rules(snapshot)
     if args.format == "json":
-        output.print_json(envelope(library.workspace.warnings, **report_json(report)))
+        output.print_json(envelope(snapshot.workspace.warnings, **report_json(report)))
     else:
         output.print_lines(report_lines(report))
     return 0 if report.passes else 1

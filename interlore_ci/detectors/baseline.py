@@ -9,12 +9,12 @@ from interlore_ci.documents.principles.reader import read_principles, read_wordi
 from interlore_ci.documents.principles.restatements import mark_restatements
 from interlore_ci.model.document import ParsedDocument
 from interlore_ci.model.place import Notice, shorten
-from interlore_ci.model.principle import RULES_PATH, Baseline, Rule, Scope
+from interlore_ci.model.principle import RULES_PATH, CompiledPrinciples, Rule, Scope
 
 
 def build_baseline(
     files: Sequence[ParsedDocument], scopes: Mapping[str, Scope], rules: Sequence[Rule], imported: Collection[str] = ()
-) -> Baseline:
+) -> CompiledPrinciples:
     """`scopes` gives the files that each file governs, and `imported` names those that an agents' file brings in."""
     principles = []
     for parsed in files:
@@ -27,7 +27,7 @@ def build_baseline(
     stale = tuple(rule for rule, quoted in located if not quoted)
     built_in = list(switched_on(principles, readings))
     sections = {file.document.path: tuple(b.text for b in file.blocks if b.kind == "heading") for file in files}
-    return Baseline(
+    return CompiledPrinciples(
         tuple(principles),
         tuple(rule for rule, _ in in_force),
         stale,

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from interlore_ci.model.document import Decision, Document, Facts
+from interlore_ci.model.document import Decision, Document, ExtractedDocument
 from interlore_ci.text.words import words
 
 WITHDRAWN = ("rejected", "superseded", "deprecated")
 
 
-def in_force(facts: Facts) -> Facts:
+def in_force(facts: ExtractedDocument) -> ExtractedDocument:
     """A withdrawn document decides nothing, and nor does a withdrawn entry of a one-file log."""
     if facts.document.entries:
         document = facts.document
@@ -24,7 +24,9 @@ def _standing(statements: tuple[Decision, ...], log: Document) -> tuple[Decision
     return tuple(one for one in statements if log.record_at(one.place.line).status not in WITHDRAWN)
 
 
-def what_is_new(before: Mapping[str, Facts], after: Mapping[str, Facts]) -> dict[str, Facts]:
+def what_is_new(
+    before: Mapping[str, ExtractedDocument], after: Mapping[str, ExtractedDocument]
+) -> dict[str, ExtractedDocument]:
     """Each document of `after` with only its new or changed statements. Both hold only the changed documents.
 
     A statement is old if its document had it, or if it left another document in this change.
@@ -44,7 +46,7 @@ def what_is_new(before: Mapping[str, Facts], after: Mapping[str, Facts]) -> dict
     return new
 
 
-def _keys(facts: Facts | None) -> set[str]:
+def _keys(facts: ExtractedDocument | None) -> set[str]:
     if not facts:
         return set()
     facts = in_force(facts)

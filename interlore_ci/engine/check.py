@@ -8,7 +8,7 @@ from interlore_ci.engine.pipeline import count_read, detect, detect_lessons, ran
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import WholeDocument
 from interlore_ci.model.result import CheckResult
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.repo.timeline import Timeline
 from interlore_ci.repo.trees import StagedTree
 
@@ -17,19 +17,19 @@ __all__ = ["check_base", "check_hook", "check_paths", "check_staged"]
 
 def check_paths(session: Session, paths: Sequence[str]) -> CheckResult:
     """Every decision in these documents, as they are on disk."""
-    library = Library(session, session.work_tree)
-    subjects = whole_documents(library, paths)
-    candidates = detect(session, subjects, library, library.config.exceptions) + detect_lessons(subjects, library)
-    findings = rank(candidates, library)
-    counts = count_read(library, len(subjects), sum(len(subject.facts.decisions) for subject in subjects))
+    snapshot = Snapshot(session, session.work_tree)
+    subjects = whole_documents(snapshot, paths)
+    candidates = detect(session, subjects, snapshot, snapshot.config.exceptions) + detect_lessons(subjects, snapshot)
+    findings = rank(candidates, snapshot)
+    counts = count_read(snapshot, len(subjects), sum(len(subject.facts.decisions) for subject in subjects))
     return CheckResult(findings, counts, len(session.parsed), session.warnings, session.complete)
 
 
-def whole_documents(library: Library, paths: Sequence[str]) -> list[WholeDocument]:
+def whole_documents(snapshot: Snapshot, paths: Sequence[str]) -> list[WholeDocument]:
     """Those that can be read."""
-    timeline = Timeline(library)
-    documents = filter(None, map(library.facts, library.workspace.progress(paths)))
-    return [WholeDocument(facts, library, timeline) for facts in documents]
+    timeline = Timeline(snapshot)
+    documents = filter(None, map(snapshot.facts, snapshot.workspace.progress(paths)))
+    return [WholeDocument(facts, snapshot, timeline) for facts in documents]
 
 
 def check_hook(session: Session, files: Sequence[str], environ: Mapping[str, str] = os.environ) -> CheckResult:
@@ -42,6 +42,6 @@ def check_hook(session: Session, files: Sequence[str], environ: Mapping[str, str
     if paths and "GIT_INDEX_FILE" not in environ:
         head = session.commit_tree("HEAD")
         if not paths <= StagedTree(head).changes_from(head).keys():
-            library = Library(session, session.work_tree)
-            return check_paths(session, [path for path in library.sources if path in paths])
+            snapshot = Snapshot(session, session.work_tree)
+            return check_paths(session, [path for path in snapshot.sources if path in paths])
     return check_staged(session, paths, count=False)

@@ -9,12 +9,12 @@ from interlore_ci.documents.discovery import is_document
 from interlore_ci.engine.pipeline import count_read, detect, detect_lessons, rank
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import ChangedDocument
-from interlore_ci.model.document import Document, Facts
+from interlore_ci.model.document import Document, ExtractedDocument
 from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.model.place import Notice
 from interlore_ci.model.result import CheckResult, Counts
 from interlore_ci.repo.settings import Settings
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.repo.trees import CommitTree, StagedTree
 
 
@@ -23,11 +23,11 @@ def check_staged(session: Session, only: Collection[str] | None = None, count: b
     git = session.need_git("checking staged changes (name files to check those instead)")
     head = session.commit_tree("HEAD")
     staged = StagedTree(head)
-    after = Library(session, staged)
-    before = Library(session, head, after.settings)
+    after = Snapshot(session, staged)
+    before = Snapshot(session, head, after.settings)
     change = _Change(session, before, after, staged.changes_from(head), after)
     if os.path.exists(os.path.join(git.git_dir, "MERGE_HEAD")):
-        change.merged = Library(session, session.commit_tree("MERGE_HEAD"), after.settings)
+        change.merged = Snapshot(session, session.commit_tree("MERGE_HEAD"), after.settings)
     return change.check(only, count)
 
 
@@ -41,10 +41,10 @@ def check_base(
     base_tree, head_tree = session.commit_tree(base), session.commit_tree(head or "HEAD")
     tree = head_tree if head else StagedTree(head_tree)
     parted = base_tree.git.maybe("merge-base", base_tree.id, head_tree.id) or base_tree.id
-    start = base_tree if parted == base_tree.id else CommitTree(base_tree.git, parted, session.index)
-    authority = Library(session, base_tree, Settings(session, base_tree, lenient=True))
-    before = authority if start is base_tree else Library(session, start, authority.settings)
-    after = Library(session, tree, authority.settings)
+    start = base_tree if parted == base_tree.id else CommitTree(base_tree.git, parted, session.cache)
+    authority = Snapshot(session, base_tree, Settings(session, base_tree, lenient=True))
+    before = authority if start is base_tree else Snapshot(session, start, authority.settings)
+    after = Snapshot(session, tree, authority.settings)
     change = _Change(session, before, after, tree.changes_from(start), authority)
     change.start = parted
     if session.judge and after.config_path in change.changes:
@@ -52,7 +52,7 @@ def check_base(
     return change.check(only, count=True)
 
 
-def _keep_from_judge(session: Session, authority: Library, globs: tuple[str, ...]) -> None:
+def _keep_from_judge(session: Session, authority: Snapshot, globs: tuple[str, ...]) -> None:
     """What a change adds to `judge_exclude` holds at once, since sending cannot be undone. It does not go unseen."""
     added = tuple(glob for glob in globs if glob not in authority.config.judge_exclude)
     session.also_judge_exclude = added
@@ -62,12 +62,12 @@ def _keep_from_judge(session: Session, authority: Library, globs: tuple[str, ...
 
 class _Change:
     def __init__(
-        self, session: Session, before: Library, after: Library, changes: Mapping[str, str], authority: Library
+        self, session: Session, before: Snapshot, after: Snapshot, changes: Mapping[str, str], authority: Snapshot
     ) -> None:
         self.before, self.after, self.changes, self.authority = before, after, changes, authority
         self.session = session
         self.start = "HEAD"  # the commit that `before` reads
-        self.merged: Library | None = None  # the other parent of a merge in progress, whose decisions are not new
+        self.merged: Snapshot | None = None  # the other parent of a merge in progress, whose decisions are not new
 
     def check(self, only: Collection[str] | None, count: bool) -> CheckResult:
         links = self._links_to_changes()
@@ -101,7 +101,7 @@ class _Change:
             return False
         return not (tree.blob(path) and path in tree.links and self.after.is_source(tree.links[path]))
 
-    def _old_facts(self, paths: list[str]) -> dict[str, Facts]:
+    def _old_facts(self, paths: list[str]) -> dict[str, ExtractedDocument]:
         # What comes from a file that was never read is new.
         deleted = [path for path, entry in self.changes.items() if not entry and self.before.is_source(path)]
         old = {path: facts for path in (*paths, *deleted) if (facts := self.before.facts(path, warn=False))}
@@ -113,7 +113,7 @@ class _Change:
                 )
         return old
 
-    def _conflicts(self, documents: list[Facts]) -> list[Candidate]:
+    def _conflicts(self, documents: list[ExtractedDocument]) -> list[Candidate]:
         subjects = self._subjects(documents)
         findings = detect(self.session, subjects, self.authority, self.authority.config.exceptions)
         if not self._may_excuse_itself(documents):
@@ -135,7 +135,7 @@ class _Change:
                 excused[_spot(finding)] = finding
         return [finding for finding in findings if _spot(finding) not in excused] + list(excused.values())
 
-    def _may_excuse_itself(self, documents: list[Facts]) -> bool:
+    def _may_excuse_itself(self, documents: list[ExtractedDocument]) -> bool:
         if not any(facts.decisions or facts.commitments for facts in documents):
             return False
         edited = (path for path in self.changes if self.before.tree.blob(path) is not None)
@@ -167,10 +167,10 @@ class _Change:
         changed = (path for path, entry in self.changes.items() if entry and is_document(path))
         journals = [path for path in changed if only is None or path in only]
         # Lore has its own list of sources, and reads the entries itself.
-        unread = [Facts(Document(path, "journal"), ()) for path in journals]
+        unread = [ExtractedDocument(Document(path, "journal"), ()) for path in journals]
         return detect_lessons(self._subjects(unread), self.authority)
 
-    def _subjects(self, documents: list[Facts]) -> list[ChangedDocument]:
+    def _subjects(self, documents: list[ExtractedDocument]) -> list[ChangedDocument]:
         return [ChangedDocument(facts, self.before, self.after, self.changes, self.merged) for facts in documents]
 
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents.work_items import join_work_items
-from interlore_ci.model.document import Decision, Entry, Facts
+from interlore_ci.model.document import Decision, Entry, ExtractedDocument
 from interlore_ci.model.principle import Principle
 from interlore_ci.model.result import Listed
 from interlore_ci.repo.dating import Dating
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.text.similarity import SimilarityIndex, term_counts
 
 LEAST_SIMILARITY = 0.08
@@ -17,21 +17,21 @@ TOUCHES = 0.2
 TOUCHED_PRINCIPLES = 3
 
 
-def list_decisions(library: Library, paths: Sequence[str] | None = None) -> list[Listed]:
+def list_decisions(snapshot: Snapshot, paths: Sequence[str] | None = None) -> list[Listed]:
     """Of these documents, or of all that are found."""
-    paths = list(library.sources) if paths is None else paths
-    read: list[Facts] = list(filter(None, map(library.facts, library.workspace.progress(paths))))
-    dating, items = Dating(library.workspace), join_work_items(facts.document for facts in read)
+    paths = list(snapshot.sources) if paths is None else paths
+    read: list[ExtractedDocument] = list(filter(None, map(snapshot.facts, snapshot.workspace.progress(paths))))
+    dating, items = Dating(snapshot.workspace), join_work_items(facts.document for facts in read)
     dated = [
         Listed(facts.document._replace(date=dating.date(facts.document)), items[facts.document.path], facts.decisions)
         for facts in read
     ]
-    return with_current_statuses(dated, library)
+    return with_current_statuses(dated, snapshot)
 
 
-def with_current_statuses(documents: Sequence[Listed], library: Library) -> list[Listed]:
+def with_current_statuses(documents: Sequence[Listed], snapshot: Snapshot) -> list[Listed]:
     """A record that a later one has replaced is superseded, whatever its own status says."""
-    log = record_log(library)
+    log = record_log(snapshot)
     ended = log.ended_by if log else {}
     found = []
     for listed in documents:
@@ -62,9 +62,9 @@ def by_record(documents: Sequence[Listed]) -> list[Listed]:
     return found
 
 
-def below_successors(shown: Sequence[Listed], known: Sequence[Listed], library: Library) -> list[Listed]:
+def below_successors(shown: Sequence[Listed], known: Sequence[Listed], snapshot: Snapshot) -> list[Listed]:
     """The same order, but a replaced record's successor comes before it, taken from `known` if it is not shown."""
-    log = record_log(library)
+    log = record_log(snapshot)
     if not log:
         return list(shown)
     records = {record.key: record for record in log.records}
@@ -84,7 +84,7 @@ def below_successors(shown: Sequence[Listed], known: Sequence[Listed], library: 
     return list(ordered.values())
 
 
-def search(documents: Sequence[Listed], query: str, limit: int, library: Library) -> list[Listed]:
+def search(documents: Sequence[Listed], query: str, limit: int, snapshot: Snapshot) -> list[Listed]:
     """The records and other documents with only their matching decisions, the best match first."""
     records = by_record(documents)
     places = [(at, decision) for at, listed in enumerate(records) for decision in listed.decisions]
@@ -97,15 +97,15 @@ def search(documents: Sequence[Listed], query: str, limit: int, library: Library
     found = [records[at]._replace(decisions=tuple(decisions)) for at, decisions in matches.items()]
     openings = [listed._replace(decisions=listed.decisions[:1]) for listed in records]
     kept = []
-    for listed in below_successors(found, openings, library):
+    for listed in below_successors(found, openings, snapshot):
         if limit > 0:
             kept.append(listed._replace(decisions=listed.decisions[:limit]))
         limit -= len(listed.decisions)
     return kept
 
 
-def touched_principles(library: Library, text: str, path: str | None = None) -> list[Principle]:
+def touched_principles(snapshot: Snapshot, text: str, path: str | None = None) -> list[Principle]:
     """The principles on the same topic, which says nothing of agreement. With `path`, only those that govern it."""
-    principles = [p for p in baseline_of(library).principles if path is None or p.scope.covers(path)]
+    principles = [p for p in baseline_of(snapshot).principles if path is None or p.scope.covers(path)]
     index = SimilarityIndex([term_counts(principle.text) for principle in principles])
     return [principles[at] for at, score in index.nearest(term_counts(text), TOUCHED_PRINCIPLES) if score >= TOUCHES]

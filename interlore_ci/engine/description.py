@@ -11,7 +11,7 @@ from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.model.privacy import sealed
 from interlore_ci.repo.overlay import OverlayTree
 from interlore_ci.repo.settings import Settings
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 # A template's box that is left empty says what the change does not do.
 _EMPTY_BOX = re.compile(r"(?m)^[ \t]{0,12}[-*+] \[ \].*")
@@ -20,28 +20,28 @@ _EMPTY_BOX = re.compile(r"(?m)^[ \t]{0,12}[-*+] \[ \].*")
 class Description:
     def __init__(self, session: Session, base: str, head: str, number: int, text: str) -> None:
         base_tree = session.commit_tree(base)
-        self._authority = Library(session, base_tree, Settings(session, base_tree, lenient=True))
+        self._authority = Snapshot(session, base_tree, Settings(session, base_tree, lenient=True))
         data = _EMPTY_BOX.sub("", text).encode("utf-8", "replace")
         tree = OverlayTree(session.commit_tree(head), DESCRIPTION_PATH, data)
-        self.library = Library(session, tree, self._authority.settings)  # the head, with the description
+        self.snapshot = Snapshot(session, tree, self._authority.settings)  # the head, with the description
         self._session, self._number = session, number
         self._is_empty = not data.strip()
 
     def conflicts(self, in_documents: Sequence[Candidate]) -> list[Candidate]:
         """A description retells its change, so a rule that the change's documents go against is not cited again."""
-        facts = None if self._is_empty else self.library.facts(DESCRIPTION_PATH)
+        facts = None if self._is_empty else self.snapshot.facts(DESCRIPTION_PATH)
         if not facts:
             return []
         # What it says of its own status or of other records has no effect.
         facts = facts._replace(document=Document(DESCRIPTION_PATH, "plan", ticket=f"#{self._number}"))
-        subject = ChangedDocument(facts, self._authority, self.library, {}, None)
+        subject = ChangedDocument(facts, self._authority, self.snapshot, {}, None)
         cited = {_rule(candidate) for candidate in in_documents if candidate.confidence >= MODERATE}
         found = detect(self._session, [subject], self._authority, ())
         return [self._unexcused(candidate) for candidate in found if _rule(candidate) not in cited]
 
     def _unexcused(self, candidate: Candidate) -> Candidate:
         path = candidate.against.path if candidate.against else ""
-        is_edited = self.library.blob(path) != self._authority.blob(path)
+        is_edited = self.snapshot.blob(path) != self._authority.blob(path)
         return candidate._replace(exception="", waived_by_change=f"it also edits {path}" if is_edited else "")
 
 

@@ -10,20 +10,20 @@ from interlore_ci.ladder.local import events_of
 from interlore_ci.model.document import Decision
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.result import Explanation
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 
 def explain(session: Session, reference: Reference) -> Explanation:
-    library = Library(session, session.work_tree)
+    snapshot = Snapshot(session, session.work_tree)
     finding = current_finding(session, reference)
     finding_id = finding.id if finding else reference.finding_id
-    events = {event for event in events_of(library) if event.finding == finding_id and event.action}
+    events = {event for event in events_of(snapshot) if event.finding == finding_id and event.action}
     history = sorted(events, key=lambda event: (event.time, event.action)) if finding_id else []
     path, line = finding.place[:2] if finding and not reference.path else (reference.path, reference.line)
-    facts = library.facts(path) if path else None
+    facts = snapshot.facts(path) if path else None
     decision = _on_line(facts.decisions, line) if facts else None
     commitment = _on_line(facts.commitments, line) if facts else None
-    touches = [principle.place for principle in touched_principles(library, decision.text, path)] if decision else []
+    touches = [principle.place for principle in touched_principles(snapshot, decision.text, path)] if decision else []
     if finding:
         reason = finding.reason
     elif (decision or commitment) and facts and facts.document.status in WITHDRAWN:
@@ -38,7 +38,7 @@ def explain(session: Session, reference: Reference) -> Explanation:
         reason = "the documents do not give this finding now"
     else:
         raise UsageError(f"no finding has the id {reference.text}")
-    if path and not library.is_source(path):
+    if path and not snapshot.is_source(path):
         reason += "; this file is not among the sources, so the hook and scans skip it"
     return Explanation(finding, reason, decision, touches, history, reference.proposal)
 

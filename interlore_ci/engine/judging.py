@@ -16,7 +16,7 @@ from interlore_ci.model.document import Decision, Document
 from interlore_ci.model.finding import HIGH, MODERATE, Candidate, Pattern
 from interlore_ci.model.globs import matches
 from interlore_ci.model.place import Notice
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.text.stance import read_stance
 
 if TYPE_CHECKING:
@@ -62,13 +62,13 @@ def has_verdicts(session: Session) -> bool:
     return bool(session.judge) or (session.shows_verdicts and os.path.isdir(session.verdicts_dir))
 
 
-def ask_judge(session: Session, subjects: Sequence[Subject], authority: Library, offline: Sequence[Candidate]) -> None:
+def ask_judge(session: Session, subjects: Sequence[Subject], authority: Snapshot, offline: Sequence[Candidate]) -> None:
     if session.judge:
         reader(session, authority).ask(session.judge, subjects, offline)
 
 
 def with_verdicts(
-    session: Session, subject: Subject, authority: Library, offline: Sequence[Candidate]
+    session: Session, subject: Subject, authority: Snapshot, offline: Sequence[Candidate]
 ) -> list[Candidate]:
     """One document's offline candidates as the judge reviewed them, and those that only the judge saw."""
     from interlore_ci.judge.detector import Judge
@@ -80,28 +80,28 @@ def with_verdicts(
     return reviewed + judge.find(subject, authority)
 
 
-def reader(session: Session, authority: Library) -> "Reader":
+def reader(session: Session, authority: Snapshot) -> "Reader":
     from interlore_ci.judge.reading import Reader
 
     return Reader(authority, _store(session), (*authority.config.judge_exclude, *session.also_judge_exclude))
 
 
-def worded(judge: "JudgeSession", patterns: list[Pattern], library: Library) -> list[Pattern]:
+def worded(judge: "JudgeSession", patterns: list[Pattern], snapshot: Snapshot) -> list[Pattern]:
     """The best proposals in the judge's words, where those pass the drift check."""
     proposed = [p for p in patterns if p.type == "emerging" and p.unique_decisions > 1 and p.confidence >= MODERATE]
-    texts = {id(pattern): _wording(judge, pattern, library) for pattern in proposed[:PATTERNS_WORDED]}
+    texts = {id(pattern): _wording(judge, pattern, snapshot) for pattern in proposed[:PATTERNS_WORDED]}
     return [pattern._replace(proposed_text=texts.get(id(pattern)) or pattern.proposed_text) for pattern in patterns]
 
 
-def _wording(judge: "JudgeSession", pattern: Pattern, library: Library) -> str:
+def _wording(judge: "JudgeSession", pattern: Pattern, snapshot: Snapshot) -> str:
     from interlore_ci.judge.wording import WORDING_SCHEMA, read_wording, wording_prompt
 
-    if any(matches(each.place.path, library.config.judge_exclude) for each in pattern.evidence + pattern.opposed):
+    if any(matches(each.place.path, snapshot.config.judge_exclude) for each in pattern.evidence + pattern.opposed):
         return ""
     text = judge.ask(wording_prompt(pattern), WORDING_SCHEMA, lambda reply: read_wording(reply, pattern)) or ""
     place = pattern.evidence[0].place
     drift = find_drift(
-        Document(place.path, "other"), [Decision(place, text, read_stance(text))], (), baseline_of(library)
+        Document(place.path, "other"), [Decision(place, text, read_stance(text))], (), baseline_of(snapshot)
     )
     return "" if any(candidate.confidence >= MODERATE for candidate in drift) else text
 

@@ -13,7 +13,7 @@ from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.proposal import Proposal, is_undecided
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 
 class Reference(NamedTuple):
@@ -25,7 +25,7 @@ class Reference(NamedTuple):
 
 
 def parse_reference(session: Session, text: str) -> Reference:
-    stored = load_proposals(session.root, session.index)
+    stored = load_proposals(session.root, session.cache)
     proposals = stored["proposals"] if stored else []
     if named := next((proposal for proposal in proposals if proposal["id"].lower() == text.lower()), None):
         return Reference(text, named.get("finding") or "", named)
@@ -71,4 +71,4 @@ def _searches(session: Session, reference: Reference) -> Iterator[Callable[[], l
         yield lambda: check_paths(session, [reference.path]).findings
     yield lambda: survey(session).findings
     if not reference.path:  # one of several that a scan shows as a single finding
-        yield lambda: check_paths(session, list(Library(session, session.work_tree).sources)).findings
+        yield lambda: check_paths(session, list(Snapshot(session, session.work_tree).sources)).findings

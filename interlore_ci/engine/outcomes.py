@@ -22,7 +22,7 @@ from interlore_ci.model.finding import Finding
 from interlore_ci.model.place import Notice, Place
 from interlore_ci.model.proposal import Proposal, ProposalFile, live_evidence
 from interlore_ci.repo.files import read_file, write_atomic
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 
 class Answer(NamedTuple):
@@ -40,8 +40,8 @@ class Recorded(NamedTuple):
 
 
 def answer(session: Session, reference: Reference, given: Answer) -> Recorded:
-    library = Library(session, session.work_tree)
-    events = events_of(library)
+    snapshot = Snapshot(session, session.work_tree)
+    events = events_of(snapshot)
     # A waiver is for the work item in front of the person, which need not be the one in a proposal.
     by_name = reference.proposal and (given.verb != "waive" or reference.proposal["id"] == reference.text)
     finding = None if by_name else current_finding(session, reference)
@@ -49,14 +49,14 @@ def answer(session: Session, reference: Reference, given: Answer) -> Recorded:
     draft = _draft(session, finding) if finding else None
     overturning = current_finding(session, reference) if given.supersede and by_name else finding
     with session.lock():
-        stored = load_proposals(session.root, session.index) or empty_proposals()
+        stored = load_proposals(session.root, session.cache) or empty_proposals()
         proposal = _stored_proposal(stored, reference, finding)
         # In this order, a run that is killed half way can be run again.
         edited = []
         if given.verb == "accept" and given.supersede:
-            edited = _supersede(library, proposal or draft or {}, overturning)
+            edited = _supersede(snapshot, proposal or draft or {}, overturning)
         elif given.verb == "accept":
-            edited = _add_principle(library, proposal or draft or {}, given.text)
+            edited = _add_principle(snapshot, proposal or draft or {}, given.text)
         time = _after(session.now(), [event for event in events if subject and event.finding == subject.finding])
         event = subject._replace(time=time, action=given.verb, reason=given.reason) if subject else None
         in_ledger = _record(session, event, has_fallback=bool(proposal or draft))
@@ -65,7 +65,7 @@ def answer(session: Session, reference: Reference, given: Answer) -> Recorded:
         if proposal:
             proposal.update({"proposed_text": given.text} if given.text else {})
             set_status(stored, proposal, given.verb, given.reason, time)
-            save_proposals(session.root, session.index, stored)
+            save_proposals(session.root, session.cache, stored)
             edited.append(PROPOSALS_PATH)
     return Recorded(subject.finding if subject else "", proposal["id"] if proposal else "", edited, in_ledger)
 
@@ -100,45 +100,45 @@ def _stored_proposal(stored: ProposalFile, reference: Reference, finding: Findin
     return next((proposal for proposal in stored["proposals"] if proposal["id"] == wanted), None)
 
 
-def _add_principle(library: Library, proposal: Proposal, wording: str | None) -> list[str]:
+def _add_principle(snapshot: Snapshot, proposal: Proposal, wording: str | None) -> list[str]:
     text = wording or proposal.get("proposed_text")
     if not text:
         return []
-    path = principles_path(library)
-    old = library.tree.read(path) or b""
-    return _edit(library, path, old, add_to_section(old, proposal.get("proposed_section") or "", text, path))
+    path = principles_path(snapshot)
+    old = snapshot.tree.read(path) or b""
+    return _edit(snapshot, path, old, add_to_section(old, proposal.get("proposed_section") or "", text, path))
 
 
-def _supersede(library: Library, proposal: Proposal, finding: Finding | None) -> list[str]:
+def _supersede(snapshot: Snapshot, proposal: Proposal, finding: Finding | None) -> list[str]:
     """The lines that a proposal stores may have moved, so only a current finding can point at an entry of a log."""
     evidence = live_evidence(proposal)
     if proposal.get("type") != "reversal" or not evidence or not proposal.get("against"):
         raise UsageError("only a reversal can supersede a record")
     path = proposal["against"]["path"]
-    old = read_file(library.workspace.root, path)
+    old = read_file(snapshot.workspace.root, path)
     if old is None:
         raise UsageError(f"{path}: no such file; scan again")
     if finding and finding.against:
         by = finding.place
-        entry = _entry_name(library, by)
-        return _edit(library, path, old, mark_superseded(old, path, by.path, finding.against.line, entry))
-    facts = library.facts(path, warn=False)
+        entry = _entry_name(snapshot, by)
+        return _edit(snapshot, path, old, mark_superseded(old, path, by.path, finding.against.line, entry))
+    facts = snapshot.facts(path, warn=False)
     if facts and facts.document.entries:
         raise UsageError(f"{path} has changed since this was found; scan again")
-    return _edit(library, path, old, mark_superseded(old, path, evidence[0]["path"]))
+    return _edit(snapshot, path, old, mark_superseded(old, path, evidence[0]["path"]))
 
 
-def _entry_name(library: Library, place: Place) -> str:
+def _entry_name(snapshot: Snapshot, place: Place) -> str:
     """Such as "DEC-003". Empty outside a one-file log."""
-    facts = library.facts(place.path, warn=False)
+    facts = snapshot.facts(place.path, warn=False)
     entry = facts.document.entry_at(place.line) if facts else None
     return entry.title.partition(": ")[0] if entry else ""
 
 
-def _edit(library: Library, path: str, old: bytes, new: bytes) -> list[str]:
+def _edit(snapshot: Snapshot, path: str, old: bytes, new: bytes) -> list[str]:
     if new == old:
         return []
-    write_atomic(library.workspace.root, path, new)
+    write_atomic(snapshot.workspace.root, path, new)
     return [path]
 
 

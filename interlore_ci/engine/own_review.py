@@ -10,7 +10,7 @@ from interlore_ci.judge.backend import JudgeError
 from interlore_ci.judge.verdicts import read_entries
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.model.place import Notice
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 # Whoever asks for the request has one reply to give, so the request is split only where no model could take it.
 CHARACTERS = 400_000
@@ -22,16 +22,16 @@ class Prompt(NamedTuple):
 
 
 def prompts(session: Session, paths: Sequence[str]) -> list[Prompt]:
-    library = Library(session, session.work_tree)
-    judge_reader = reader(session, library)
+    snapshot = Snapshot(session, session.work_tree)
+    judge_reader = reader(session, snapshot)
     found = []
-    for subject in whole_documents(library, paths):
+    for subject in whole_documents(snapshot, paths):
         requests = judge_reader.requests(subject, CHARACTERS)
         found += [Prompt(subject.path, request.prompt) for request in requests]
         if not judge_reader.may_send(subject.path):
-            library.warn(Notice(subject.path, "there is no request for it: the config has it under judge_exclude"))
+            snapshot.warn(Notice(subject.path, "there is no request for it: the config has it under judge_exclude"))
         elif not requests:
-            library.warn(Notice(subject.path, "there is no request for it: it decides nothing, or nothing binds it"))
+            snapshot.warn(Notice(subject.path, "there is no request for it: it decides nothing, or nothing binds it"))
     return found
 
 
@@ -41,11 +41,11 @@ def hand_in(session: Session, paths: Sequence[str], name: str, reply: str) -> No
         entries = read_entries(reply)
     except JudgeError as error:
         raise BadFileError(name, None, str(error)) from None
-    library = Library(session, session.work_tree)
-    judge_reader = reader(session, library)
-    subjects = whole_documents(library, paths)
+    snapshot = Snapshot(session, session.work_tree)
+    judge_reader = reader(session, snapshot)
+    subjects = whole_documents(snapshot, paths)
     for number, entry in enumerate(entries, 1):
         counted = [judge_reader.hand_in(subject, entry, CHARACTERS) for subject in subjects]
         if not any(counted):
             cause = "it needs `conflict`, and two quotes that stand word for word in the document and in a rule"
-            library.warn(Notice(name, f"verdict {number} does not count: {cause}"))
+            snapshot.warn(Notice(name, f"verdict {number} does not count: {cause}"))

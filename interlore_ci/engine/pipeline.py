@@ -9,14 +9,14 @@ from interlore_ci.detectors.reversals import Reversals, record_log
 from interlore_ci.engine.judging import ask_judge, has_verdicts, with_verdicts
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import CheckedDocument
-from interlore_ci.ladder.local import events_of, local_situation
-from interlore_ci.ladder.state import fold
-from interlore_ci.ladder.triage import climb
+from interlore_ci.ladder.local import events_of, local_limits
+from interlore_ci.ladder.state import ledger_state
+from interlore_ci.ladder.triage import triage
 from interlore_ci.model.config import CATALOG_PATH, Exemption
 from interlore_ci.model.detector import Detector
 from interlore_ci.model.finding import Candidate, Finding
 from interlore_ci.model.result import Counts
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 DETECTORS: tuple[Detector, ...] = (Drift(), Reversals())
 
@@ -24,7 +24,7 @@ DETECTORS: tuple[Detector, ...] = (Drift(), Reversals())
 def detect(
     session: Session,
     subjects: Sequence[CheckedDocument],
-    authority: Library,
+    authority: Snapshot,
     exceptions: Sequence[Exemption],
     may_ask: bool = True,
 ) -> list[Candidate]:
@@ -43,7 +43,7 @@ def detect(
     return candidates
 
 
-def detect_lessons(subjects: Sequence[CheckedDocument], authority: Library) -> list[Candidate]:
+def detect_lessons(subjects: Sequence[CheckedDocument], authority: Snapshot) -> list[Candidate]:
     """The journal entries that repeat or contradict a catalogued lesson. A scan reviews the catalogue instead."""
     if not subjects or authority.read(authority.config.lore.get("catalog", CATALOG_PATH)) is None:
         return []
@@ -53,7 +53,7 @@ def detect_lessons(subjects: Sequence[CheckedDocument], authority: Library) -> l
     return [candidate for subject in subjects for candidate in detector.find(subject, authority)]
 
 
-def _offline(subject: CheckedDocument, authority: Library) -> list[Candidate]:
+def _offline(subject: CheckedDocument, authority: Snapshot) -> list[Candidate]:
     return [candidate for detector in DETECTORS for candidate in detector.find(subject, authority)]
 
 
@@ -67,8 +67,8 @@ def _settled(
     return settled
 
 
-def count_read(library: Library, documents: int, decisions: int) -> Counts:
-    baseline, log = baseline_of(library), record_log(library)
+def count_read(snapshot: Snapshot, documents: int, decisions: int) -> Counts:
+    baseline, log = baseline_of(snapshot), record_log(snapshot)
     return Counts(
         documents=documents,
         decisions=decisions,
@@ -76,10 +76,10 @@ def count_read(library: Library, documents: int, decisions: int) -> Counts:
         rules=len(baseline.rules) + len(baseline.built_in),
         records=len(log.standing) if log else 0,
         stale_rules=len(baseline.stale),
-        unruled_principles=len(unruled_principles(library)),
+        unruled_principles=len(unruled_principles(snapshot)),
     )
 
 
-def rank(candidates: Iterable[Candidate], library: Library, start: str = "HEAD") -> list[Finding]:
-    """The findings of a local run on `library`, which is the commit `start` or a change on top of it."""
-    return climb(candidates, fold(events_of(library)), local_situation(library, start))
+def rank(candidates: Iterable[Candidate], snapshot: Snapshot, start: str = "HEAD") -> list[Finding]:
+    """The findings of a local run on `snapshot`, which is the commit `start` or a change on top of it."""
+    return triage(candidates, ledger_state(events_of(snapshot)), local_limits(snapshot, start))

@@ -13,7 +13,7 @@ from interlore_ci.model.finding import Cause, Finding
 from interlore_ci.model.proposal import Proposal, pending
 from interlore_ci.model.result import ScanStats
 from interlore_ci.patterns import pattern_finding
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 __all__ = ["ScanResult", "Survey", "scan", "survey"]
 
@@ -31,8 +31,8 @@ class ScanResult(NamedTuple):
 
 
 def scan(session: Session, write: bool = True) -> ScanResult:
-    library = Library(session, session.work_tree)
-    found = survey(session, library)
+    snapshot = Snapshot(session, session.work_tree)
+    found = survey(session, snapshot)
     if stopped := _too_few(len(found.documents)):
         return ScanResult(found._replace(patterns=[], findings=[]), ScanStats(len(found.documents)), [], stopped)
     origins = _origins(found)
@@ -40,14 +40,14 @@ def scan(session: Session, write: bool = True) -> ScanResult:
     drafts = drafts_of(shown, found)
     with session.lock():
         stored = current_proposals(session) or empty_proposals()
-        new = merge(stored, drafts, origins, lambda path: library.tree.blob(path) is not None, session.now())
+        new = merge(stored, drafts, origins, lambda path: snapshot.tree.blob(path) is not None, session.now())
         stats = _stats(found, new)
         stored["last_scan"] = session.now()
         kept = ("artifacts_scanned", "patterns_detected", "proposals_generated", "conforming_patterns")
         stored["scan_stats"] = (stored.get("scan_stats") or {}) | {key: getattr(stats, key) for key in kept}
         if write:
-            save_proposals(session.root, session.index, stored)
-    return ScanResult(found, stats, pending(stored), "", "" if library.principle_scopes else NO_PRINCIPLES, write)
+            save_proposals(session.root, session.cache, stored)
+    return ScanResult(found, stats, pending(stored), "", "" if snapshot.principle_scopes else NO_PRINCIPLES, write)
 
 
 def drafts_of(findings: Sequence[Finding], found: Survey) -> list[Proposal]:

@@ -11,7 +11,7 @@ from interlore_ci.model.place import Notice
 
 def scan_json(result: ScanResult) -> Json:
     found = result.survey
-    workspace = found.library.workspace
+    workspace = found.snapshot.workspace
     git = workspace.git
     remote = web_url(git.maybe("remote", "get-url", "origin") or "") if git else None
     name = "/".join(remote.split("/")[3:]) if remote else os.path.basename(workspace.root)

@@ -8,19 +8,19 @@ from interlore_ci.engine.session import Session
 from interlore_ci.judge.naming import read_naming
 from interlore_ci.ladder.local import events_of
 from interlore_ci.ladder.proposal_merge import current_proposals
-from interlore_ci.ladder.state import fold
+from interlore_ci.ladder.state import ledger_state
 from interlore_ci.ladder.triage import issues_this_week
 from interlore_ci.model.event import DUPLICATE
 from interlore_ci.model.proposal import ProposalFile, is_undecided, pending
 from interlore_ci.model.status import JudgeRecord, LadderRecord, ProposalRecord, Status
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 
 def status(session: Session) -> Status:
-    library = Library(session, session.work_tree)
+    snapshot = Snapshot(session, session.work_tree)
     stored = current_proposals(session)
-    counts = count_read(library, len(library.sources), 0)
-    return Status(_proposals(stored) if stored else None, _ladder(library), counts, named_judge(session))
+    counts = count_read(snapshot, len(snapshot.sources), 0)
+    return Status(_proposals(stored) if stored else None, _ladder(snapshot), counts, named_judge(session))
 
 
 def named_judge(session: Session) -> JudgeRecord | None:
@@ -52,19 +52,19 @@ def _proposals(stored: ProposalFile) -> ProposalRecord:
     )
 
 
-def _ladder(library: Library) -> LadderRecord:
-    memory = fold(events_of(library))
-    verbs = Counter(event.action for event in memory.outcomes.values())
-    duplicates = sum(event.action == "waive" and event.reason == DUPLICATE for event in memory.outcomes.values())
-    judged = len(memory.outcomes) - duplicates
+def _ladder(snapshot: Snapshot) -> LadderRecord:
+    state = ledger_state(events_of(snapshot))
+    verbs = Counter(event.action for event in state.outcomes.values())
+    duplicates = sum(event.action == "waive" and event.reason == DUPLICATE for event in state.outcomes.values())
+    judged = len(state.outcomes) - duplicates
     return LadderRecord(
-        raised=len({event.finding for event in memory.interventions}),
+        raised=len({event.finding for event in state.interventions}),
         accepted=verbs["accept"],
         rejected=verbs["reject"],
         waived=verbs["waive"] - duplicates,
         duplicates=duplicates,
         acceptance=verbs["accept"] / judged if judged else None,
-        issues_this_week=issues_this_week(memory, library.workspace.now()),
-        issues_per_week=library.config.issues_per_week,
-        demoted=dict(memory.demoted),
+        issues_this_week=issues_this_week(state, snapshot.workspace.now()),
+        issues_per_week=snapshot.config.issues_per_week,
+        demoted=dict(state.demoted),
     )

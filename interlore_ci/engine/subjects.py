@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from interlore_ci.documents.changes import WITHDRAWN, in_force
-from interlore_ci.model.detector import Snapshot
-from interlore_ci.model.document import Document, Facts
+from interlore_ci.model.detector import SnapshotView
+from interlore_ci.model.document import Document, ExtractedDocument
 from interlore_ci.model.finding import MODERATE, Candidate
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.repo.timeline import Timeline
 
 
@@ -16,7 +16,7 @@ class WholeDocument:
 
     before = None
 
-    def __init__(self, facts: Facts, snapshot: Library, timeline: Timeline) -> None:
+    def __init__(self, facts: ExtractedDocument, snapshot: Snapshot, timeline: Timeline) -> None:
         self.facts = in_force(facts)
         self.path = facts.document.path
         self.snapshot = snapshot
@@ -26,7 +26,7 @@ class WholeDocument:
     def timeline(self) -> str:
         return f"{self._order} {self._timeline.version}"
 
-    def earlier_versions(self) -> list[tuple[Snapshot, str]]:
+    def earlier_versions(self) -> list[tuple[SnapshotView, str]]:
         return []
 
     def follows(self, path: str) -> bool:
@@ -52,7 +52,12 @@ class ChangedDocument:
     timeline = ""
 
     def __init__(
-        self, facts: Facts, before: Library, after: Library, changes: Mapping[str, str], merged: Library | None
+        self,
+        facts: ExtractedDocument,
+        before: Snapshot,
+        after: Snapshot,
+        changes: Mapping[str, str],
+        merged: Snapshot | None,
     ) -> None:
         self.facts = facts
         self.path = facts.document.path
@@ -61,13 +66,13 @@ class ChangedDocument:
         self._changes = changes
         self._merged = merged
 
-    def earlier_versions(self) -> list[tuple[Snapshot, str]]:
+    def earlier_versions(self) -> list[tuple[SnapshotView, str]]:
         """The document before the change and on a branch being merged, and the documents that the change removes."""
         removed = [path for path, entry in self._changes.items() if not entry]
         versions = [(self.before, path) for path in (self.path, *removed)]
         if self._merged:
             versions.append((self._merged, self.path))
-        return [(library, path) for library, path in versions if _was_in_force(library, path)]
+        return [(snapshot, path) for snapshot, path in versions if _was_in_force(snapshot, path)]
 
     def follows(self, path: str) -> bool:
         document = self.facts.document
@@ -92,8 +97,8 @@ class ChangedDocument:
 CheckedDocument = WholeDocument | ChangedDocument
 
 
-def _was_in_force(library: Library, path: str) -> bool:
-    facts = library.facts(path, warn=False) if library.is_source(path) else None
+def _was_in_force(snapshot: Snapshot, path: str) -> bool:
+    facts = snapshot.facts(path, warn=False) if snapshot.is_source(path) else None
     return bool(facts and facts.document.status not in WITHDRAWN)
 
 

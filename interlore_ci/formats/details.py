@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.terminal import Style, finding_lines, plural, quote, where
 from interlore_ci.model.document import Decision
 from interlore_ci.model.place import Place, shorten
@@ -13,11 +13,11 @@ def document_lines(listed: Listed, style: Style) -> list[str]:
     document = listed.document
     facts = (document.kind, document.status != "unknown" and document.status, document.date, listed.work_item)
     about = ", ".join([*(str(fact) for fact in facts if fact), plural(len(listed.decisions), "decision")])
-    lines = [f"{style.paint('bold', log_line(document.path))} {style.paint('dim', log_line(f'({about})'))}"]
+    lines = [f"{style.paint('bold', escape_terminal(document.path))} {style.paint('dim', escape_terminal(f'({about})'))}"]
     for decision in listed.decisions:
         entry = document.entry_at(decision.place.line)
         mark = f"({entry.status}) " if entry and entry.status not in ("accepted", "unknown") else ""
-        lines.append(f"  {where(decision.place)}: {mark}{log_line(shorten(decision.text, 200))}")
+        lines.append(f"  {where(decision.place)}: {mark}{escape_terminal(shorten(decision.text, 200))}")
         if decision.stance.rejected:
             lines.append(style.paint("dim", f"      rejects: {_phrases(decision.stance.rejected)}"))
     return lines
@@ -33,13 +33,13 @@ def explanation_lines(explanation: Explanation, style: Style) -> list[str]:
         lines = [
             *finding_lines(finding, style),
             "",
-            f"Summary:    {log_line(finding.candidate.summary)}",
+            f"Summary:    {escape_terminal(finding.candidate.summary)}",
             f"Detector:   {finding.candidate.detector}",
-            f"Signals:    {log_line(', '.join(finding.candidate.signals))}",
+            f"Signals:    {escape_terminal(', '.join(finding.candidate.signals))}",
             f"Confidence: {finding.candidate.confidence:.2f}",
             f"Level:      {finding.level}",
             f"Rung:       {finding.rung}",
-            f"Reason:     {log_line(finding.reason)}",
+            f"Reason:     {escape_terminal(finding.reason)}",
             *place_lines("More evidence:", finding.candidate.evidence),
         ]
     else:
@@ -51,18 +51,18 @@ def explanation_lines(explanation: Explanation, style: Style) -> list[str]:
         lines += ["", "History:"]
     for event in explanation.history:
         verb = f"raised as {event.action}" if event.kind == "intervention" else event.action
-        lines.append("  " + log_line(f"{event.time} {verb} ({event.where}) {event.actor} {event.reason}"))
+        lines.append("  " + escape_terminal(f"{event.time} {verb} ({event.where}) {event.actor} {event.reason}"))
     return lines
 
 
 def _decision_lines(decision: Decision) -> list[str]:
     return [
         f"Decision at {where(decision.place)}: {quote(decision.text)}",
-        f"  Read because: {log_line(', '.join(decision.signals))}",
+        f"  Read because: {escape_terminal(', '.join(decision.signals))}",
         f"  Chooses: {_phrases(decision.stance.chosen)}",
         f"  Rejects: {_phrases(decision.stance.rejected)}",
     ]
 
 
 def _phrases(phrases: Sequence[str]) -> str:
-    return log_line(shorten("; ".join(phrases), 200)) or "nothing named"
+    return escape_terminal(shorten("; ".join(phrases), 200)) or "nothing named"

@@ -12,7 +12,7 @@ _AUTOLINK = re.compile(r"(?<=#)(?=\d)|(?<=gh-)(?=\d)|(?<=:)(?=//|\w)|(?<=www)(?=
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$]|^[-+#=/]|(?<=\d)[.)](?= |$)")
 
 
-def log_line(text: str) -> str:
+def escape_terminal(text: str) -> str:
     """One line that is safe in a terminal and in the log of a CI job."""
     return _WORKFLOW_COMMAND.sub(BREAK, " ".join(_INVISIBLE.sub("", text).split()))
 
@@ -24,7 +24,7 @@ def printable(text: str) -> str:
 
 def code_span(text: str, in_table: bool = False) -> str:
     """A Markdown code span, for quotes and paths."""
-    text = _ACTIVE_IN_CODE.sub(BREAK, log_line(text))
+    text = _ACTIVE_IN_CODE.sub(BREAK, escape_terminal(text))
     if in_table:
         text = text.replace("\\|", f"\\{BREAK}|").replace("|", "\\|")
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
@@ -32,11 +32,11 @@ def code_span(text: str, in_table: bool = False) -> str:
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
-def inert(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """One line of Markdown prose that shows `text` as it is; also safe in a table cell or a heading."""
-    return _MARKUP.sub(r"\\\g<0>", inert_title(text))
+    return _MARKUP.sub(r"\\\g<0>", escape_title(text))
 
 
-def inert_title(text: str) -> str:
+def escape_title(text: str) -> str:
     """For titles and commit subjects, where GitHub links mentions and numbers but shows backslashes."""
-    return _AUTOLINK.sub(BREAK, _ACTIVE_IN_CODE.sub(BREAK, log_line(text)))
+    return _AUTOLINK.sub(BREAK, _ACTIVE_IN_CODE.sub(BREAK, escape_terminal(text)))

@@ -1,4 +1,4 @@
-"""Findings as Markdown. The wording is in `templates/`; every word from a document passes through `inert.py`."""
+"""Findings as Markdown. The wording is in `templates/`; every word from a document passes through `escape_markdown.py`."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from interlore_ci.formats.escaping import code_span, inert
+from interlore_ci.formats.escaping import code_span, escape_markdown
 from interlore_ci.model.document import DESCRIPTION_PATH
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.place import Notice, Place, shorten
@@ -85,6 +85,8 @@ def _environment() -> Environment:
         loader=PackageLoader("interlore_ci", "."), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters.update(
-        code=lambda text: code_span(shorten(text, 1000)), inert=lambda text: inert(shorten(text, 1000)), plural=plural
+        code=lambda text: code_span(shorten(text, 1000)),
+        escape_markdown=lambda text: escape_markdown(shorten(text, 1000)),
+        plural=plural,
     )
     return environment

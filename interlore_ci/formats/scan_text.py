@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.terminal import DIGEST_SIZE, plural, quote
 from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.place import shorten
@@ -40,13 +40,13 @@ def pending_lines(pending: Sequence[Proposal]) -> list[str]:
     for proposal in pending[:DIGEST_SIZE]:
         title, evidence = f"{proposal['id']} {proposal.get('type')}", live_evidence(proposal)
         if proposal.get("against") and evidence:
-            lines.append(f"  {log_line(title)}: {_place(evidence[0])} {quote(evidence[0].get('excerpt'), 160)}")
-            lines.append(f"      against {log_line(shorten(str(proposal.get('philosophy_match')), 220))}")
+            lines.append(f"  {escape_terminal(title)}: {_place(evidence[0])} {quote(evidence[0].get('excerpt'), 160)}")
+            lines.append(f"      against {escape_terminal(shorten(str(proposal.get('philosophy_match')), 220))}")
             if (items := proposal.get("unique_decisions") or 0) > 1:
                 lines.append(f"      in {items} work items")
         else:
             count = plural(proposal.get("unique_decisions") or 0, "work item")
-            lines.append("  " + log_line(f"{title}: {proposal.get('tradeoff_axis')} ({count})"))
+            lines.append("  " + escape_terminal(f"{title}: {proposal.get('tradeoff_axis')} ({count})"))
             lines.append(f"      {quote(proposal.get('proposed_text') or '')}")
     return lines
 
@@ -58,23 +58,23 @@ def proposal_lines(proposal: Proposal, principles_path: str) -> list[str]:
     count = proposal.get("unique_decisions")
     evidence = sorted(proposal.get("evidence") or (), key=lambda entry: bool(entry.get("stale")))
     lines = [
-        log_line(f"Proposal {proposal['id']}: {proposal.get('type')} — {proposal.get('tradeoff_axis')}"),
-        log_line(f"Classification: {proposal.get('classification')} ({count} decisions, {span or 'undated'})"),
-        log_line(f"Chosen pole: {proposal.get('chosen_pole')}"),
+        escape_terminal(f"Proposal {proposal['id']}: {proposal.get('type')} — {proposal.get('tradeoff_axis')}"),
+        escape_terminal(f"Classification: {proposal.get('classification')} ({count} decisions, {span or 'undated'})"),
+        escape_terminal(f"Chosen pole: {proposal.get('chosen_pole')}"),
         "",
         "Evidence:",
     ]
     for number, entry in enumerate(evidence[:EVIDENCE_SHOWN], 1):
-        bead, stale = log_line(str(entry.get("bead") or "none")), " (stale)" * bool(entry.get("stale"))
+        bead, stale = escape_terminal(str(entry.get("bead") or "none")), " (stale)" * bool(entry.get("stale"))
         lines.append(f"  {number}. {_place(entry)} (bead: {bead}) — {quote(entry.get('excerpt') or '')}{stale}")
     if len(evidence) > EVIDENCE_SHOWN:
         lines.append(f"  … and {len(evidence) - EVIDENCE_SHOWN} more in {PROPOSALS_PATH}")
     label = "Standing decision" if proposal.get("type") == "reversal" else "Philosophy match"
-    lines += ["", log_line(f"{label}: {proposal.get('philosophy_match') or 'none — novel pattern'}"), ""]
+    lines += ["", escape_terminal(f"{label}: {proposal.get('philosophy_match') or 'none — novel pattern'}"), ""]
     if not proposal.get("proposed_text"):
-        return [*lines, log_line(str(proposal.get("summary") or ""))]
+        return [*lines, escape_terminal(str(proposal.get("summary") or ""))]
     heading = f"Proposed addition to {principles_path} §{proposal.get('proposed_section') or 'New Section'}:"
-    return [*lines, log_line(heading), f"> {log_line(proposal['proposed_text'])}"]
+    return [*lines, escape_terminal(heading), f"> {escape_terminal(proposal['proposed_text'])}"]
 
 
 def status_lines(status: Status) -> list[str]:
@@ -89,7 +89,7 @@ def status_lines(status: Status) -> list[str]:
 def judge_line(judge: JudgeRecord) -> str:
     model = f" ({judge.model})" if judge.model else ""
     commits = "Commits wait for it." if judge.at_commit else "Commits do not wait for it."
-    return log_line(f"Judge: {judge.name}{model}, named by {judge.source}. {commits}")
+    return escape_terminal(f"Judge: {judge.name}{model}, named by {judge.source}. {commits}")
 
 
 def rules_advice(counts: Counts) -> list[str]:
@@ -105,7 +105,7 @@ def _proposal_record_lines(record: ProposalRecord) -> list[str]:
     types = _types(record.pending_emerging, record.pending_drift, record.pending_reversal)
     return [
         "interlore status:",
-        f"  Last scan: {log_line(record.last_scan)}",
+        f"  Last scan: {escape_terminal(record.last_scan)}",
         f"  Artifacts scanned: {record.artifacts_scanned}",
         "",
         "  Proposals:",
@@ -131,7 +131,7 @@ def _ladder_lines(record: LadderRecord) -> list[str]:
         f"    Duplicates: {record.duplicates}",
         f"    Issue budget: {record.issues_this_week} of {record.issues_per_week} used this week",
         *(
-            f"    Held at digest: {log_line(name)} ({count} recent rejections)"
+            f"    Held at digest: {escape_terminal(name)} ({count} recent rejections)"
             for name, count in record.demoted.items()
         ),
     ]
@@ -142,4 +142,4 @@ def _types(emerging: int, drift: int, reversal: int) -> str:
 
 
 def _place(entry: dict[str, object]) -> str:
-    return log_line(f"{entry['path']}:{entry['line']}" if entry.get("line") else str(entry["path"]))
+    return escape_terminal(f"{entry['path']}:{entry['line']}" if entry.get("line") else str(entry["path"]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.model.finding import HIGH, MODERATE, Finding
 from interlore_ci.model.place import Notice, Place, shorten
 from interlore_ci.model.result import Counts
@@ -28,15 +28,15 @@ def plural(count: int, noun: str) -> str:
 
 
 def quote(text: object, limit: int = QUOTE_LIMIT) -> str:
-    return f'"{log_line(shorten(str(text), limit))}"'
+    return f'"{escape_terminal(shorten(str(text), limit))}"'
 
 
 def where(place: Place) -> str:
-    return log_line(str(place))
+    return escape_terminal(str(place))
 
 
 def warning_line(notice: Notice) -> str:
-    return log_line(f"interlore: warning: {f'{notice.path}: ' if notice.path else ''}{notice.message}")
+    return escape_terminal(f"interlore: warning: {f'{notice.path}: ' if notice.path else ''}{notice.message}")
 
 
 def counts_line(counts: Counts) -> str:
@@ -53,7 +53,7 @@ def digest_lines(findings: Sequence[Finding], style: Style, most: int | None = N
         lines += [f"… and {len(shown) - most} more; `{style.command} check` lists them all.", ""]
     for finding in waived[:most]:
         against = f" against {where(finding.against)}" if finding.against else ""
-        how = log_line(shorten(finding.candidate.waived_by_change, 120))
+        how = escape_terminal(shorten(finding.candidate.waived_by_change, 120))
         lines.append(f"{where(finding.place)}: {finding.type}{against}, waived by this change: {how}")
     if most and len(waived) > most:
         lines.append(f"… and {len(waived) - most} more waived by this change.")
@@ -87,9 +87,9 @@ def finding_lines(finding: Finding, style: Style) -> list[str]:
         more = f" and {len(others) - PLACES_SHOWN} more" if others[PLACES_SHOWN:] else ""
         lines.append(f"  also in {', '.join(map(where, others[:PLACES_SHOWN]))}{more}")
     if finding.type in ("emerging", "lesson") or finding.candidate.needs_person:
-        lines.append(f"  {log_line(finding.candidate.summary)}")
+        lines.append(f"  {escape_terminal(finding.candidate.summary)}")
     if finding.rung == "human":
-        lines.append(f"  For a person: {log_line(finding.reason)}.")
+        lines.append(f"  For a person: {escape_terminal(finding.reason)}.")
     if finding.candidate.judge_note:
-        lines.append(f"  Judge: {log_line(finding.candidate.judge_note)}")
-    return [*lines, style.paint("dim", f"  Missing proof: {log_line(finding.candidate.missing_proof)}")]
+        lines.append(f"  Judge: {escape_terminal(finding.candidate.judge_note)}")
+    return [*lines, style.paint("dim", f"  Missing proof: {escape_terminal(finding.candidate.missing_proof)}")]

@@ -14,7 +14,7 @@ from interlore_ci.judge.passages import Passage, block_key, place_of, read_passa
 from interlore_ci.judge.rulebook import Rulebook
 from interlore_ci.judge.second_request import Claim
 from interlore_ci.judge.store import BY_JUDGE, BY_OFFLINE, StoredVerdict, VerdictStore
-from interlore_ci.model.detector import Snapshot, Subject
+from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.document import ParsedDocument, Stance
 from interlore_ci.model.finding import JUDGE, MODERATE, Candidate, FindingType, Signature
 
@@ -34,7 +34,7 @@ class Judge:
     def __init__(self, store: VerdictStore) -> None:
         self._store = store
 
-    def find(self, subject: Subject, authority: Snapshot) -> list[Candidate]:
+    def find(self, subject: Subject, authority: SnapshotView) -> list[Candidate]:
         """Where one passage breaks several principles, or one that is stated twice, the surest counts."""
         best: dict[tuple[str, object], Candidate] = {}
         for claim, verdict in self.standing(subject, authority):
@@ -45,7 +45,9 @@ class Judge:
                     best[spot] = candidate
         return list(best.values())
 
-    def reviewed(self, candidate: Candidate, subject: Subject, authority: Snapshot, protected_from: float) -> Candidate:
+    def reviewed(
+        self, candidate: Candidate, subject: Subject, authority: SnapshotView, protected_from: float
+    ) -> Candidate:
         """An offline candidate, with what the judge made of it. A doubt does not silence one of that confidence."""
         if candidate.confidence < MODERATE:
             return candidate
@@ -57,7 +59,7 @@ class Judge:
                 return candidate._replace(judge_note=f"{verb} it: {verdict.reason}")
         return candidate
 
-    def standing(self, subject: Subject, authority: Snapshot) -> Iterator[Standing]:
+    def standing(self, subject: Subject, authority: SnapshotView) -> Iterator[Standing]:
         """The verdicts on the passages that are under check."""
         if self._store.keys.isdisjoint(_keys(subject.snapshot, subject.path)):
             return
@@ -141,14 +143,14 @@ def _overlap(first: Candidate, second: Candidate) -> bool:
     return a.path == b.path and a.line <= b.end_line and b.line <= a.end_line
 
 
-def _keys(snapshot: Snapshot, path: str) -> list[str]:
+def _keys(snapshot: SnapshotView, path: str) -> list[str]:
     def read(parsed: ParsedDocument) -> str:
         return " ".join(map(block_key, parsed.blocks))
 
-    return (snapshot.facet("passage keys", path, read, warn=False) or "").split()
+    return (snapshot.cached("passage keys", path, read, warn=False) or "").split()
 
 
-def _candidate(claim: Claim, verdict: StoredVerdict, authority: Snapshot) -> Candidate:
+def _candidate(claim: Claim, verdict: StoredVerdict, authority: SnapshotView) -> Candidate:
     subject, record, rule = claim.subject, claim.record, claim.rule.block
     kind: FindingType = "reversal" if record else "drift"
     acknowledged = acknowledges(subject, record, claim.passage.block.line) if record else ""
@@ -187,7 +189,7 @@ def _signal(verdict: StoredVerdict) -> str:
     return "upheld by the second request" if verdict.upheld else "not upheld by the second request"
 
 
-def _signature(kind: str, claim: Claim, work_item: str, authority: Snapshot) -> Signature:
+def _signature(kind: str, claim: Claim, work_item: str, authority: SnapshotView) -> Signature:
     """The rule and the work item, so that it does not matter which line a model quotes."""
     if claim.record:
         against = f"{record_title(claim.record.document)}. {claim.record.place.excerpt}"

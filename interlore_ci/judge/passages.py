@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from interlore_ci.model.detector import Snapshot
+from interlore_ci.model.detector import SnapshotView
 from interlore_ci.model.document import Block
 from interlore_ci.model.place import Place, shorten
 from interlore_ci.text.words import sentences, words
@@ -53,9 +53,9 @@ def passages_of(path: str, blocks: Iterable[Block], text: str) -> list[Passage]:
     return [Passage(path, block, "\n".join(lines[block.line - 1 : block.end_line])) for block in blocks]
 
 
-def read_passages(snapshot: Snapshot, path: str) -> list[Passage]:
+def read_passages(snapshot: SnapshotView, path: str) -> list[Passage]:
     """Every block of a document; none if it cannot be read."""
-    found = snapshot.facet(
+    found = snapshot.cached(
         "passages", path, lambda parsed: passages_of(path, parsed.blocks, snapshot.text(path)), warn=False
     )
     return found or []

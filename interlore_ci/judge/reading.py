@@ -12,7 +12,7 @@ from interlore_ci.judge.second_request import Claim, SecondRequest
 from interlore_ci.judge.session import JudgeSession, Question
 from interlore_ci.judge.store import BY_JUDGE, BY_OFFLINE, BY_REPLY, StoredVerdict, VerdictStore
 from interlore_ci.judge.verdicts import SCHEMA, Verdict, read_entries, verified
-from interlore_ci.model.detector import Snapshot, Subject
+from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.errors import InterloreError
 from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.model.globs import matches
@@ -24,7 +24,7 @@ NOT_UPHELD = "it did not uphold the conflict when it argued the other side"
 class Reader:
     """Nothing under the globs of `excluded` is put into a request."""
 
-    def __init__(self, authority: Snapshot, store: VerdictStore, excluded: tuple[str, ...]) -> None:
+    def __init__(self, authority: SnapshotView, store: VerdictStore, excluded: tuple[str, ...]) -> None:
         self._authority, self._store, self._excluded = authority, store, excluded
         self._rulebook = authority.once(Rulebook)
         self._judge = Judge(store)

@@ -11,7 +11,7 @@ from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents.principles.cues import has_phrase
 from interlore_ci.judge.passages import Passage, passages_of, read_passages
 from interlore_ci.judge.retrieval import Index, term_counts
-from interlore_ci.model.detector import Snapshot, Subject
+from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.principle import Principle
 from interlore_ci.text.similarity import Counts
 from interlore_ci.text.words import terms
@@ -25,7 +25,7 @@ _PATH = re.compile(r"(?<![\w./-])(?:[\w.-]{1,80}/){1,12}[\w.-]{0,80}|(?<![\w./-]
 
 
 class Rulebook:
-    def __init__(self, authority: Snapshot) -> None:
+    def __init__(self, authority: SnapshotView) -> None:
         self.authority = authority
         self._principles: dict[str, list[Passage]] = {}
         self._record_terms: dict[tuple[str, tuple[int, int]], Counter[str]] = {}

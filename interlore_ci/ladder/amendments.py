@@ -3,25 +3,25 @@
 from collections.abc import Sequence
 
 from interlore_ci.ladder.identity import identify
-from interlore_ci.ladder.state import Memory
-from interlore_ci.ladder.triage import Situation, climb
+from interlore_ci.ladder.state import LedgerState
+from interlore_ci.ladder.triage import RunLimits, triage
 from interlore_ci.model.event import CORRECTION, Event
 from interlore_ci.model.finding import JUDGE, Candidate, Finding, Signature
 
 WORK_ITEMS = 3
 
 
-def gather(candidates: Sequence[Candidate], memory: Memory, situation: Situation) -> list[Candidate]:
+def gather(candidates: Sequence[Candidate], state: LedgerState, limits: RunLimits) -> list[Candidate]:
     """The findings of a whole repository, with each such group as one. Each finding's first work key is its item."""
     groups: dict[Signature, list[Candidate]] = {}
     gathered = []
-    for finding in climb(candidates, memory, situation):
+    for finding in triage(candidates, state, limits):
         if finding.type == "drift" and finding.level != "silent":
             groups.setdefault(_question(finding), []).append(finding.candidate)
         else:
             gathered.append(finding.candidate)
     for signature, group in groups.items():
-        outcome = memory.outcomes.get(identify(signature, memory.known))
+        outcome = state.outcomes.get(identify(signature, state.known))
         if outcome and outcome.where != CORRECTION:
             # The answer settles the work items that it was about. Later drift is news.
             joined = [finding for finding in group if set(finding.work_keys) & set(outcome.work_keys)]
@@ -33,9 +33,9 @@ def gather(candidates: Sequence[Candidate], memory: Memory, situation: Situation
     return gathered
 
 
-def dismissal(finding: Finding, memory: Memory) -> Event | None:
+def dismissal(finding: Finding, state: LedgerState) -> Event | None:
     """The waiver or rejection of the question that this drift became part of."""
-    outcome = memory.outcomes.get(identify(_question(finding), memory.known)) if finding.type == "drift" else None
+    outcome = state.outcomes.get(identify(_question(finding), state.known)) if finding.type == "drift" else None
     if outcome and outcome.action in ("waive", "reject") and set(finding.candidate.work_keys) & set(outcome.work_keys):
         return outcome
     return None

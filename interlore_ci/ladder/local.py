@@ -1,29 +1,29 @@
 """What the ladder knows in one snapshot: the answers given so far, and the limits of a local run."""
 
 from interlore_ci.ladder.ledger import read_events
-from interlore_ci.ladder.triage import Situation
+from interlore_ci.ladder.triage import RunLimits
 from interlore_ci.model.event import Event
 from interlore_ci.repo.renames import renames_since
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 
-def events_of(library: Library) -> list[Event]:
+def events_of(snapshot: Snapshot) -> list[Event]:
     """The ledger as last fetched, and what the proposals file records."""
-    return library.once(_read_events)
+    return snapshot.once(_read_events)
 
 
-def local_situation(library: Library, base: str = "HEAD") -> Situation:
+def local_limits(snapshot: Snapshot, base: str = "HEAD") -> RunLimits:
     """For a run on a tree that is `base`, or a change on top of it."""
-    renamed = renames_since(library.workspace, base)
-    return Situation(exists=lambda path: library.blob(path) is not None, renamed=renamed)
+    renamed = renames_since(snapshot.workspace, base)
+    return RunLimits(exists=lambda path: snapshot.blob(path) is not None, renamed=renamed)
 
 
-def _read_events(library: Library) -> list[Event]:
+def _read_events(snapshot: Snapshot) -> list[Event]:
     def parse(data: bytes) -> list[Event]:
         from interlore_ci.ladder.proposals_file import parse_proposals, proposal_events
 
-        return proposal_events(parse_proposals(data, library.workspace.index))
+        return proposal_events(parse_proposals(data, snapshot.workspace.cache))
 
-    git = library.workspace.git
-    recorded: list[Event] = library.settings.from_proposals(parse, [])
+    git = snapshot.workspace.git
+    recorded: list[Event] = snapshot.settings.from_proposals(parse, [])
     return (read_events(git) if git else []) + recorded

@@ -8,7 +8,7 @@ from interlore_ci.ladder.identity import same_axis
 from interlore_ci.ladder.ledger import read_events
 from interlore_ci.ladder.proposal_drafts import Origin, recount
 from interlore_ci.ladder.proposals_file import about, load_proposals, proposal_events, save_proposals
-from interlore_ci.ladder.state import fold
+from interlore_ci.ladder.state import ledger_state
 from interlore_ci.model.event import CORRECTION, Event
 from interlore_ci.model.proposal import Proposal, ProposalFile, is_undecided, live_evidence
 from interlore_ci.repo.workspace import Workspace
@@ -70,10 +70,10 @@ def set_status(stored: ProposalFile, proposal: Proposal, verb: str, reason: str,
 
 def current_proposals(workspace: Workspace) -> ProposalFile | None:
     """The stored proposals, with the answers that people gave elsewhere. The latest answer wins."""
-    stored = load_proposals(workspace.root, workspace.index)
+    stored = load_proposals(workspace.root, workspace.cache)
     if stored is None:
         return None
-    outcomes = fold(proposal_events(stored) + (read_events(workspace.git) if workspace.git else [])).outcomes
+    outcomes = ledger_state(proposal_events(stored) + (read_events(workspace.git) if workspace.git else [])).outcomes
     for proposal in filter(about, stored["proposals"]):
         outcome = outcomes.get(proposal["finding"])
         if outcome is None and not is_undecided(proposal):
@@ -87,8 +87,8 @@ def catch_up(workspace: Workspace) -> None:
     """Write those answers into the file."""
     with workspace.lock():
         stored = current_proposals(workspace)
-        if stored and stored != load_proposals(workspace.root, workspace.index):
-            save_proposals(workspace.root, workspace.index, stored)
+        if stored and stored != load_proposals(workspace.root, workspace.cache):
+            save_proposals(workspace.root, workspace.cache, stored)
 
 
 def _settles(outcome: Event, proposal: Proposal) -> bool:

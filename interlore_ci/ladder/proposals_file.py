@@ -10,7 +10,7 @@ from interlore_ci.model.errors import BadFileError
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import Signature
 from interlore_ci.model.proposal import Proposal, ProposalFile, is_undecided
-from interlore_ci.repo.cache import Index
+from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.trees import blob_id
 
@@ -21,21 +21,21 @@ def empty_proposals() -> ProposalFile:
     return {"version": 1, "last_scan": None, "scan_stats": {}, "proposals": [], "rejected_patterns": []}
 
 
-def parse_proposals(data: bytes, index: Index) -> ProposalFile:
-    return index.memo("proposals", "", blob_id(data), lambda: _parse(data))
+def parse_proposals(data: bytes, cache: Cache) -> ProposalFile:
+    return cache.memo("proposals", "", blob_id(data), lambda: _parse(data))
 
 
-def load_proposals(root: str, index: Index) -> ProposalFile | None:
+def load_proposals(root: str, cache: Cache) -> ProposalFile | None:
     data = read_file(root, PROPOSALS_PATH)
-    return None if data is None else parse_proposals(data, index)
+    return None if data is None else parse_proposals(data, cache)
 
 
-def save_proposals(root: str, index: Index, stored: ProposalFile) -> None:
+def save_proposals(root: str, cache: Cache, stored: ProposalFile) -> None:
     from interlore_ci.documents.safe_yaml import dump_yaml
 
     data = dump_yaml(stored)
     write_atomic(root, PROPOSALS_PATH, data)
-    index.put("proposals", "", blob_id(data), stored)
+    cache.put("proposals", "", blob_id(data), stored)
 
 
 def _parse(data: bytes) -> ProposalFile:

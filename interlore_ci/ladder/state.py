@@ -11,7 +11,7 @@ CALIBRATION_WINDOW = 20
 CALIBRATION_REJECTIONS = 5
 
 
-class Memory(NamedTuple):
+class LedgerState(NamedTuple):
     known: tuple[tuple[str, Signature], ...]  # (finding id, signature), oldest first
     outcomes: Mapping[str, Event]  # the latest human outcome of each finding, unless it was `reopen`
     settled: Mapping[str, tuple[Event, ...]]  # the waivers and acceptances in force; each covers one work item
@@ -21,7 +21,7 @@ class Memory(NamedTuple):
     demoted: Mapping[str, int]  # detectors that stop at `digest`, with their recent rejections
 
 
-def fold(events: Iterable[Event]) -> Memory:
+def ledger_state(events: Iterable[Event]) -> LedgerState:
     """The result does not depend on the order of the events, or on repeats."""
     ordered = sorted(set(events), key=lambda event: (event.time, repr(event)))
     outcomes: dict[str, Event] = {}
@@ -37,7 +37,7 @@ def fold(events: Iterable[Event]) -> Memory:
                 settled[event.finding] = (*earlier, event)
     baseline = [event.finding for event in ordered if event.kind == "baseline"]
     corrected = {event.finding for event in ordered if event.where == CORRECTION}
-    return Memory(
+    return LedgerState(
         known=tuple(dict.fromkeys((e.finding, e.signature) for e in ordered if e.finding and e.signature)),
         outcomes=outcomes,
         settled=settled,

@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from interlore_ci.ladder.identity import Identities, same_axis
-from interlore_ci.ladder.state import CALIBRATION_WINDOW, Memory
+from interlore_ci.ladder.state import CALIBRATION_WINDOW, LedgerState
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import HIGH, JUDGE, LADDER, MODERATE, Candidate, Cause, Finding, Signature, Step
 from interlore_ci.model.privacy import sealed
 
 
-class Situation(NamedTuple):
+class RunLimits(NamedTuple):
     """What limits a run. The default is a local run: nothing is merged, and nothing may be posted."""
 
     max_rung: Step = "digest"
@@ -25,21 +25,21 @@ class Situation(NamedTuple):
     limit: str = ""  # why `max_rung` is lower than what was asked for
 
 
-def climb(candidates: Iterable[Candidate], memory: Memory, situation: Situation) -> list[Finding]:
+def triage(candidates: Iterable[Candidate], state: LedgerState, limits: RunLimits) -> list[Finding]:
     """A finding for each candidate: those we show first, the surest first."""
-    budget = _Budget(memory, situation)
-    identities = Identities(memory.known)
+    budget = _Budget(state, limits)
+    identities = Identities(state.known)
     findings = []
     for candidate in sorted(candidates, key=lambda c: (-c.confidence, c.place, c.signature)):
         candidate = candidate._replace(signature=sealed(candidate))
         finding_id = identities.of(candidate.signature)
-        silence = _answer(finding_id, candidate, memory, situation) or _silence(candidate)
+        silence = _answer(finding_id, candidate, state, limits) or _silence(candidate)
         if silence:
             findings.append(Finding(candidate, finding_id, "silent", "silent", *silence))
             continue
-        level, cause, detail = _level(candidate, memory)
+        level, cause, detail = _level(candidate, state)
         finding = Finding(candidate, finding_id, level, level, cause, detail)
-        rung, limit = _rung(finding, level, memory, situation, budget)
+        rung, limit = _rung(finding, level, state, limits, budget)
         findings.append(finding._replace(rung=rung, limit=limit))
     return sorted(findings, key=lambda f: f.rung == "silent")
 
@@ -64,12 +64,12 @@ def worth_showing(finding: Finding) -> bool:
     return not _silence(finding.candidate)
 
 
-def issues_this_week(memory: Memory, now: str) -> int:
+def issues_this_week(state: LedgerState, now: str) -> int:
     since = (datetime.fromisoformat(now) - timedelta(days=7)).strftime("%Y-%m-%dT%H:%M:%SZ")
-    return len({event.finding for event in memory.interventions if event.action == "issue" and event.time > since})
+    return len({event.finding for event in state.interventions if event.action == "issue" and event.time > since})
 
 
-def _level(candidate: Candidate, memory: Memory) -> tuple[Step, Cause, str]:
+def _level(candidate: Candidate, state: LedgerState) -> tuple[Step, Cause, str]:
     """Of a candidate that nothing silences."""
     if candidate.waived_by_change:
         return "digest", Cause.WAIVED_BY_CHANGE, candidate.waived_by_change
@@ -79,20 +79,20 @@ def _level(candidate: Candidate, memory: Memory) -> tuple[Step, Cause, str]:
         return "digest", Cause.MODERATE_CONFIDENCE, ""
     if candidate.undated:
         return "digest", Cause.UNDATED, ""
-    if rejections := memory.demoted.get(candidate.detector):
+    if rejections := state.demoted.get(candidate.detector):
         return "digest", Cause.DEMOTED, f"{rejections} of its last {CALIBRATION_WINDOW} outcomes were rejections"
     if candidate.addition:
         return "draft", Cause.ONLY_ADDS_TEXT, ""
     return "issue", Cause.HIGH_CONFIDENCE, ""
 
 
-def _answer(finding_id: str, candidate: Candidate, memory: Memory, situation: Situation) -> tuple[Cause, str] | None:
+def _answer(finding_id: str, candidate: Candidate, state: LedgerState, limits: RunLimits) -> tuple[Cause, str] | None:
     """The answer of a person that silences the candidate."""
-    outcome = memory.outcomes.get(finding_id) or _rejected_axis(candidate, memory)
+    outcome = state.outcomes.get(finding_id) or _rejected_axis(candidate, state)
     if outcome and outcome.action == "reject":
         return Cause.REJECTED, _when_and_why(outcome)
-    for answer in reversed(memory.settled.get(finding_id, ())):
-        if _covers(answer, candidate, situation):
+    for answer in reversed(state.settled.get(finding_id, ())):
+        if _covers(answer, candidate, limits):
             return Cause.ACCEPTED if answer.action == "accept" else Cause.WAIVED, _when_and_why(answer)
     return None
 
@@ -110,11 +110,11 @@ def _silence(candidate: Candidate) -> tuple[Cause, str] | None:
     return None
 
 
-def _rejected_axis(candidate: Candidate, memory: Memory) -> Event | None:
+def _rejected_axis(candidate: Candidate, state: LedgerState) -> Event | None:
     """Rejecting a pattern retires its axis, whichever pole leads later."""
     if candidate.type != "emerging":
         return None
-    for event in memory.outcomes.values():
+    for event in state.outcomes.values():
         signature = event.signature
         if (
             event.action == "reject"
@@ -130,11 +130,11 @@ def _names_axis(signature: Signature, candidate: Candidate) -> bool:
     return same_axis(" ".join(signature.against), " ".join(candidate.signature.against))
 
 
-def _covers(answer: Event, candidate: Candidate, situation: Situation) -> bool:
+def _covers(answer: Event, candidate: Candidate, limits: RunLimits) -> bool:
     if not answer.work_keys or answer.path == candidate.place.path or set(answer.work_keys) & set(candidate.work_keys):
         return True
-    gone = bool(answer.path) and not situation.exists(answer.path)
-    return gone and situation.renamed(answer.path, candidate.place.path)
+    gone = bool(answer.path) and not limits.exists(answer.path)
+    return gone and limits.renamed(answer.path, candidate.place.path)
 
 
 def _when_and_why(event: Event) -> str:
@@ -145,10 +145,10 @@ def _when_and_why(event: Event) -> str:
 class _Budget:
     """Hands out this week's issues and the one draft."""
 
-    def __init__(self, memory: Memory, situation: Situation) -> None:
-        self.raised = {event.finding for event in memory.interventions if event.action == "issue"}
-        self.issues = situation.issues_per_week - (issues_this_week(memory, situation.now) if situation.now else 0)
-        self.draft = situation.open_draft
+    def __init__(self, state: LedgerState, limits: RunLimits) -> None:
+        self.raised = {event.finding for event in state.interventions if event.action == "issue"}
+        self.issues = limits.issues_per_week - (issues_this_week(state, limits.now) if limits.now else 0)
+        self.draft = limits.open_draft
 
     def take_draft(self, finding_id: str) -> bool:
         self.draft = self.draft or finding_id
@@ -161,33 +161,33 @@ class _Budget:
         return finding_id in self.raised
 
 
-def _rung(finding: Finding, level: Step, memory: Memory, situation: Situation, budget: _Budget) -> tuple[Step, str]:
-    if situation.max_rung == "silent":
+def _rung(finding: Finding, level: Step, state: LedgerState, limits: RunLimits, budget: _Budget) -> tuple[Step, str]:
+    if limits.max_rung == "silent":
         return "silent", "max-rung is silent"
     if level in ("digest", "human"):
         return level, ""
     if finding.candidate.security:
         return "human", "raising it would make a security weakness public"
-    if not situation.merged:
+    if not limits.merged:
         return "digest", "only a CI run on the default branch goes further"
-    return _merged_rung(finding, level, memory, situation, budget)
+    return _merged_rung(finding, level, state, limits, budget)
 
 
 def _merged_rung(
-    finding: Finding, level: Step, memory: Memory, situation: Situation, budget: _Budget
+    finding: Finding, level: Step, state: LedgerState, limits: RunLimits, budget: _Budget
 ) -> tuple[Step, str]:
-    limit = situation.limit or f"max-rung is {situation.max_rung}"
-    if situation.max_rung == "digest":
+    limit = limits.limit or f"max-rung is {limits.max_rung}"
+    if limits.max_rung == "digest":
         return "digest", limit
-    if finding.id in memory.baseline:
+    if finding.id in state.baseline:
         return "digest", "it was there at the first run"
-    if finding.id in situation.closed:
+    if finding.id in limits.closed:
         return "digest", "its issue or draft was closed"
-    may_draft = level == "draft" and situation.max_rung == "draft"
-    if finding.id == situation.open_draft:
+    may_draft = level == "draft" and limits.max_rung == "draft"
+    if finding.id == limits.open_draft:
         return ("draft", "") if may_draft else ("digest", "its draft is open")
     if may_draft and finding.id not in budget.raised:
         return ("draft", "") if budget.take_draft(finding.id) else ("digest", "another draft is open")
     if not budget.take_issue(finding.id):
-        return "digest", f"this week's {situation.issues_per_week} issues are used up"
+        return "digest", f"this week's {limits.issues_per_week} issues are used up"
     return "issue", "it has an issue already" if may_draft else limit if level == "draft" else ""

@@ -28,7 +28,7 @@ def parse_catalogue(path: str, data: bytes | None) -> CatalogueFile:
         if part.role != "other" and first_lines.setdefault(name, part.line) != part.line:
             raise BadFileError(path, part.line, f"{name} is there twice; the other is on line {first_lines[name]}")
     lessons = tuple(part.lesson for part in parts if part.lesson)
-    issued, seen = _memory(path, parts)
+    issued, seen = _state(path, parts)
     issued |= {lesson.id for lesson in lessons}
     seen |= {citation.key for lesson in lessons for citation in lesson.evidence if citation.key}
     updated = _UPDATED.search("\n".join(parts[0].lines))
@@ -90,7 +90,7 @@ def _read(path: str, part: Part) -> Part:
     return part
 
 
-def _memory(path: str, parts: list[Part]) -> tuple[set[str], set[str]]:
+def _state(path: str, parts: list[Part]) -> tuple[set[str], set[str]]:
     found: dict[str, set[str]] = {"issued": set(), "seen": set()}
     for part in parts:
         for offset in part.memory_lines:

@@ -79,10 +79,10 @@ def _index(part: Part | None, catalogue: Catalogue) -> list[str]:
         ids = {key: sorted(lesson.id for lesson in active if key in keys_of(lesson)) for key in keys}
         listed = [f"- {key}: {', '.join(found)}" for key, found in ids.items() if found]
         lines += ["", f"### {title}", "", *listed] if listed else []
-    return [*lines, "", *_memory(catalogue)]
+    return [*lines, "", *_state(catalogue)]
 
 
-def _memory(catalogue: Catalogue) -> list[str]:
+def _state(catalogue: Catalogue) -> list[str]:
     in_order = sorted(catalogue.issued, key=lambda known: (len(known), known))
     highest = sorted({known.rpartition("-")[0]: known for known in in_order}.values())
     seen = sorted(catalogue.seen)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from interlore_ci.documents.reader import read_document
 from interlore_ci.lore.reading import load_source, lore_settings, skipped, source_kind
-from interlore_ci.model.detector import Snapshot, Subject
+from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
 from interlore_ci.model.finding import Candidate
 from interlore_ci.repo.trees import blob_id
@@ -13,7 +13,7 @@ from interlore_ci.repo.trees import blob_id
 class Lessons:
     name = "lessons"
 
-    def find(self, subject: Subject, authority: Snapshot) -> list[Candidate]:
+    def find(self, subject: Subject, authority: SnapshotView) -> list[Candidate]:
         """Empty for a file that is no journal. A damaged catalogue is a warning: the change may be what mends it."""
         try:
             return self._find(subject, authority)
@@ -21,7 +21,7 @@ class Lessons:
             authority.warn(skipped(error, "journal entries were not checked"))
             return []
 
-    def _find(self, subject: Subject, authority: Snapshot) -> list[Candidate]:
+    def _find(self, subject: Subject, authority: SnapshotView) -> list[Candidate]:
         path, settings = subject.path, lore_settings(authority)
         kind = source_kind(authority, settings, path)
         data = authority.read(settings.catalog) if kind and kind != "postmortem" else None

@@ -2,13 +2,13 @@
 
 import re
 
-from interlore_ci.formats.escaping import BREAK, code_span, inert
+from interlore_ci.formats.escaping import BREAK, code_span, escape_markdown
 from interlore_ci.lore.values import ARCHIVE_LABELS, INCIDENT_LABELS, UNVERIFIED, Citation, Lesson, Link, Part
 
 # These are computed on every run. The other rows are written only when the lesson changes them.
 _COMPUTED = ("Confidence", "Freshness", "Lifecycle", "Valid for", "Revalidate by", "Held by")
 _CODE = re.compile(r"`([^`]{1,600})`")
-# `inert` guards the start of a line too. Our text always follows a label, and people edit it as source.
+# `escape_markdown` guards the start of a line too. Our text always follows a label, and people edit it as source.
 _NEEDLESS = re.compile(r"(\\\\)|\\([.)>]|&(?= ))|(?<=\d:)\u200b")
 _INNER_UNDERSCORE = re.compile(r"(?<=[^\W_])\\_(?=[^\W_])")  # Markdown gives it no meaning
 
@@ -20,7 +20,7 @@ def prose(text: str) -> str:
     pieces = []
     for index, piece in enumerate(_CODE.split(text)):
         # The letters stand for the neighbours, so that the spaces at both ends stay.
-        pieces.append(_code(piece) if index % 2 else _plainly(inert(f"x{piece}x")[1:-1]))
+        pieces.append(_code(piece) if index % 2 else _plainly(escape_markdown(f"x{piece}x")[1:-1]))
     return "".join(pieces).strip()
 
 
@@ -138,16 +138,18 @@ def _fields(lesson: Lesson) -> dict[str, str | None]:
         "Type": lesson.type,
         "Confidence": confidence_text(lesson),
         "Scope": lesson.scope,
-        "Consumers": inert(", ".join(lesson.consumers)),
+        "Consumers": escape_markdown(", ".join(lesson.consumers)),
         "Created": lesson.created,
         "Last validated": lesson.validated or "never",
         "Freshness": lesson.freshness + " (held: revalidated without new evidence)" * lesson.held,
         "Lifecycle": lesson.stage,
         "Valid for": "no expiry" if days is None else f"{days:g} days",
         "Revalidate by": lesson.review_by,
-        "Held by": f"{'one postmortem' if lesson.evidence[0].incident else inert(source)} only" if source else None,
-        "Tags": inert(", ".join(lesson.tags)) or None,
-        "Needs decision": inert(lesson.question) or None,
+        "Held by": f"{'one postmortem' if lesson.evidence[0].incident else escape_markdown(source)} only"
+        if source
+        else None,
+        "Tags": escape_markdown(", ".join(lesson.tags)) or None,
+        "Needs decision": escape_markdown(lesson.question) or None,
     }
 
 
@@ -169,7 +171,7 @@ def _archive_note(lesson: Lesson) -> list[str]:
 
 
 def _section(label: str, markdown: str) -> list[str]:
-    return ["", f"**{inert(label)}:** {markdown}"] if markdown else []
+    return ["", f"**{escape_markdown(label)}:** {markdown}"] if markdown else []
 
 
 def _links(links: tuple[Link, ...]) -> str:
@@ -178,7 +180,7 @@ def _links(links: tuple[Link, ...]) -> str:
 
 def citation_text(citation: Citation) -> str:
     where = f" ({code_span(citation.path)})" if citation.path else ""
-    return f"{inert(citation.agent)} ({citation.date}{UNVERIFIED * citation.unverified}): {prose(citation.text)}{where}"
+    return f"{escape_markdown(citation.agent)} ({citation.date}{UNVERIFIED * citation.unverified}): {prose(citation.text)}{where}"
 
 
 def _citation(number: int, citation: Citation) -> list[str]:

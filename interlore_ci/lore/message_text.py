@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from interlore_ci.formats.escaping import code_span, inert, log_line
+from interlore_ci.formats.escaping import code_span, escape_markdown, escape_terminal
 from interlore_ci.lore.entry_writer import citation_text, confidence_text, new_entry, prose
 from interlore_ci.lore.values import Lesson, Message
 from interlore_ci.model.place import shorten
@@ -17,9 +17,9 @@ def message_text(message: Message, size: str, catalog: str, degraded: bool) -> s
     if size == "headline":
         state = ", contested" * bool(message.opponents) + ", stale" * (message.occasion == "stale")
         return shorten(
-            log_line(f"{message.kind} {lesson.id} to {message.consumer}{state}: {lesson.title}"), HEADLINE_LIMIT
+            escape_terminal(f"{message.kind} {lesson.id} to {message.consumer}{state}: {lesson.title}"), HEADLINE_LIMIT
         )
-    fields = {"To": inert(message.consumer), "Urgency": message.urgency}
+    fields = {"To": escape_markdown(message.consumer), "Urgency": message.urgency}
     fields |= _alert(message) if message.kind == "LORE_ALERT" else _insight(message)
     fields["Freshness"] = _freshness(lesson) + f". {DEGRADED}" * degraded
     fields["Full details"] = f"{lesson.id} in {code_span(catalog)}"

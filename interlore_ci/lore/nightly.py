@@ -15,18 +15,18 @@ from interlore_ci.lore.values import Lesson, Sighting
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.model.finding import Addition, Candidate, Signature
 from interlore_ci.model.place import Place
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 CONFIDENCE = 0.9  # these follow from counts and dates, not from a guess
 MOST_EVIDENCE = 20
 
 
-def catalogue_findings(library: Library) -> list[Candidate]:
-    """`library` is the work tree's. A damaged catalogue is a warning, so that the rest of the run goes on."""
+def catalogue_findings(snapshot: Snapshot) -> list[Candidate]:
+    """`snapshot` is the work tree's. A damaged catalogue is a warning, so that the rest of the run goes on."""
     try:
-        lore = Lore(library)
+        lore = Lore(snapshot)
     except BadFileError as error:
-        library.workspace.warn(skipped(error, "lore was skipped"))
+        snapshot.workspace.warn(skipped(error, "lore was skipped"))
         return []
     if lore.data is None:
         return []
@@ -73,7 +73,7 @@ def _additions(lore: Lore, private: set[str]) -> Iterator[Candidate]:
 
 def _round(lore: Lore, newest: str) -> list[str]:
     """One finding while its draft is open; a new one once the file moves on, or evidence follows a person's answer."""
-    answered = {event.finding: event.time for event in events_of(lore.library) if event.kind != "intervention"}
+    answered = {event.finding: event.time for event in events_of(lore.snapshot) if event.kind != "intervention"}
     subject = sorted(lore.file.catalogue.seen)
     while True:
         signature = _finding("lore-catalogue", subject, Place("", 1, 1, ""), "", "").signature

@@ -5,35 +5,35 @@ from interlore_ci.documents.front_matter import split_front_matter
 from interlore_ci.lore.settings import SettingError, read_settings
 from interlore_ci.lore.sources import lore_kind
 from interlore_ci.lore.values import Settings, Source
-from interlore_ci.model.detector import Snapshot
+from interlore_ci.model.detector import SnapshotView
 from interlore_ci.model.document import ParsedDocument
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.model.globs import matches
 from interlore_ci.model.place import Notice
 
 
-def lore_settings(library: Snapshot) -> Settings:
+def lore_settings(snapshot: SnapshotView) -> Settings:
     try:
-        return read_settings(library.config.lore)
+        return read_settings(snapshot.config.lore)
     except SettingError as error:
         from interlore_ci.documents.safe_yaml import line_of
 
-        path = library.config_path
-        data = None if path.startswith("../") else library.read(path)
+        path = snapshot.config_path
+        data = None if path.startswith("../") else snapshot.read(path)
         raise BadFileError(path, line_of(path, data, error.keys) if data else None, str(error)) from None
 
 
-def source_kind(library: Snapshot, settings: Settings, path: str) -> str | None:
-    return None if matches(path, library.config.exclude) else lore_kind(path, settings)
+def source_kind(snapshot: SnapshotView, settings: Settings, path: str) -> str | None:
+    return None if matches(path, snapshot.config.exclude) else lore_kind(path, settings)
 
 
-def load_source(library: Snapshot, path: str, kind: str) -> Source | None:
+def load_source(snapshot: SnapshotView, path: str, kind: str) -> Source | None:
     from interlore_ci.lore.harvest import read_source  # the hook needs it only for a journal
 
     def read(parsed: ParsedDocument) -> Source:
-        return read_source(parsed, kind, split_front_matter(decode(library.read(path) or b"")).fields)
+        return read_source(parsed, kind, split_front_matter(decode(snapshot.read(path) or b"")).fields)
 
-    return library.facet(f"lore {kind}", path, read)
+    return snapshot.cached(f"lore {kind}", path, read)
 
 
 def skipped(error: BadFileError, effect: str) -> Notice:

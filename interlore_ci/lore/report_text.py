@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.terminal import plural
 from interlore_ci.lore.entry_writer import confidence_text
 from interlore_ci.lore.values import STATES, Audit, Curation, Lesson, Metric, Sighting, Source
@@ -17,7 +17,7 @@ NO_SOURCES = (
 
 def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     """Nothing if there are no rows."""
-    cells = [[log_line(str(cell)).replace("|", "\\|") for cell in row] for row in rows]
+    cells = [[escape_terminal(str(cell)).replace("|", "\\|") for cell in row] for row in rows]
     if not cells:
         return []
     shown = [list(columns), *cells[:MOST_ROWS]]

@@ -20,7 +20,7 @@ from interlore_ci.model.errors import BadFileError, InterloreError, UsageError
 from interlore_ci.model.event import Event
 from interlore_ci.model.place import Notice
 from interlore_ci.repo.files import read_file, write_atomic
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 UNDATED = "so new evidence has the date that it states, and changes no freshness state"
 
@@ -28,12 +28,12 @@ UNDATED = "so new evidence has the date that it states, and changes no freshness
 class Lore:
     """The lore of a work tree on one day. To write, make it and use it while holding the workspace's lock."""
 
-    def __init__(self, library: Library, as_of: str | None = None) -> None:
-        self.library, self.workspace, self.as_of = library, library.workspace, as_of
+    def __init__(self, snapshot: Snapshot, as_of: str | None = None) -> None:
+        self.snapshot, self.workspace, self.as_of = snapshot, snapshot.workspace, as_of
         self.today = as_of or self.workspace.now()[:10]
         self.shallow = bool(self.workspace.git and self.workspace.git.shallow)
-        self.settings = lore_settings(library)
-        self.data = library.tree.read(self.settings.catalog)
+        self.settings = lore_settings(snapshot)
+        self.data = snapshot.tree.read(self.settings.catalog)
         self.file = parse_catalogue(self.settings.catalog, self.data)
 
     def need_catalogue(self) -> None:
@@ -42,13 +42,13 @@ class Lore:
 
     @cached_property
     def sources(self) -> list[Source]:
-        library = self.library
-        paths = library.tree.documents(lambda path: bool(source_kind(library, self.settings, path)))
-        kinds = {path: source_kind(library, self.settings, path) or "" for path in paths}
+        snapshot = self.snapshot
+        paths = snapshot.tree.documents(lambda path: bool(source_kind(snapshot, self.settings, path)))
+        kinds = {path: source_kind(snapshot, self.settings, path) or "" for path in paths}
         if not paths and self.settings.sources is not None:
             self.workspace.warn(Notice("", "no document matches lore.sources in the config"))
         found = list(
-            filter(None, (load_source(library, path, kinds[path]) for path in self.workspace.progress(list(paths))))
+            filter(None, (load_source(snapshot, path, kinds[path]) for path in self.workspace.progress(list(paths))))
         )
         for source in found:
             if source.kind == "postmortem" and not source.entries:

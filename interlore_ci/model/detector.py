@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Protocol, TypeVar
 
 from interlore_ci.model.config import Config
-from interlore_ci.model.document import Block, Facts, ParsedDocument
+from interlore_ci.model.document import Block, ExtractedDocument, ParsedDocument
 from interlore_ci.model.finding import Candidate
 from interlore_ci.model.place import Notice
 from interlore_ci.model.principle import RulesFile, Scope
@@ -12,7 +12,7 @@ from interlore_ci.model.principle import RulesFile, Scope
 T = TypeVar("T")
 
 
-class Snapshot(Protocol):
+class SnapshotView(Protocol):
     """The files of one commit, of the index or of the work tree, read through the cache."""
 
     @property
@@ -59,9 +59,9 @@ class Snapshot(Protocol):
 
     def parse(self, path: str, warn: bool = True) -> ParsedDocument | None: ...
 
-    def facts_of(self, parsed: ParsedDocument) -> Facts: ...
+    def facts_of(self, parsed: ParsedDocument) -> ExtractedDocument: ...
 
-    def facet(self, name: str, path: str, compute: Callable[[ParsedDocument], T], warn: bool = True) -> T | None:
+    def cached(self, name: str, path: str, compute: Callable[[ParsedDocument], T], warn: bool = True) -> T | None:
         """`compute` of one document, from the cache where that has it."""
 
     def memo(
@@ -69,7 +69,7 @@ class Snapshot(Protocol):
     ) -> T:
         """`compute()`, from the cache while `version` stays the same."""
 
-    def once(self, compute: Callable[["Snapshot"], T]) -> T:
+    def once(self, compute: Callable[["SnapshotView"], T]) -> T:
         """`compute(self)`, worked out once in a run."""
 
     def warn(self, notice: Notice) -> None: ...
@@ -82,22 +82,22 @@ class Subject(Protocol):
     def path(self) -> str: ...
 
     @property
-    def facts(self) -> Facts:
+    def facts(self) -> ExtractedDocument:
         """With only the statements that are under check."""
 
     @property
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> SnapshotView:
         """The one that holds the document."""
 
     @property
-    def before(self) -> Snapshot | None:
+    def before(self) -> SnapshotView | None:
         """The one before the change, if there is a change."""
 
     @property
     def timeline(self) -> str:
         """Differs whenever `follows` could answer differently."""
 
-    def earlier_versions(self) -> list[tuple[Snapshot, str]]:
+    def earlier_versions(self) -> list[tuple[SnapshotView, str]]:
         """The files whose text, where this document holds it, is not new."""
 
     def follows(self, path: str) -> bool:
@@ -110,5 +110,5 @@ class Subject(Protocol):
 class Detector(Protocol):
     name: str
 
-    def find(self, subject: Subject, authority: Snapshot) -> Iterable[Candidate]:
+    def find(self, subject: Subject, authority: SnapshotView) -> Iterable[Candidate]:
         """`authority` holds the principles and records that bind: on a pull request, the base."""

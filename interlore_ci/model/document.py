@@ -112,7 +112,7 @@ class Remark(NamedTuple):
     conflict: bool
 
 
-class Facts(NamedTuple):
+class ExtractedDocument(NamedTuple):
     """What conflict detection needs from one document. It depends on the path and the bytes alone."""
 
     document: Document

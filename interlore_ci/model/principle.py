@@ -154,7 +154,7 @@ class Matcher(NamedTuple):
     patterns: dict[str, dict[Pattern, list[Slot]]]  # by the pattern's rarest stem
 
 
-class Baseline(NamedTuple):
+class CompiledPrinciples(NamedTuple):
     """What decisions are held against."""
 
     principles: tuple[Principle, ...]

@@ -1,8 +1,8 @@
 """Choices that recur across work items. Only `scan` comes here; the hook never does."""
 
 from interlore_ci.patterns.catalogue import Catalogue, load_catalogue
-from interlore_ci.patterns.choices import Choices, Surveyed, read_choices
+from interlore_ci.patterns.choices import Choices, ScannedDocument, read_choices
 from interlore_ci.patterns.findings import pattern_finding
 from interlore_ci.patterns.survey import find_patterns
 
-__all__ = ["Catalogue", "Choices", "Surveyed", "find_patterns", "load_catalogue", "pattern_finding", "read_choices"]
+__all__ = ["Catalogue", "Choices", "ScannedDocument", "find_patterns", "load_catalogue", "pattern_finding", "read_choices"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from interlore_ci.model.finding import Evidence
 from interlore_ci.model.place import Place, shorten
 from interlore_ci.patterns.catalogue import Axis, Catalogue, Pole
-from interlore_ci.patterns.choices import Surveyed
+from interlore_ci.patterns.choices import ScannedDocument
 from interlore_ci.patterns.repeated import alike_groups
 from interlore_ci.patterns.sentences import FIRM
 from interlore_ci.patterns.stated import option_key
@@ -29,7 +29,7 @@ class Cluster(NamedTuple):
     source: str
 
 
-def gather_candidates(documents: Sequence[Surveyed], catalogue: Catalogue) -> list[Cluster]:
+def gather_candidates(documents: Sequence[ScannedDocument], catalogue: Catalogue) -> list[Cluster]:
     """A statement backs one candidate: an axis of the catalogue, else one that it states, else its wording."""
     found: list[Cluster] = []
     for source in (_catalogued(documents, catalogue), _stated(documents), _repeated(documents)):
@@ -46,7 +46,7 @@ def work_items(ballots: Sequence[Ballot]) -> int:
     return len({ballot.evidence.work_item for ballot in ballots})
 
 
-def _catalogued(documents: Sequence[Surveyed], catalogue: Catalogue) -> Iterator[Cluster]:
+def _catalogued(documents: Sequence[ScannedDocument], catalogue: Catalogue) -> Iterator[Cluster]:
     by_axis: dict[str, tuple[list[Ballot], list[Ballot]]] = {}
     for document in documents:
         for vote in document.choices.votes:
@@ -54,7 +54,7 @@ def _catalogued(documents: Sequence[Surveyed], catalogue: Catalogue) -> Iterator
     return (Cluster(catalogue.axes[name], sides, "catalogue") for name, sides in by_axis.items())
 
 
-def _stated(documents: Sequence[Surveyed]) -> Iterator[Cluster]:
+def _stated(documents: Sequence[ScannedDocument]) -> Iterator[Cluster]:
     """The options stand in alphabetical order, so that an axis keeps its name whichever side leads."""
     by_options: dict[tuple[str, ...], Cluster] = {}
     for document in documents:
@@ -73,7 +73,7 @@ def _stated_candidate(a: str, b: str) -> Cluster:
     return Cluster(Axis(f"{a} vs {b}", poles), ([], []), "stated")
 
 
-def _repeated(documents: Sequence[Surveyed]) -> Iterator[Cluster]:
+def _repeated(documents: Sequence[ScannedDocument]) -> Iterator[Cluster]:
     found = [(document, wording) for document in documents for wording in document.choices.wordings]
     for group in alike_groups([wording for _, wording in found]):
         ballots = [_ballot(one, said.weight, said.place, said.sentence) for one, said in map(found.__getitem__, group)]
@@ -84,7 +84,7 @@ def _repeated(documents: Sequence[Surveyed]) -> Iterator[Cluster]:
             yield Cluster(Axis(name, poles), (ballots, []), "repeated")
 
 
-def _ballot(document: Surveyed, weight: float, place: Place, wording: str = "") -> Ballot:
+def _ballot(document: ScannedDocument, weight: float, place: Place, wording: str = "") -> Ballot:
     evidence = Evidence(place, document.work_item, document.facts.document.ticket, document.date)
     sole = weight >= FIRM and len(document.facts.decisions) == 1
     return Ballot(weight, evidence, "" if sole else wording or place.excerpt)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from interlore_ci.model.document import Facts, ParsedDocument
+from interlore_ci.model.document import ExtractedDocument, ParsedDocument
 from interlore_ci.model.place import Place
 from interlore_ci.patterns.catalogue import Catalogue
 from interlore_ci.patterns.forms import forms
@@ -36,8 +36,8 @@ class Choices(NamedTuple):
     wordings: tuple[Wording, ...] = ()
 
 
-class Surveyed(NamedTuple):
-    facts: Facts
+class ScannedDocument(NamedTuple):
+    facts: ExtractedDocument
     choices: Choices
     work_item: str
     date: str | None
@@ -49,7 +49,7 @@ class _Leaning(NamedTuple):
     word: str  # the one that the excerpt must show
 
 
-def read_choices(parsed: ParsedDocument, facts: Facts, catalogue: Catalogue) -> Choices:
+def read_choices(parsed: ParsedDocument, facts: ExtractedDocument, catalogue: Catalogue) -> Choices:
     if parsed.document.status in _WITHDRAWN:
         return Choices()
     path = parsed.document.path

@@ -4,7 +4,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from interlore_ci.documents.edit import NEW_SECTION
-from interlore_ci.model.principle import Baseline
+from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.patterns.catalogue import Axis
 from interlore_ci.patterns.forms import WORDS
 from interlore_ci.text.word_lists import word_lists
@@ -27,7 +27,7 @@ class _Section(NamedTuple):
 class Sections:
     """The headings of the principles file that governs the most."""
 
-    def __init__(self, baseline: Baseline) -> None:
+    def __init__(self, baseline: CompiledPrinciples) -> None:
         depths = {principle.place.path: principle.scope.folder.count("/") for principle in baseline.principles}
         path = min(baseline.sections, key=lambda one: depths.get(one, one.count("/")), default="")
         texts: dict[str, list[str]] = {}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from interlore_ci.documents.decisions.phrases import phrase_list, tokens_of
 from interlore_ci.documents.decisions.sections import DECIDING
 from interlore_ci.documents.decisions.statements import Statement, lines_of, read_passages
-from interlore_ci.model.document import Block, Decision, Facts, Kind, ParsedDocument
+from interlore_ci.model.document import Block, Decision, ExtractedDocument, Kind, ParsedDocument
 from interlore_ci.model.place import Place, shorten
 from interlore_ci.patterns.forms import form
 from interlore_ci.text.words import sentences
@@ -51,7 +51,7 @@ def moods_of(sentence: str) -> list[str]:
     return phrase_list("patterns/moods").names_in(tokens_of(sentence))
 
 
-def read_voters(parsed: ParsedDocument, facts: Facts) -> Iterator[tuple[Statement, float, bool, float]]:
+def read_voters(parsed: ParsedDocument, facts: ExtractedDocument) -> Iterator[tuple[Statement, float, bool, float]]:
     """The decisions, and any other statement that does not weigh, ask or report, as arguments for `split`."""
     decided = {line: one for one in facts.decisions for line in range(one.place.line, one.place.end_line + 1)}
     statements = [one for passage in read_passages(parsed) for one in (passage.heading, *passage.statements) if one]

@@ -5,10 +5,10 @@ from datetime import date
 from math import sqrt
 
 from interlore_ci.model.finding import MODERATE, Evidence, Pattern, classify
-from interlore_ci.model.principle import Baseline
+from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.patterns.candidates import Ballot, Cluster, gather_candidates, work_items
 from interlore_ci.patterns.catalogue import Catalogue
-from interlore_ci.patterns.choices import Surveyed
+from interlore_ci.patterns.choices import ScannedDocument
 from interlore_ci.patterns.confidence import MARGIN, ceiling, confidence, firm_items, support
 from interlore_ci.patterns.sections import Sections
 from interlore_ci.patterns.written import Written
@@ -16,7 +16,9 @@ from interlore_ci.patterns.written import Written
 TENSION = 0.25  # the lesser pole's share of the support, from which a proposal names both
 
 
-def find_patterns(documents: Sequence[Surveyed], baseline: Baseline, catalogue: Catalogue) -> list[Pattern]:
+def find_patterns(
+    documents: Sequence[ScannedDocument], baseline: CompiledPrinciples, catalogue: Catalogue
+) -> list[Pattern]:
     """One for each pole that has votes. Best first; nascent ones last."""
     documents = sorted(documents, key=lambda one: (one.date or "", one.facts.document.path))
     written, sections = Written(baseline, catalogue), Sections(baseline)

@@ -7,7 +7,7 @@ from interlore_ci.detectors.drift import find_drift
 from interlore_ci.model.document import Decision, Document
 from interlore_ci.model.finding import HIGH, MODERATE, Candidate
 from interlore_ci.model.place import Place
-from interlore_ci.model.principle import Baseline, Principle
+from interlore_ci.model.principle import CompiledPrinciples, Principle
 from interlore_ci.patterns.candidates import Cluster
 from interlore_ci.patterns.catalogue import Catalogue
 from interlore_ci.patterns.confidence import firm_items
@@ -36,7 +36,7 @@ class _Stand(NamedTuple):
 
 
 class Written:
-    def __init__(self, baseline: Baseline, catalogue: Catalogue) -> None:
+    def __init__(self, baseline: CompiledPrinciples, catalogue: Catalogue) -> None:
         self._baseline = baseline
         self._sentences = [
             (set(terms(sentence)), sentence, principle)

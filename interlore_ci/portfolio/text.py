@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from interlore_ci.formats.escaping import code_span, inert, log_line
+from interlore_ci.formats.escaping import code_span, escape_markdown, escape_terminal
 from interlore_ci.formats.origin import forge_links
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.place import Place, shorten
@@ -22,11 +22,15 @@ QUOTE_LENGTH = 220
 
 _FILTERS: dict[str, dict[str, Callable[[str], str]]] = {
     "text": {
-        "prose": log_line,
-        "cell": lambda text: log_line(text).replace("|", "\\|"),
-        "quote": lambda text: f'"{log_line(shorten(text, QUOTE_LENGTH))}"',
+        "prose": escape_terminal,
+        "cell": lambda text: escape_terminal(text).replace("|", "\\|"),
+        "quote": lambda text: f'"{escape_terminal(shorten(text, QUOTE_LENGTH))}"',
     },
-    "markdown": {"prose": inert, "cell": inert, "quote": lambda text: code_span(shorten(text, QUOTE_LENGTH))},
+    "markdown": {
+        "prose": escape_markdown,
+        "cell": escape_markdown,
+        "quote": lambda text: code_span(shorten(text, QUOTE_LENGTH)),
+    },
 }
 
 
@@ -40,7 +44,7 @@ def comparison_page(found: Comparison, form: str) -> str:
 
     def cite(project: str, place: Place) -> str:
         if form == "text":
-            return log_line(str(place))
+            return escape_terminal(str(place))
         forge, label = links[project], code_span(str(place))
         return f"[{label}]({forge.to_lines(place.path, place.line, place.end_line)})" if forge else label
 

@@ -26,7 +26,7 @@ _SCHEMA = """CREATE TABLE IF NOT EXISTS entry
 _CACHED_FOLDERS = ("model", "text", "documents", "detectors", "repo", "ladder", "judge", "patterns", "lore", "engine")
 
 
-class Index:
+class Cache:
     """Any failure, from a full disk to a corrupt file, turns into a cache miss. With no file, it lasts one run."""
 
     def __init__(self, folder: str | None) -> None:
@@ -35,18 +35,18 @@ class Index:
         self._pending: Entries = {}
 
     def memo(
-        self, facet: str, path: str, version: str, compute: Callable[[], T], keep: Callable[[T], bool] | None = None
+        self, cached: str, path: str, version: str, compute: Callable[[], T], keep: Callable[[T], bool] | None = None
     ) -> T:
         """`compute()`, from the cache if it is there. A value that `keep` refuses is not stored."""
-        value: T = self.get(facet, path, version, _MISSING)
+        value: T = self.get(cached, path, version, _MISSING)
         if value is _MISSING:
             value = compute()
             if not keep or keep(value):
-                self.put(facet, path, version, value)
+                self.put(cached, path, version, value)
         return value
 
-    def get(self, facet: str, path: str, version: str, default: Any = None) -> Any:
-        key = (facet, os.fsencode(path), version)
+    def get(self, cached: str, path: str, version: str, default: Any = None) -> Any:
+        key = (cached, os.fsencode(path), version)
         data = self._pending.get(key)
         if data is None:
             rows = self._query(f"SELECT checksum, value FROM entry WHERE {_KEY}", key)
@@ -58,11 +58,11 @@ class Index:
         except Exception:  # pickle raises nearly anything on bytes that it did not write
             return default
 
-    def put(self, facet: str, path: str, version: str, value: object) -> None:
-        self.absorb({(facet, os.fsencode(path), version): pickle.dumps(value, protocol=5)})
+    def put(self, cached: str, path: str, version: str, value: object) -> None:
+        self.absorb({(cached, os.fsencode(path), version): pickle.dumps(value, protocol=5)})
 
-    def has(self, facet: str, path: str, version: str) -> bool:
-        key = (facet, os.fsencode(path), version)
+    def has(self, cached: str, path: str, version: str) -> bool:
+        key = (cached, os.fsencode(path), version)
         return key in self._pending or bool(self._query(f"SELECT 1 FROM entry WHERE {_KEY}", key))
 
     def take(self) -> Entries:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from interlore_ci.repo.cache import Index
+from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -53,12 +53,12 @@ def _work(
     for receiver in receivers:
         receiver.close()  # so that a send fails once the parent is gone
     gc.freeze()  # collecting the parent's objects would copy their pages
-    workspace.index = Index(None)
+    workspace.cache = Cache(None)
     with suppress(Exception, KeyboardInterrupt):  # the parent meets the same fault, and reports it
         for start in range(0, len(paths), BATCH):
             batch = paths[start : start + BATCH]
             read(batch)
-            sender.send((workspace.index.take(), workspace.parsed.intersection(batch), len(batch)))
+            sender.send((workspace.cache.take(), workspace.parsed.intersection(batch), len(batch)))
     workspace.close()
 
 
@@ -73,6 +73,6 @@ def _collect(workspace: Workspace, receivers: list["Connection"]) -> Iterator[in
             except (EOFError, OSError):
                 receivers.remove(receiver)
                 continue
-            workspace.index.absorb(entries)
+            workspace.cache.absorb(entries)
             workspace.parsed |= parsed
             yield from range(count)

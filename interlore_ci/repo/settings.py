@@ -97,7 +97,7 @@ class Settings:
             data = read()
             if data is None:
                 return default
-            return self._workspace.index.memo(f"settings {path}", "", blob_id(data), lambda: parse(data))
+            return self._workspace.cache.memo(f"settings {path}", "", blob_id(data), lambda: parse(data))
         except BadFileError as error:
             if not self._lenient:
                 raise

@@ -9,7 +9,7 @@ from interlore_ci.documents.discovery import is_document, source_kind
 from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import document_text, read_document
 from interlore_ci.model.config import CONFIG_PATH, Config
-from interlore_ci.model.document import Block, Facts, ParsedDocument
+from interlore_ci.model.document import Block, ExtractedDocument, ParsedDocument
 from interlore_ci.model.errors import UnreadableDocumentError
 from interlore_ci.model.place import Notice
 from interlore_ci.model.principle import RulesFile, Scope
@@ -22,14 +22,14 @@ T = TypeVar("T")
 _MAY_BE_RECORDS = (None, "design", "adr")  # with other path kinds, a document's content cannot make it a record
 
 
-class Library:
+class Snapshot:
     """`settings` may come from another tree: on a pull request, the base's govern the head's documents."""
 
     def __init__(self, workspace: Workspace, tree: Tree, settings: Settings | None = None) -> None:
         self.workspace, self.tree = workspace, tree
         self.settings = settings or Settings(workspace, tree)
         self._last_parsed: ParsedDocument | None = None
-        self._last_facts: Facts | None = None
+        self._last_facts: ExtractedDocument | None = None
         self._computed: dict[object, Any] = {}
 
     @property
@@ -82,29 +82,29 @@ class Library:
         self._last_parsed = parsed
         return parsed
 
-    def facet(self, name: str, path: str, compute: Callable[[ParsedDocument], T], warn: bool = True) -> T | None:
+    def cached(self, name: str, path: str, compute: Callable[[ParsedDocument], T], warn: bool = True) -> T | None:
         """`compute` of the document, which is parsed only if the index lacks the value.
 
         The value must depend on the document alone; anything else that it depends on belongs in `name`.
         """
-        index, blob = self.workspace.index, self.tree.blob(path)
+        cache, blob = self.workspace.cache, self.tree.blob(path)
         if blob is None:
             return None
         if self._is_in_record_folder(path) and source_kind(path) != "adr":
             name += " of a record"
-        cached: tuple[T] | None = index.get(name, path, blob) if blob else None
+        cached: tuple[T] | None = cache.get(name, path, blob) if blob else None
         if cached is None and (parsed := self.parse(path, warn)):
             cached = (compute(parsed),)
-            index.put(name, path, blob, cached)
+            cache.put(name, path, blob, cached)
         return cached[0] if cached else None
 
-    def facts(self, path: str, warn: bool = True) -> Facts | None:
-        facts = self.facet("facts", path, self.facts_of, warn)
+    def facts(self, path: str, warn: bool = True) -> ExtractedDocument | None:
+        facts = self.cached("facts", path, self.facts_of, warn)
         if facts and warn:
             self.workspace.warn(*facts.warnings)
         return facts
 
-    def facts_of(self, parsed: ParsedDocument) -> Facts:
+    def facts_of(self, parsed: ParsedDocument) -> ExtractedDocument:
         """For a facet that builds on the facts."""
         if not self._last_facts or self._last_facts.document.path != parsed.document.path:
             self._last_facts = extract_facts(parsed)
@@ -119,7 +119,7 @@ class Library:
     def memo(
         self, name: str, path: str, version: str, compute: Callable[[], T], keep: Callable[[T], bool] | None = None
     ) -> T:
-        return self.workspace.index.memo(name, path, version, compute, keep)
+        return self.workspace.cache.memo(name, path, version, compute, keep)
 
     def once(self, compute: Callable[[Self], T]) -> T:
         if compute not in self._computed:
@@ -156,7 +156,7 @@ class Library:
         """The blocks of a binding file that may bind, chores included."""
         file = self.binding_files[path]
         name = f"blocks {file.role} {file.sections}"
-        return self.facet(name, path, lambda parsed: binding_part(parsed, file).blocks) or ()
+        return self.cached(name, path, lambda parsed: binding_part(parsed, file).blocks) or ()
 
     def binding_documents(self) -> list[ParsedDocument]:
         """The binding files that can be read, each with only the blocks that may bind."""

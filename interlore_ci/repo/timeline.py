@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.repo.trees import blob_id
 
 if TYPE_CHECKING:
@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 
 class Timeline:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._library = snapshot
 
     @cached_property
     def dating(self) -> "Dating":

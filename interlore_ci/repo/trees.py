@@ -9,7 +9,7 @@ from functools import cached_property
 from interlore_ci.documents.discovery import is_document
 from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES
 from interlore_ci.model.errors import UnreadableDocumentError
-from interlore_ci.repo.cache import Index
+from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.git import Git, GitError
 
 Wanted = Callable[[str], bool]
@@ -96,10 +96,10 @@ class _GitTree(Tree):
 class CommitTree(_GitTree):
     """With no commit (an unborn HEAD) it is empty."""
 
-    def __init__(self, git: Git, commit: str | None, index: Index | None = None) -> None:
+    def __init__(self, git: Git, commit: str | None, cache: Cache | None = None) -> None:
         super().__init__(git)
         self.id = commit or hashlib.new(git.object_format, b"tree 0\0", usedforsecurity=False).hexdigest()
-        self._index = index
+        self._index = cache
         self.known: dict[str, str] = {}  # entries that a diff or a listing has shown, to save a process for each
         self._changes_since: dict[str, dict[str, str]] = {}
 

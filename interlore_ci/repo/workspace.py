@@ -9,7 +9,7 @@ from typing import Self
 
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.place import Notice
-from interlore_ci.repo.cache import Index
+from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.files import locked
 from interlore_ci.repo.git import Git
 from interlore_ci.repo.trees import CommitTree, Tree
@@ -23,7 +23,7 @@ class Workspace:
     def __init__(self, root: str, git: Git | None, cache_dir: str | None, config_path: str | None) -> None:
         self.root, self.git = root, git
         self.cache_dir = os.path.abspath(cache_dir) if cache_dir else None
-        self.index = Index(self.cache_dir or (self.state_dir if git else None))
+        self.cache = Cache(self.cache_dir or (self.state_dir if git else None))
         self.config_path = config_path  # None: the usual place
         self.progress: Progress = iter  # wraps the paths of a long loop
         self.parsed: set[str] = set()
@@ -51,7 +51,7 @@ class Workspace:
 
     def close(self) -> None:
         """Save the index and end git's process. Both start again on need."""
-        self.index.close()
+        self.cache.close()
         if self.git:
             self.git.close()
 
@@ -83,7 +83,7 @@ class Workspace:
         commit = git.commit(revision)
         if not commit and revision != "HEAD":
             raise UsageError(f"{revision} is not a commit in this clone; check the name, or fetch it")
-        return CommitTree(git, commit, self.index)
+        return CommitTree(git, commit, self.cache)
 
     @cached_property
     def work_tree(self) -> Tree:

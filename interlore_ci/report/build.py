@@ -12,7 +12,7 @@ from interlore_ci.engine.session import Session
 from interlore_ci.engine.status import status
 from interlore_ci.formats.origin import FileLinks, forge_links
 from interlore_ci.ladder.local import events_of
-from interlore_ci.ladder.state import fold
+from interlore_ci.ladder.state import ledger_state
 from interlore_ci.model.finding import MODERATE, Cause, Pattern
 from interlore_ci.model.place import Notice
 from interlore_ci.model.result import Listed
@@ -34,7 +34,7 @@ def build_report(session: Session, output_folder: str) -> Report:
     found = without_weaknesses(result.survey)
     patterns = _recurring(pattern for pattern in found.patterns if pattern.tradeoff_axis not in rejected)
     raised = [f for f in found.findings if f.against and f.rung != "silent" and not f.candidate.security]
-    lore = lore_freshness(found.library)
+    lore = lore_freshness(found.snapshot)
     return Report(
         name=repository["name"],
         today=session.now()[:10],
@@ -60,9 +60,9 @@ def _log(found: Survey) -> list[Listed]:
         Listed(one.facts.document._replace(date=one.date), one.work_item, one.facts.decisions)
         for one in found.documents
     ]
-    records = by_record(with_current_statuses(documents, found.library))
+    records = by_record(with_current_statuses(documents, found.snapshot))
     newest_first = sorted(records, key=lambda listed: listed.document.date or "", reverse=True)
-    return below_successors(newest_first, (), found.library)
+    return below_successors(newest_first, (), found.snapshot)
 
 
 def _recurring(patterns: Iterable[Pattern]) -> list[Pattern]:
@@ -90,7 +90,7 @@ def _standings(found: Survey, patterns: Sequence[Pattern]) -> list[Standing]:
 
 def _ladder(session: Session, found: Survey) -> Ladder:
     silent = Counter(finding.cause.label for finding in found.findings if finding.rung == "silent")
-    outcomes = fold(events_of(found.library)).outcomes.values()
+    outcomes = ledger_state(events_of(found.snapshot)).outcomes.values()
     return Ladder(status(session).ladder, dict(silent.most_common()), list(outcomes)[::-1])
 
 

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from interlore_ci import __version__
-from interlore_ci.formats.escaping import log_line
+from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.markdown import plural
 from interlore_ci.model.finding import Pattern
 from interlore_ci.model.place import Place, shorten
@@ -51,7 +51,12 @@ def _log(report: Report) -> list[dict[str, Any]]:
     for listed in report.log:
         document, links = listed.document, report.links.of(listed.document.path)
         decisions = [
-            (place.line, place.end_line, log_line(shorten(text, DECISION_LENGTH)), report.flags.get(str(place), ""))
+            (
+                place.line,
+                place.end_line,
+                escape_terminal(shorten(text, DECISION_LENGTH)),
+                report.flags.get(str(place), ""),
+            )
             for place, text, *_ in listed.decisions
         ]
         about = {"path": document.path, "kind": document.kind, "status": document.status, "date": document.date}
@@ -66,7 +71,7 @@ def _other_pole(pattern: Pattern) -> str:
 
 def _spans(text: str) -> Markup:
     """Code spans become <code>. Everything else in a document is escaped."""
-    parts = _CODE_SPAN.split(log_line(text))
+    parts = _CODE_SPAN.split(escape_terminal(text))
     return Markup().join(Markup("<code>%s</code>") % part if odd % 2 else part for odd, part in enumerate(parts))
 
 

@@ -8,16 +8,16 @@ from interlore_ci.lore.values import STATES
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.model.place import Notice
 from interlore_ci.model.privacy import WITHHELD
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.report.values import AgedLesson, Freshness
 
 
-def lore_freshness(library: Library) -> Freshness | None:
+def lore_freshness(snapshot: Snapshot) -> Freshness | None:
     """None without lessons. A damaged catalogue is a warning, so that the rest is still reported."""
     try:
-        lore = Lore(library)
+        lore = Lore(snapshot)
     except BadFileError as error:
-        library.workspace.warn(Notice("", f"{error}; lore is left out of the report"))
+        snapshot.workspace.warn(Notice("", f"{error}; lore is left out of the report"))
         return None
     lessons = lore.audited.active if lore.data is not None else []
     if not lessons:

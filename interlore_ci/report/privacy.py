@@ -6,7 +6,7 @@ from interlore_ci.engine.survey import Survey
 from interlore_ci.model.finding import MODERATE, Evidence, Finding
 from interlore_ci.model.place import Place
 from interlore_ci.model.privacy import WITHHELD, for_public
-from interlore_ci.patterns import Surveyed
+from interlore_ci.patterns import ScannedDocument
 
 
 def without_weaknesses(found: Survey) -> Survey:
@@ -21,7 +21,7 @@ def without_weaknesses(found: Survey) -> Survey:
     def kept(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:
         return tuple(one for one in evidence if not is_secret(one.place))
 
-    def blanked(one: Surveyed) -> Surveyed:
+    def blanked(one: ScannedDocument) -> ScannedDocument:
         decisions = tuple(
             d._replace(text=WITHHELD, place=d.place._replace(excerpt="")) if is_secret(d.place) else d
             for d in one.facts.decisions

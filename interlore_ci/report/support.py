@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from interlore_ci.model.finding import Finding, Pattern
 from interlore_ci.model.place import Place
 from interlore_ci.model.principle import Principle
-from interlore_ci.patterns import Surveyed
+from interlore_ci.patterns import ScannedDocument
 from interlore_ci.text.similarity import SimilarityIndex, term_counts
 from interlore_ci.text.words import opening_sentence, terms
 
@@ -45,7 +45,7 @@ class Standing(NamedTuple):
 
 def standings(
     principles: Sequence[Principle],
-    documents: Sequence[Surveyed],
+    documents: Sequence[ScannedDocument],
     patterns: Sequence[Pattern],
     conflicts: Sequence[Finding],
     dismissed: Sequence[Finding] = (),
@@ -99,7 +99,7 @@ def _from_patterns(patterns: Sequence[Pattern]) -> Iterator[tuple[Place, Tie]]:
                     yield pattern.philosophy_match, Tie(ground, one.place, one.date, pattern.tradeoff_axis)
 
 
-def _from_remarks(principles: Sequence[Principle], documents: Sequence[Surveyed]) -> Iterator[tuple[Place, Tie]]:
+def _from_remarks(principles: Sequence[Principle], documents: Sequence[ScannedDocument]) -> Iterator[tuple[Place, Tie]]:
     """A remark is about the principles whose slogans it repeats, else the one that it is worded like."""
     index = SimilarityIndex([term_counts(principle.text) for principle in principles])
     slogans = [_slogan(principle.text) for principle in principles]
@@ -113,7 +113,7 @@ def _from_remarks(principles: Sequence[Principle], documents: Sequence[Surveyed]
                 yield principles[number].place, Tie(ground, remark.place, one.date)
 
 
-def _from_wording(principles: Sequence[Principle], documents: Sequence[Surveyed]) -> Iterator[tuple[Place, Tie]]:
+def _from_wording(principles: Sequence[Principle], documents: Sequence[ScannedDocument]) -> Iterator[tuple[Place, Tie]]:
     """Shared words show a shared subject, but not which side a decision is on."""
     decisions = [(decision, one.date) for one in documents for decision in one.facts.decisions] if principles else []
     index = SimilarityIndex([term_counts(decision.text) for decision, _ in decisions])

@@ -9,7 +9,7 @@ from interlore_ci.documents.work_items import join_work_items
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.place import Place
 from interlore_ci.model.principle import Rule
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.rules.values import RuleReport, RulesReport
 
 # Real drift is rare: about one work item in 70, over all principles together.
@@ -17,13 +17,15 @@ NOISY_ITEMS = 3
 NOISY_SHARE = 0.01
 
 
-def check_rules(library: Library) -> RulesReport:
-    baseline = baseline_of(library)
-    files = library.binding_documents()
-    located = [pair for pair in locate(baseline.rules, files, baseline.principles, library.principle_scopes) if pair[1]]
+def check_rules(snapshot: Snapshot) -> RulesReport:
+    baseline = baseline_of(snapshot)
+    files = snapshot.binding_documents()
+    located = [
+        pair for pair in locate(baseline.rules, files, baseline.principles, snapshot.principle_scopes) if pair[1]
+    ]
     matcher = build_matcher(located)
     documents = [
-        in_force(facts) for facts in map(library.facts, library.workspace.progress(list(library.sources))) if facts
+        in_force(facts) for facts in map(snapshot.facts, snapshot.workspace.progress(list(snapshot.sources))) if facts
     ]
     items = join_work_items(facts.document for facts in documents)
     hits: dict[Rule, dict[Place, None]] = {rule: {} for rule, _ in located}
@@ -47,4 +49,4 @@ def check_rules(library: Library) -> RulesReport:
     ]
     stale = [rule.quotes[0] for rule in baseline.stale]
     decisions = sum(len(facts.decisions) for facts in documents)
-    return RulesReport(reports, stale, [principle.place for principle in unruled_principles(library)], decisions)
+    return RulesReport(reports, stale, [principle.place for principle in unruled_principles(snapshot)], decisions)

@@ -17,7 +17,7 @@ from interlore_ci.model.place import shorten
 from interlore_ci.model.principle import RULES_PATH, Principle, Rule
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.rules_file import parse_rules
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.rules.request import RULES_SCHEMA, label, rule_label, rules_prompt
 from interlore_ci.rules.writer import edit_rules
 
@@ -34,13 +34,13 @@ class Imported(NamedTuple):
     remaining: int  # principles that still have no rule
 
 
-def prompt_for(library: Library, asked: Sequence[Principle]) -> str:
-    baseline = baseline_of(library)
+def prompt_for(snapshot: Snapshot, asked: Sequence[Principle]) -> str:
+    baseline = baseline_of(snapshot)
     if not baseline.principles:
         raise UsageError("no principles were found; write a PHILOSOPHY.md, or name your file in the config")
     texts = {principle.text for principle in asked}
     restated = [principle for principle in baseline.principles if principle.restates in texts]
-    excluded = library.config.judge_exclude
+    excluded = snapshot.config.judge_exclude
     return rules_prompt(
         [principle for principle in (*asked, *restated) if not matches(principle.place.path, excluded)],
         [principle for principle in baseline.principles if not matches(principle.place.path, excluded)],
@@ -64,33 +64,33 @@ def read_reply(name: str, text: str) -> dict[str, Any]:
     return reply
 
 
-def compile_rules(library: Library, judge: JudgeSession, prune: bool) -> Imported:
-    asked, replies = unruled_principles(library), []
+def compile_rules(snapshot: Snapshot, judge: JudgeSession, prune: bool) -> Imported:
+    asked, replies = unruled_principles(snapshot), []
     for start in range(0, len(asked), PRINCIPLES_A_CALL)[: judge.limits.calls]:
-        prompt = prompt_for(library, asked[start : start + PRINCIPLES_A_CALL])
+        prompt = prompt_for(snapshot, asked[start : start + PRINCIPLES_A_CALL])
         replies.append(judge.ask(prompt, RULES_SCHEMA, lambda text: find_object(text, "rules")))
-    return import_rules(library, list(filter(None, replies)), prune)
+    return import_rules(snapshot, list(filter(None, replies)), prune)
 
 
-def import_rules(library: Library, replies: Sequence[Mapping[str, Any]], prune: bool) -> Imported:
+def import_rules(snapshot: Snapshot, replies: Sequence[Mapping[str, Any]], prune: bool) -> Imported:
     """Add the sound rules for principles that have none. Only the reply to `--mend` replaces a rule."""
-    workspace = library.workspace
-    by_label = {label(principle): principle for principle in baseline_of(library).principles}
-    replaceable = {rule_label(rule): rule for rule in baseline_of(library).rules}
-    outgoing = list(baseline_of(library).stale) if prune else []
+    workspace = snapshot.workspace
+    by_label = {label(principle): principle for principle in baseline_of(snapshot).principles}
+    replaceable = {rule_label(rule): rule for rule in baseline_of(snapshot).rules}
+    outgoing = list(baseline_of(snapshot).stale) if prune else []
     added: list[Rule] = []
     refused = []
     for number, entry in enumerate((entry for reply in replies for entry in _listed(reply["rules"])), 1):
         try:
             old = replaceable.get(str(entry.get("replaces"))) if isinstance(entry, dict) else None
             source = {"path": old.path, "quotes": old.quotes, "paths": old.paths} if old else {}
-            added.append(_checked(_rule(entry | source if old else entry, by_label), library, is_new=not old))
+            added.append(_checked(_rule(entry | source if old else entry, by_label), snapshot, is_new=not old))
             outgoing += [old] if old else []
         except ValueError as error:
             refused.append(f"rule {number}: {error}")
     named = (by_label.get(str(name)) for reply in replies for name in _listed(reply.get("skipped")))
     skipped = [
-        principle.text for principle in dict.fromkeys(named) if principle and principle in unruled_principles(library)
+        principle.text for principle in dict.fromkeys(named) if principle and principle in unruled_principles(snapshot)
     ]
     with workspace.lock():
         data = read_file(workspace.root, RULES_PATH)
@@ -100,7 +100,7 @@ def import_rules(library: Library, replies: Sequence[Mapping[str, Any]], prune: 
         if added or skipped or dropped:
             write_atomic(workspace.root, RULES_PATH, edit_rules(data, added, skipped, dropped))
     return Imported(
-        len(added), len(skipped), len(dropped), refused, len(unruled_principles(Library(workspace, library.tree)))
+        len(added), len(skipped), len(dropped), refused, len(unruled_principles(Snapshot(workspace, snapshot.tree)))
     )
 
 
@@ -125,15 +125,15 @@ def _rule(entry: object, by_label: Mapping[str, Principle]) -> Rule:
         raise ValueError(error.cause) from None
 
 
-def _checked(rule: Rule, library: Library, is_new: bool) -> Rule:
+def _checked(rule: Rule, snapshot: Snapshot, is_new: bool) -> Rule:
     about = f'("{shorten(rule.quotes[0], 60)}")'
-    files = library.binding_documents()
+    files = snapshot.binding_documents()
     quoted = {
-        principle for _, found in locate([rule], files, baseline_of(library).principles, {}) for principle in found
+        principle for _, found in locate([rule], files, baseline_of(snapshot).principles, {}) for principle in found
     }
     if not quoted:
         raise ValueError(f"its quotes are not in the principles files {about}")
-    ruled = set(baseline_of(library).principles) - set(principles_without_rule(baseline_of(library)))
+    ruled = set(baseline_of(snapshot).principles) - set(principles_without_rule(baseline_of(snapshot)))
     if is_new and quoted <= ruled:
         raise ValueError(f"its principle has a rule already, which is kept {about}")
     if rule.violations and not any(fires(rule, text) for text in rule.violations):

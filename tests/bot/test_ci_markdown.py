@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from interlore_ci.bot.markers import Marker, compose, read_marker
 from interlore_ci.bot.texts import Digest, digest_text, finding_text, title
-from interlore_ci.formats.escaping import BREAK, code_span, inert, log_line
+from interlore_ci.formats.escaping import BREAK, code_span, escape_markdown, escape_terminal
 from interlore_ci.formats.markdown import Links, findings_markdown
 from interlore_ci.model.finding import Addition, Candidate, Cause, Finding, Signature
 from interlore_ci.model.place import Notice, Place
@@ -21,7 +21,7 @@ from tests.support.fake_github_project import PHILOSOPHY, drifting
 LINKS = Links("https://git.example.com/o/r", "a" * 40, "b" * 40)
 PIECES = [*"`\\|*_[]()<>!#@&~$:-=+/. \n\r1x", "``", "@name", "#12", "GH-3", "<b>", "![i](u)", "https://a.example"]
 PIECES += ["www.a.example", "<!--", "-->", "##[", "::", "&#64;", "\x1b[2J", "\u202e", "1. ", "\u2028"]
-TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join).filter(log_line)
+TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join).filter(escape_terminal)
 ACTIVE = re.compile(r"@\w|##\[|<!--|^\s*::|[\x1b\u202e]", re.MULTILINE)
 
 
@@ -39,11 +39,11 @@ def tokens(markdown):
 @given(TEXTS)
 @settings(derandomize=True, deadline=None, database=None, max_examples=300)
 def test_text_and_quotes_show_what_they_say_and_do_nothing(text):
-    for render, kind in ((inert, "text"), (code_span, "code_inline")):
+    for render, kind in ((escape_markdown, "text"), (code_span, "code_inline")):
         _, token, _ = tokens(render(text))
-        assert (token.type, token.content.replace(BREAK, "")) == (kind, log_line(text).replace(BREAK, ""))
+        assert (token.type, token.content.replace(BREAK, "")) == (kind, escape_terminal(text).replace(BREAK, ""))
         assert not ACTIVE.search(token.content)
-    assert not re.search(r"#\d|GH-\d|://|www\.", inert(text))
+    assert not re.search(r"#\d|GH-\d|://|www\.", escape_markdown(text))
     cells = tokens(f"| a | b |\n| - | - |\n| {code_span(text, in_table=True)} | end |")
     assert [token.type for token in cells if token.content][-2:] == ["code_inline", "text"]
 

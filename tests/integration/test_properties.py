@@ -12,7 +12,7 @@ import pytest
 from interlore_ci.engine.check import check_paths, check_staged
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import survey
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.repo.work_tree import WorkTree
 from tests.support.repo import INTERLORE
 from tests.support.texts import FAIL_OPEN, HARMLESS, MONGO, PHILOSOPHY, POSTGRES, TELEMETRY, plan
@@ -69,7 +69,7 @@ def test_file_order_does_not_matter(repo, seed):
 
     with Session.open(str(repo.root)) as workspace:
         ordered = survey(workspace)
-        shuffled = survey(workspace, Library(workspace, Shuffled(workspace.root, workspace.git)))
+        shuffled = survey(workspace, Snapshot(workspace, Shuffled(workspace.root, workspace.git)))
     assert ordered.findings and (shuffled.findings, shuffled.patterns) == (ordered.findings, ordered.patterns)
 
 

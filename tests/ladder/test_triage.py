@@ -3,14 +3,14 @@ import random
 import pytest
 
 from interlore_ci.ladder.identity import fresh_id, same_axis, same_finding
-from interlore_ci.ladder.state import fold
-from interlore_ci.ladder.triage import Situation, climb, fails
+from interlore_ci.ladder.state import ledger_state
+from interlore_ci.ladder.triage import RunLimits, fails, triage
 from interlore_ci.model.event import Event
 from interlore_ci.model.finding import HIGH, MODERATE, Addition, Candidate, Signature, classify
 from interlore_ci.model.place import Place
 
 NOW = "2026-03-10T12:00:00Z"
-AUTHORISED = Situation(max_rung="draft", merged=True, now=NOW)
+AUTHORISED = RunLimits(max_rung="draft", merged=True, now=NOW)
 ADDITION = Addition("PHILOSOPHY.md", "Failure", "Fail open.")
 
 
@@ -27,8 +27,8 @@ def event(action, name="a", kind="outcome", time="2026-03-09T00:00:00Z", **field
     return Event(kind, time, fresh_id(signature(name)), action, signature(name), "stance", **fields)
 
 
-def steps(findings, events=(), situation=AUTHORISED):
-    return [(f.level, f.rung) for f in climb(findings, fold(events), situation)]
+def steps(findings, events=(), limits=AUTHORISED):
+    return [(f.level, f.rung) for f in triage(findings, ledger_state(events), limits)]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def steps(findings, events=(), situation=AUTHORISED):
     ],
 )
 def test_the_level_follows_the_evidence(fields, level):
-    (placed,) = climb([finding(**fields)], fold([]), AUTHORISED)
+    (placed,) = triage([finding(**fields)], ledger_state([]), AUTHORISED)
     assert (placed.level, placed.rung) == (level, level) and placed.id and placed.reason
 
 
@@ -63,7 +63,7 @@ def test_the_level_follows_the_evidence(fields, level):
     ],
 )
 def test_the_situation_lowers_the_rung_but_not_the_level(limit, rung):
-    assert steps([finding(addition=ADDITION)], situation=AUTHORISED._replace(**limit)) == [("draft", rung)]
+    assert steps([finding(addition=ADDITION)], limits=AUTHORISED._replace(**limit)) == [("draft", rung)]
 
 
 def test_a_security_weakness_goes_to_a_person():
@@ -101,7 +101,7 @@ def test_a_waiver_follows_a_renamed_document():
 
 def test_fail_on():
     high, moderate, waived = (
-        climb([finding(**fields)], fold([]), Situation())[0]
+        triage([finding(**fields)], ledger_state([]), RunLimits())[0]
         for fields in ({}, {"confidence": MODERATE}, {"waived_by_change": "edited"})
     )
     assert [fails(f, "issue") for f in (high, moderate, waived)] == [True, False, False]
@@ -126,7 +126,7 @@ def test_look_alikes_keep_their_ids_once_both_are_stored():
     names = ["add telemetri instal", "add telemetri instal soon"]
     findings = [finding(name) for name in names]
     stored = [event("", name, "proposal") for name in names]
-    first, second = ([f.id for f in climb(findings, fold(events), Situation())] for events in ([], stored))
+    first, second = ([f.id for f in triage(findings, ledger_state(events), RunLimits())] for events in ([], stored))
     assert first == second and len(set(first)) == 2
 
 

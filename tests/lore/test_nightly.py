@@ -4,10 +4,10 @@ from interlore_ci.engine.session import Session
 from interlore_ci.ladder.ledger import append_events
 from interlore_ci.ladder.local import events_of
 from interlore_ci.ladder.state import fold
-from interlore_ci.ladder.triage import Situation, climb
+from interlore_ci.ladder.triage import RunLimits, triage
 from interlore_ci.lore.nightly import catalogue_findings
 from interlore_ci.model.event import Event
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from tests.support.lore import (
     CACHE_NO,
     CACHE_YES,
@@ -32,8 +32,8 @@ def night(repo, monkeypatch):
         now = f"{day}T23:00:00Z"
         monkeypatch.setattr(Session, "now", staticmethod(lambda: now))
         with Session.open(str(root)) as workspace:
-            library = Library(workspace, workspace.work_tree)
-            findings = climb(catalogue_findings(library), fold(events_of(library)), Situation("draft", True, now))
+            snapshot = Snapshot(workspace, workspace.work_tree)
+            findings = triage(catalogue_findings(snapshot), fold(events_of(snapshot)), RunLimits("draft", True, now))
             run.warnings = workspace.warnings
         return {finding.candidate.detector.removeprefix("lore-"): finding for finding in findings}
 

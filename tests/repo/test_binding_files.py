@@ -4,7 +4,7 @@ import pytest
 
 from interlore_ci.engine.principles import home_of_principles
 from interlore_ci.engine.session import Session
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 from tests.support.texts import TELEMETRY, plan
 
 PLAN = "docs/plans/usage.md"
@@ -208,4 +208,4 @@ def test_a_draft_is_checked_when_it_moves_into_a_folder_that_is_read(repo):
 def test_an_accepted_principle_goes_where_it_will_bind(repo, files, home):
     repo.commit(files)
     with Session.open(str(repo.root)) as workspace:
-        assert home_of_principles(Library(workspace, workspace.work_tree)) == home
+        assert home_of_principles(Snapshot(workspace, workspace.work_tree)) == home

@@ -6,25 +6,25 @@ import zlib
 import pytest
 
 from interlore_ci.model.place import Place
-from interlore_ci.repo.cache import VERSIONS_KEPT, Index
+from interlore_ci.repo.cache import VERSIONS_KEPT, Cache
 
 PLACE = Place("a.md", 1, 2, "text")
 
 
 @pytest.fixture
 def folder(tmp_path):
-    index = Index(str(tmp_path))
-    index.put("facts", "a.md", "v1", PLACE)
-    index.close()
+    cache = Cache(str(tmp_path))
+    cache.put("facts", "a.md", "v1", PLACE)
+    cache.close()
     return tmp_path
 
 
 def reopened(folder, version="v1"):
-    index = Index(str(folder))
+    cache = Cache(str(folder))
     try:
-        return index.get("facts", "a.md", version)
+        return cache.get("facts", "a.md", version)
     finally:
-        index.close()
+        cache.close()
 
 
 def replace_value(folder, value, checksum):
@@ -54,25 +54,25 @@ def test_a_corrupt_file_is_replaced(folder):
     (file,) = folder.glob("index-*")
     file.write_bytes(b"garbage" * 1000)
     assert reopened(folder) is None
-    index = Index(str(folder))
-    index.put("facts", "a.md", "v1", PLACE)
-    index.close()
+    cache = Cache(str(folder))
+    cache.put("facts", "a.md", "v1", PLACE)
+    cache.close()
     assert reopened(folder) == PLACE
 
 
 def test_a_folder_that_cannot_be_made_only_costs_time(tmp_path):
     (tmp_path / "file").touch()
-    index = Index(str(tmp_path / "file" / "cache"))
-    assert index.memo("facts", "a.md", "v1", lambda: PLACE) == PLACE
-    index.close()
+    cache = Cache(str(tmp_path / "file" / "cache"))
+    assert cache.memo("facts", "a.md", "v1", lambda: PLACE) == PLACE
+    cache.close()
 
 
 def test_it_stays_bounded(folder):
-    index = Index(str(folder))
+    cache = Cache(str(folder))
     for number in range(VERSIONS_KEPT):
-        index.put("facts", "a.md", f"later {number}", PLACE)
-    index.save()
-    assert (index.get("facts", "a.md", "v1"), index.get("facts", "a.md", "later 0")) == (None, PLACE)
-    index.forget_others(["b.md"])
-    index.close()
+        cache.put("facts", "a.md", f"later {number}", PLACE)
+    cache.save()
+    assert (cache.get("facts", "a.md", "v1"), cache.get("facts", "a.md", "later 0")) == (None, PLACE)
+    cache.forget_others(["b.md"])
+    cache.close()
     assert reopened(folder, "later 0") is None

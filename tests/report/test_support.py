@@ -1,10 +1,10 @@
 import pytest
 
-from interlore_ci.model.document import Decision, Document, Facts, Remark, Stance
+from interlore_ci.model.document import Decision, Document, ExtractedDocument, Remark, Stance
 from interlore_ci.model.finding import Evidence, Pattern
 from interlore_ci.model.place import Place
 from interlore_ci.model.principle import Principle, Scope
-from interlore_ci.patterns import Surveyed
+from interlore_ci.patterns import ScannedDocument
 from interlore_ci.report.support import standings
 
 INK = Principle(Place("PHILOSOPHY.md", 1, 2, ""), "Ink over pencil. Marks must outlast their maker.", "")
@@ -14,7 +14,7 @@ MAPS = Principle(Place("PHILOSOPHY.md", 4, 4, ""), "Every map shows a printed sc
 def document(path="plan.md", decisions=(), remarks=()):
     decided = [Decision(Place(path, n, n, text), text, Stance((text,), ())) for n, text in enumerate(decisions, 1)]
     noted = [Remark(Place(path, n, n, text), text, conflict) for n, (text, conflict) in enumerate(remarks, 10)]
-    return Surveyed(Facts(Document(path, "plan"), tuple(decided), tuple(noted)), None, path, None)
+    return ScannedDocument(ExtractedDocument(Document(path, "plan"), tuple(decided), tuple(noted)), None, path, None)
 
 
 def grounds(found):

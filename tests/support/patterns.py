@@ -7,7 +7,7 @@ from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.principle import Scope
-from interlore_ci.patterns import Surveyed, find_patterns, load_catalogue, read_choices
+from interlore_ci.patterns import ScannedDocument, find_patterns, load_catalogue, read_choices
 
 CATALOGUE = load_catalogue()
 # Long enough that the document is no brief note, all of whose sentences would count as its point.
@@ -23,7 +23,9 @@ def surveyed(body, number=0, days_apart=15, work_item=None, catalogue=CATALOGUE,
     parsed = read_document(path or f"docs/plans/feature-{number}.md", text.encode())
     facts = extract_facts(parsed)
     day = date(2026, 1, 1) + timedelta(days_apart * number)
-    return Surveyed(facts, read_choices(parsed, facts, catalogue), work_item or f"item-{number}", day.isoformat())
+    return ScannedDocument(
+        facts, read_choices(parsed, facts, catalogue), work_item or f"item-{number}", day.isoformat()
+    )
 
 
 def baseline_of(principles, path="PHILOSOPHY.md", scope=""):

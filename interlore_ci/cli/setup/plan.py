@@ -20,7 +20,7 @@ from interlore_ci.model.finding import Pattern
 from interlore_ci.model.result import Counts
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.git import Git
-from interlore_ci.repo.snapshot import Library
+from interlore_ci.repo.snapshot import Snapshot
 
 MOST_STARTERS = 10  # a first principles file should be short enough to read and to mean
 _REVISION = re.compile(r"\w[\w./+-]{0,199}")
@@ -33,9 +33,9 @@ class Found(NamedTuple):
     starters: list[Pattern]  # where there is no principles file, the best established patterns, to start one
 
 
-def look(session: Session, library: Library) -> Found:
-    result = survey(session, library)
-    files = list(library.principle_scopes)
+def look(session: Session, snapshot: Snapshot) -> Found:
+    result = survey(session, snapshot)
+    files = list(snapshot.principle_scopes)
     # A pattern that is doubtful, or that someone rejected, has a silent finding.
     shown = {
         (*f.candidate.signature.against, *f.candidate.signature.chosen) for f in result.findings if f.level != "silent"
@@ -47,12 +47,12 @@ def look(session: Session, library: Library) -> Found:
         and pattern.classification == "established"
         and (pattern.tradeoff_axis, pattern.chosen_pole) in shown
     ]
-    folders = Counter(posixpath.dirname(path) or "." for path in library.sources)
+    folders = Counter(posixpath.dirname(path) or "." for path in snapshot.sources)
     return Found(result.counts, folders.most_common(), files, starters[:MOST_STARTERS])
 
 
-def start_principles(library: Library, patterns: list[Pattern]) -> None:
-    root, path = library.workspace.root, principles_path(library)
+def start_principles(snapshot: Snapshot, patterns: list[Pattern]) -> None:
+    root, path = snapshot.workspace.root, principles_path(snapshot)
     data = read_file(root, path) or b""
     for pattern in patterns:
         data = add_to_section(data, pattern.proposed_section, pattern.proposed_text, path)

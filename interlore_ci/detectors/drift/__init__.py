@@ -10,11 +10,11 @@ from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.signature import conflict_signature
 from interlore_ci.detectors.statement import Statement, is_stack_field
 from interlore_ci.documents.decisions.commitments import CODE, FIELD, ROW
-from interlore_ci.model.detector import Snapshot, Subject
+from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.document import Decision, Document, Stance
 from interlore_ci.model.finding import Candidate
 from interlore_ci.model.place import Place, shorten
-from interlore_ci.model.principle import Baseline
+from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.text.reading import CHOSEN, STATEMENT
 from interlore_ci.text.senses import word_set
 from interlore_ci.text.words import words
@@ -34,7 +34,7 @@ _WORDING = {
 class Drift:
     name = "drift"
 
-    def find(self, subject: Subject, authority: Snapshot) -> list[Candidate]:
+    def find(self, subject: Subject, authority: SnapshotView) -> list[Candidate]:
         facts = subject.facts
         if not facts.decisions and not facts.commitments:
             return []
@@ -46,7 +46,7 @@ class Drift:
 
 
 def find_drift(
-    document: Document, decisions: Sequence[Decision], commitments: Sequence[Decision], baseline: Baseline
+    document: Document, decisions: Sequence[Decision], commitments: Sequence[Decision], baseline: CompiledPrinciples
 ) -> list[Candidate]:
     """Near misses come as findings of low confidence. A conflict that commitments repeat is reported once."""
     if not baseline.principles and not baseline.rules:
@@ -63,7 +63,7 @@ def find_drift(
     return findings
 
 
-def _in_decision(document: Document, decision: Decision, baseline: Baseline) -> Iterator[Candidate]:
+def _in_decision(document: Document, decision: Decision, baseline: CompiledPrinciples) -> Iterator[Candidate]:
     found = opening_hits(opening_of(decision), baseline, document.path)
     for start in committing_starts(decision.text) if decision.stance.chosen else ():
         if start > 0:
@@ -72,7 +72,7 @@ def _in_decision(document: Document, decision: Decision, baseline: Baseline) -> 
         yield _finding(document, decision, decision.place, _point(statement), hit)
 
 
-def _in_commitment(document: Document, commitment: Decision, baseline: Baseline) -> Iterator[Candidate]:
+def _in_commitment(document: Document, commitment: Decision, baseline: CompiledPrinciples) -> Iterator[Candidate]:
     if CODE in commitment.signals:
         for place, code, hit in banned_code_hits(commitment, baseline, document.path):
             yield _finding(document, commitment, place, Stance((code,), ()), hit)

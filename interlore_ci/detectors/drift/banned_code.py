@@ -7,7 +7,7 @@ from functools import cache
 from interlore_ci.detectors.hits import CONCRETE, Hit
 from interlore_ci.model.document import Decision
 from interlore_ci.model.place import Place, shorten
-from interlore_ci.model.principle import Baseline
+from interlore_ci.model.principle import CompiledPrinciples
 
 # Compiled on first use, which most runs of the hook never reach.
 _NOT_PRODUCT_CODE = (
@@ -21,7 +21,7 @@ _METHODS = ("unwrap", "expect")  # principles often write these without their do
 _SEARCHES = ("grep", "rg ")
 
 
-def banned_code_hits(block: Decision, baseline: Baseline, path: str) -> Iterator[tuple[Place, str, Hit]]:
+def banned_code_hits(block: Decision, baseline: CompiledPrinciples, path: str) -> Iterator[tuple[Place, str, Hit]]:
     """The first line that holds each banned piece of code, and that piece. Tests and counter-examples are let be."""
     for ban in baseline.claims.banned_code:
         principle = baseline.principles[ban.principle]

@@ -6,7 +6,7 @@ from interlore_ci.detectors.drift.overlap import Overlap
 from interlore_ci.detectors.hits import PLAINLY, Hit, Signals, weigh
 from interlore_ci.detectors.statement import Statement
 from interlore_ci.model.finding import MODERATE
-from interlore_ci.model.principle import Baseline, Claim
+from interlore_ci.model.principle import Claim, CompiledPrinciples
 from interlore_ci.text.reading import CHOSEN, REJECTED, REMOVED, STATEMENT
 from interlore_ci.text.senses import weight
 
@@ -40,7 +40,7 @@ def forbidden_hits(overlap: Overlap, path: str) -> Iterator[Hit]:
             yield _hit(statement, claim, places, overlap)
 
 
-def _candidates(statement: Statement, baseline: Baseline) -> Iterable[tuple[Claim, float]]:
+def _candidates(statement: Statement, baseline: CompiledPrinciples) -> Iterable[tuple[Claim, float]]:
     """Each claim with the weight of the words of its core that the decision holds, on any side."""
     index, weights = baseline.claims.forbidden, baseline.claims.weights
     found: dict[int, tuple[Claim, float]] = {}

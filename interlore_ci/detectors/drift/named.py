@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from interlore_ci.detectors.hits import CONCRETE, Hit
 from interlore_ci.detectors.statement import Statement
 from interlore_ci.documents.principles.prohibitions import FLAT_BAN
-from interlore_ci.model.principle import Baseline, Claim
+from interlore_ci.model.principle import Claim, CompiledPrinciples
 from interlore_ci.text.reading import CHOSEN
 from interlore_ci.text.senses import weight
 
 _EXCUSES = ("side work", "on request", "hedged", "changes nothing", "watches for it", "leads away", "another thing")
 
 
-def named_hits(statement: Statement, baseline: Baseline, path: str) -> Iterator[Hit]:
+def named_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> Iterator[Hit]:
     for at in statement.objects:
         for claim in baseline.claims.forbidden.get(statement.senses[at], ()):
             principle = baseline.principles[claim.principle]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from interlore_ci.detectors.hits import Signals
 from interlore_ci.detectors.statement import Statement
-from interlore_ci.model.principle import Baseline, Claim
+from interlore_ci.model.principle import Claim, CompiledPrinciples
 from interlore_ci.text.reading import CHOSEN, REJECTED, REMOVED
 
 _TURNED_DOWN = (REJECTED, REMOVED)
@@ -15,7 +15,7 @@ _MUCH = 2.0  # the weight of two rare words
 
 
 class Overlap:
-    def __init__(self, statement: Statement, baseline: Baseline) -> None:
+    def __init__(self, statement: Statement, baseline: CompiledPrinciples) -> None:
         self.statement, self.baseline = statement, baseline
 
     def weight(self, senses: Iterable[str]) -> float:

@@ -7,7 +7,7 @@ from functools import cache
 from interlore_ci.detectors.hits import CONCRETE, Hit
 from interlore_ci.detectors.statement import Statement
 from interlore_ci.documents.principles.stack import NAME
-from interlore_ci.model.principle import Baseline
+from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.text.reading import CHOSEN
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import words
@@ -25,7 +25,7 @@ _REPLACING = frozenset(("replace", "swap", "migrate", "switch", "move", "remove"
 _SAME_START = 5  # letters: "Postgres" is no rival of "PostgreSQL"
 
 
-def stack_hits(statement: Statement, baseline: Baseline, path: str) -> Iterator[Hit]:
+def stack_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> Iterator[Hit]:
     if not baseline.claims.stack:
         return
     replaced, displaced = _replaced(statement), _displaced(statement, baseline)
@@ -51,7 +51,7 @@ def _replaced(statement: Statement) -> list[str]:
     return []
 
 
-def _displaced(statement: Statement, baseline: Baseline) -> set[str]:
+def _displaced(statement: Statement, baseline: CompiledPrinciples) -> set[str]:
     """The rivals of the technologies that it takes up.
 
     A technology displaces nothing if the principles speak of it, or if a rival is chosen beside it.

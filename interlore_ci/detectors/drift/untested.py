@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from interlore_ci.detectors.hits import CONCRETE, Hit
-from interlore_ci.model.principle import Baseline
+from interlore_ci.model.principle import CompiledPrinciples
 
 _REQUIRING = ("changes ship with tests", "tests first")  # built-in rules, which such a principle switches on
 # Compiled on first use, which most runs of the hook never reach.
@@ -21,7 +21,7 @@ _EXCUSE = (
 )
 
 
-def untested_hits(text: str, baseline: Baseline, path: str) -> Iterator[Hit]:
+def untested_hits(text: str, baseline: CompiledPrinciples, path: str) -> Iterator[Hit]:
     if text[:4].lower() != "test" or not re.match(_NO_TESTS, text) or re.search(_EXCUSE, text):
         return
     for ready in baseline.matcher.rules:

@@ -14,7 +14,7 @@ from interlore_ci.detectors.hits import CONCRETE, NEAR_MISS, PLAINLY, Hit, Signa
 from interlore_ci.detectors.rules.scoring import covers, is_excused, rule_hits
 from interlore_ci.detectors.statement import Statement
 from interlore_ci.model.finding import MODERATE
-from interlore_ci.model.principle import Baseline, Principle, ReadyRule
+from interlore_ci.model.principle import CompiledPrinciples, Principle, ReadyRule
 
 # What a weighed hit needs to be shown anywhere but at the opening of a decision. Other detectors need PLAINLY.
 _SURE_ENOUGH = {"limit": CONCRETE, "rule": CONCRETE}
@@ -27,14 +27,14 @@ class Found(NamedTuple):
     hit: Hit
 
 
-def opening_hits(statement: Statement, baseline: Baseline, path: str) -> list[Found]:
+def opening_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> list[Found]:
     """The hits on the opening of a decision, near misses included."""
     hits = [_quieted(hit, statement) for hit in weighed_hits(statement, baseline, path) if hit.confidence >= NEAR_MISS]
     hits += _concrete_hits(statement, baseline, path)
     return [Found(statement, _within_rules(hit, statement, baseline, path)) for hit in hits]
 
 
-def sure_hits(statement: Statement, baseline: Baseline, path: str) -> list[Found]:
+def sure_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> list[Found]:
     """The hits on a task, a requirement, a field or a later sentence. There are many, so only sure hits count."""
     hits = _concrete_hits(statement, baseline, path)
     for hit in weighed_hits(statement, baseline, path):
@@ -43,7 +43,7 @@ def sure_hits(statement: Statement, baseline: Baseline, path: str) -> list[Found
     return [Found(statement, _within_rules(hit, statement, baseline, path)) for hit in hits]
 
 
-def weighed_hits(statement: Statement, baseline: Baseline, path: str) -> list[Hit]:
+def weighed_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> list[Hit]:
     if not statement.words:
         return []
     overlap = Overlap(statement, baseline)
@@ -77,7 +77,7 @@ def _best(found: Sequence[Found]) -> Found | None:
     return min(found, key=lambda one: (-one.hit.confidence, one.hit.principle.place), default=None)
 
 
-def _concrete_hits(statement: Statement, baseline: Baseline, path: str) -> list[Hit]:
+def _concrete_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> list[Hit]:
     if not statement.words or statement.is_non_goal:
         return []
     return [
@@ -111,7 +111,7 @@ def _beside_rule(overlap: Overlap, worded: Sequence[Hit], ready: ReadyRule) -> S
     }
 
 
-def _within_rules(hit: Hit, statement: Statement, baseline: Baseline, path: str) -> Hit:
+def _within_rules(hit: Hit, statement: Statement, baseline: CompiledPrinciples, path: str) -> Hit:
     """The `unless` and `paths` of a team's rule hold for every hit on its principle."""
     if hit.detector == "rule":
         return hit

@@ -4,7 +4,7 @@ import hashlib
 from functools import partial
 from typing import TYPE_CHECKING
 
-from interlore_ci.model.detector import Snapshot, Subject
+from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.finding import Candidate
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Reversals:
     name = "reversals"
 
-    def find(self, subject: Subject, authority: Snapshot) -> list[Candidate]:
+    def find(self, subject: Subject, authority: SnapshotView) -> list[Candidate]:
         has_nothing_new = subject.before and not subject.facts.decisions and not subject.facts.commitments
         if has_nothing_new or not authority.record_files:
             return []
@@ -26,16 +26,16 @@ class Reversals:
         return subject.cached(self.name, version, partial(_find, subject, authority))
 
 
-def record_log(snapshot: Snapshot) -> "RecordLog | None":
+def record_log(snapshot: SnapshotView) -> "RecordLog | None":
     """None where there is no record."""
     return snapshot.once(_read_log)
 
 
-def profiles_of(snapshot: Snapshot, path: str) -> "tuple[Profile, ...]":
+def profiles_of(snapshot: SnapshotView, path: str) -> "tuple[Profile, ...]":
     """The document's, or one for each entry of a one-file log."""
     from interlore_ci.detectors.reversals.profile import record_profiles
 
-    found = snapshot.facet("profiles", path, lambda read: record_profiles(read, snapshot.facts_of(read)), warn=False)
+    found = snapshot.cached("profiles", path, lambda read: record_profiles(read, snapshot.facts_of(read)), warn=False)
     return found or ()
 
 
@@ -51,7 +51,7 @@ def acknowledges(subject: Subject, record: "Profile", line: int) -> str:
     return ""
 
 
-def _find(subject: Subject, authority: Snapshot) -> list[Candidate]:
+def _find(subject: Subject, authority: SnapshotView) -> list[Candidate]:
     log = record_log(authority)
     if not log:
         return []
@@ -61,7 +61,7 @@ def _find(subject: Subject, authority: Snapshot) -> list[Candidate]:
     return [found for own in profiles for found in find_reversals(subject, own, log)]
 
 
-def _read_log(snapshot: Snapshot) -> "RecordLog | None":
+def _read_log(snapshot: SnapshotView) -> "RecordLog | None":
     if not snapshot.record_files:
         return None
     from interlore_ci.detectors.reversals.log import RecordLog
@@ -71,5 +71,5 @@ def _read_log(snapshot: Snapshot) -> "RecordLog | None":
     return RecordLog(records, snapshot.config.standing) if records else None
 
 
-def _log_version(snapshot: Snapshot) -> str:
+def _log_version(snapshot: SnapshotView) -> str:
     return hashlib.sha256(ascii((snapshot.record_files, snapshot.config.standing)).encode()).hexdigest()

@@ -14,7 +14,7 @@ from interlore_ci.detectors.reversals.choices import (
 )
 from interlore_ci.detectors.reversals.references import amended_names, entry_names, record_names
 from interlore_ci.documents.decisions.sections import DECIDING, role_of, section_of, unnumbered
-from interlore_ci.model.document import Decision, Document, Facts, ParsedDocument
+from interlore_ci.model.document import Decision, Document, ExtractedDocument, ParsedDocument
 from interlore_ci.model.place import EXCERPT_LIMIT, Place
 from interlore_ci.text.words import sentences, terms
 
@@ -51,7 +51,7 @@ class Profile(NamedTuple):
         return place.path == self.document.path and self.span[0] <= place.line <= self.span[1]
 
 
-def record_profiles(parsed: ParsedDocument, facts: Facts) -> tuple[Profile, ...]:
+def record_profiles(parsed: ParsedDocument, facts: ExtractedDocument) -> tuple[Profile, ...]:
     """The document's, or one for each entry of a one-file log."""
     document = facts.document
     if not document.entries:

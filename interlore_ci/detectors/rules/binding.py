@@ -11,7 +11,7 @@ from interlore_ci.documents.principles.reader import LONGEST, as_principle
 from interlore_ci.model.document import ParsedDocument
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.place import Place, shorten
-from interlore_ci.model.principle import Baseline, Matcher, Passage, Principle, ReadyRule, Rule, Scope
+from interlore_ci.model.principle import CompiledPrinciples, Matcher, Passage, Principle, ReadyRule, Rule, Scope
 from interlore_ci.text.reading import Reading, share_in
 from interlore_ci.text.senses import pattern_of
 from interlore_ci.text.words import sentences, words
@@ -89,7 +89,7 @@ def fires(rule: Rule, text: str) -> bool:
     return any(hit.confidence >= MODERATE for hit in hits)
 
 
-def principles_without_rule(baseline: Baseline) -> list[Principle]:
+def principles_without_rule(baseline: CompiledPrinciples) -> list[Principle]:
     """Those that no rule of the rules file quotes, in any of their restatements. Each is given once."""
     own = (ready for ready in baseline.matcher.rules if not ready.rule.name)
     ruled = {passage.principle.restates or passage.principle.text for ready in own for passage in ready.passages}

@@ -15,10 +15,12 @@ from interlore_ci.text.words import stems, words
 
 
 def advisory_graph(lore: Lore) -> Graph:
-    library = lore.library
-    described = library.tree.documents(lambda path: _describes_system(path, library.config.exclude))
-    paths = sorted({*library.sources, *described, *(source.path for source in lore.sources)} - {lore.file.path})
-    stated = [found for path in lore.workspace.progress(paths) if (found := library.facet("graph", path, read_stated))]
+    snapshot = lore.snapshot
+    described = snapshot.tree.documents(lambda path: _describes_system(path, snapshot.config.exclude))
+    paths = sorted({*snapshot.sources, *described, *(source.path for source in lore.sources)} - {lore.file.path})
+    stated = [
+        found for path in lore.workspace.progress(paths) if (found := snapshot.cached("graph", path, read_stated))
+    ]
     accepted = _accepted(lore)
     concepts = [concept for each in (accepted, *stated) for concept in each.concepts]
     definitions = {concept.place[:2]: spellings(concept) for concept in concepts}
@@ -29,7 +31,7 @@ def advisory_graph(lore: Lore) -> Graph:
         wanted = {spelling for concept in concepts for spelling in spellings(concept)}
         lengths = {spelling.count(" ") + 1 for spelling in wanted}
         found: set[str] = set()
-        for parsed in filter(None, map(library.parse, paths)):
+        for parsed in filter(None, map(snapshot.parse, paths)):
             for block in parsed.blocks:
                 said = stems(block.text)
                 phrases = {" ".join(said[at : at + length]) for length in lengths for at in range(len(said))}

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from interlore_ci.formats.escaping import code_span, log_line
+from interlore_ci.formats.escaping import code_span, escape_terminal
 from interlore_ci.formats.terminal import plural
 from interlore_ci.lore.graph.values import Edge, Graph
 from interlore_ci.lore.report_text import table
@@ -59,7 +59,9 @@ def graph_mermaid(graph: Graph) -> list[str]:
 
 
 def _label(text: str) -> str:
-    return re.sub(r'["#<>&%;\\]', lambda found: f"#{ord(found[0])};", shorten(log_line(text.replace("`", "")), 80))
+    return re.sub(
+        r'["#<>&%;\\]', lambda found: f"#{ord(found[0])};", shorten(escape_terminal(text.replace("`", "")), 80)
+    )
 
 
 def graph_json(graph: Graph) -> dict[str, Any]:
