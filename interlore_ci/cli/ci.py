@@ -79,7 +79,7 @@ def _json(job: Job, report: Report) -> dict[str, Any]:
 
 
 def _outputs(report: Report, shown: list[Finding], json_path: str | None) -> dict[str, object]:
-    rung = max(("digest" if f.rung == "human" else f.rung for f in shown), key=LADDER.cache, default="silent")
+    rung = max(("digest" if f.rung == "human" else f.rung for f in shown), key=LADDER.index, default="silent")
     counts = dict(zip(("documents", "decisions", "principles", "rules"), report.counts or Counts(), strict=False))
     json_path = os.path.abspath(json_path) if json_path else ""
     return {"findings": len(shown), **counts, "parsed": report.parsed, "rung": rung, "json": json_path}

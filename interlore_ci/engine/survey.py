@@ -51,7 +51,7 @@ class Survey(NamedTuple):
 
 
 def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
-    """Of the work tree, unless a library of another tree is given."""
+    """Of the work tree, unless a snapshot of another tree is given."""
     snapshot = snapshot or Snapshot(session, session.work_tree)
     state, baseline = ledger_state(events_of(snapshot)), baseline_of(snapshot)
     catalogue = load_catalogue(snapshot.config.tradeoffs)
@@ -101,14 +101,12 @@ def _conflicts(
 
 def _read_all(snapshot: Snapshot, catalogue: Catalogue, timeline: Timeline) -> list[tuple[ExtractedDocument, Choices]]:
     session, sources = snapshot.workspace, snapshot.sources
-    cached = f"choices {blob_id(ascii(snapshot.config.tradeoffs).encode())}"
+    name = f"choices {blob_id(ascii(snapshot.config.tradeoffs).encode())}"
     has_records = bool(snapshot.record_files)
 
     def read(path: str) -> tuple[ExtractedDocument, Choices] | None:
         facts = snapshot.facts(path)
-        choices = snapshot.cached(
-            cached, path, lambda parsed: read_choices(parsed, snapshot.facts_of(parsed), catalogue)
-        )
+        choices = snapshot.cached(name, path, lambda parsed: read_choices(parsed, snapshot.facts_of(parsed), catalogue))
         return (facts, choices) if facts and choices is not None else None
 
     def read_new(path: str) -> tuple[ExtractedDocument, Choices] | None:
@@ -123,7 +121,7 @@ def _read_all(snapshot: Snapshot, catalogue: Catalogue, timeline: Timeline) -> l
         for facts, _ in list(filter(None, map(read_new, paths))):
             Drift().find(WholeDocument(facts, snapshot, timeline), snapshot)
 
-    new = {path: None for path, blob in sources.items() if not session.cache.has(cached, path, blob)}
+    new = {path: None for path, blob in sources.items() if not session.cache.has(name, path, blob)}
     read_ahead(session, list(new), read_batch)
     results = [(read_new if path in new else read)(path) for path in session.progress(list(sources))]
     session.cache.forget_others({*sources, *snapshot.principle_scopes})

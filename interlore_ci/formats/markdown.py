@@ -1,4 +1,4 @@
-"""Findings as Markdown. The wording is in `templates/`; every word from a document passes through `escape_markdown.py`."""
+"""Findings as Markdown. The wording is in `templates/`, where every word from a document is escaped."""
 
 from collections.abc import Sequence
 from functools import cache

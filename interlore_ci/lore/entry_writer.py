@@ -180,7 +180,8 @@ def _links(links: tuple[Link, ...]) -> str:
 
 def citation_text(citation: Citation) -> str:
     where = f" ({code_span(citation.path)})" if citation.path else ""
-    return f"{escape_markdown(citation.agent)} ({citation.date}{UNVERIFIED * citation.unverified}): {prose(citation.text)}{where}"
+    date = f"{citation.date}{UNVERIFIED}" if citation.unverified else citation.date
+    return f"{escape_markdown(citation.agent)} ({date}): {prose(citation.text)}{where}"
 
 
 def _citation(number: int, citation: Citation) -> list[str]:

@@ -1,4 +1,4 @@
-"""Lore's settings and sources, as one library has them."""
+"""Lore's settings and sources, as one snapshot has them."""
 
 from interlore_ci.documents.encoding import decode
 from interlore_ci.documents.front_matter import split_front_matter

@@ -5,4 +5,12 @@ from interlore_ci.patterns.choices import Choices, ScannedDocument, read_choices
 from interlore_ci.patterns.findings import pattern_finding
 from interlore_ci.patterns.survey import find_patterns
 
-__all__ = ["Catalogue", "Choices", "ScannedDocument", "find_patterns", "load_catalogue", "pattern_finding", "read_choices"]
+__all__ = [
+    "Catalogue",
+    "Choices",
+    "ScannedDocument",
+    "find_patterns",
+    "load_catalogue",
+    "pattern_finding",
+    "read_choices",
+]

@@ -12,10 +12,10 @@ from interlore_ci.model.document import ParsedDocument
 from interlore_ci.model.globs import matches
 from interlore_ci.model.place import Notice
 from interlore_ci.model.principle import Scope
+from interlore_ci.repo.document_store import DocumentStore
 
 if TYPE_CHECKING:
     from interlore_ci.documents.principles.imports import Import
-    from interlore_ci.repo.snapshot import Snapshot
 
 MOST_HOPS = 4
 MOST_IMPORTED = 100  # by one file, over all hops
@@ -31,17 +31,15 @@ class BindingFile(NamedTuple):
     imported_by: str = ""
 
 
-def find_binding_files(snapshot: "Snapshot") -> dict[str, BindingFile]:
+def find_binding_files(store: DocumentStore) -> dict[str, BindingFile]:
     """Principles files first, then sections, then agents' instructions; in each group, the outermost first."""
-    files = _discovered(snapshot) if snapshot.config.principles is None else _configured(snapshot)
-    files = {
-        path: file for path, file in files.items() if file.role != "sections" or _has_sections(snapshot, path, file)
-    }
+    files = _discovered(store) if store.config.principles is None else _configured(store)
+    files = {path: file for path, file in files.items() if file.role != "sections" or _has_sections(store, path, file)}
     for path, file in list(files.items()):
         if file.role == "instructions":
-            _add_imports(snapshot, files, path, file.scope)
+            _add_imports(store, files, path, file.scope)
     for path, file in files.items():
-        if snapshot.is_source(path):
+        if store.is_source(path):
             files[path] = file._replace(scope=file.scope._replace(spared=path))
     order = sorted(files, key=lambda path: (_ORDER.index(files[path].role), path.count("/"), path))
     return {path: files[path] for path in order}
@@ -55,15 +53,15 @@ def binding_part(parsed: ParsedDocument, file: BindingFile) -> ParsedDocument:
     return parsed._replace(blocks=principle_sections(parsed.blocks, file.sections))
 
 
-def _discovered(snapshot: "Snapshot") -> dict[str, BindingFile]:
-    exclude = snapshot.config.exclude
-    listed = snapshot.listing(f"binding {exclude}", lambda path: _is_found(path) and not matches(path, exclude))
+def _discovered(store: DocumentStore) -> dict[str, BindingFile]:
+    exclude = store.config.exclude
+    listed = store.listing(f"binding {exclude}", lambda path: _is_found(path) and not matches(path, exclude))
     files = {}
     for path in listed:
-        if (role := role_of(path)) and (scope := _own_scope(snapshot, path)):
+        if (role := role_of(path)) and (scope := _own_scope(store, path)):
             files[path] = BindingFile(role, scope)
     for path in [path for path in _OPENCODE if path in listed]:
-        for named in _opencode_instructions(snapshot, path):
+        for named in _opencode_instructions(store, path):
             files.setdefault(named, BindingFile("instructions", Scope(), imported_by=path))
     return files
 
@@ -72,21 +70,21 @@ def _is_found(path: str) -> bool:
     return path in _OPENCODE or role_of(path) is not None
 
 
-def _opencode_instructions(snapshot: "Snapshot", path: str) -> list[str]:
+def _opencode_instructions(store: DocumentStore, path: str) -> list[str]:
     """Only the one list is read, since the file may hold comments."""
-    found = _INSTRUCTIONS.search(snapshot.read(path) or b"")
+    found = _INSTRUCTIONS.search(store.read(path) or b"")
     globs = tuple(re.findall(r'(?m)(?:^|,)\s*"([^"\n]+)"', found[1].decode("utf-8", "replace"))) if found else ()
     if not globs:
         return []
-    listed = snapshot.listing(f"opencode {globs}", lambda path: is_rules_text(path) and matches(path, globs))
-    return [path for path in listed if _may_be_imported(snapshot, path)][:MOST_IMPORTED]
+    listed = store.listing(f"opencode {globs}", lambda path: is_rules_text(path) and matches(path, globs))
+    return [path for path in listed if _may_be_imported(store, path)][:MOST_IMPORTED]
 
 
-def _configured(snapshot: "Snapshot") -> dict[str, BindingFile]:
-    config = snapshot.config
+def _configured(store: DocumentStore) -> dict[str, BindingFile]:
+    config = store.config
     entries = [selection.split_section(entry) for entry in config.principles or ()]
     key = f"binding {config.principles} {config.exclude}"
-    listed = snapshot.listing(key, lambda path: selection.is_named_as_principles(path, config))
+    listed = store.listing(key, lambda path: selection.is_named_as_principles(path, config))
     is_placed = len(listed) > 1 or any("*" in glob for glob, _ in entries)
     files = {}
     for path in listed:
@@ -94,7 +92,7 @@ def _configured(snapshot: "Snapshot") -> dict[str, BindingFile]:
         role = role_of(path)
         scope: Scope | None = Scope()
         if is_in_rules_folder(path) and not any(glob == path for glob, _ in entries):
-            scope = _own_scope(snapshot, path)
+            scope = _own_scope(store, path)
         elif is_placed and role in ("principles", "instructions"):
             scope = Scope(governed_folder(path))
         if scope and titles and all(titles):
@@ -105,13 +103,13 @@ def _configured(snapshot: "Snapshot") -> dict[str, BindingFile]:
         paths = [path for path in listed if matches(path, (glob,))]
         section = BindingFile("sections", Scope(), (title,))
         if not paths:
-            snapshot.warn(Notice(glob, "the config names this under principles, but there is no such file"))
-        elif title and not any(_has_sections(snapshot, path, section) for path in paths):
-            snapshot.warn(Notice(glob, f"the config names its section '{title}', but it has no such heading"))
+            store.warn(Notice(glob, "the config names this under principles, but there is no such file"))
+        elif title and not any(_has_sections(store, path, section) for path in paths):
+            store.warn(Notice(glob, f"the config names its section '{title}', but it has no such heading"))
     return files
 
 
-def _own_scope(snapshot: "Snapshot", path: str) -> Scope | None:
+def _own_scope(store: DocumentStore, path: str) -> Scope | None:
     folder = governed_folder(path)
     if not is_in_rules_folder(path):
         return Scope(folder)
@@ -119,25 +117,23 @@ def _own_scope(snapshot: "Snapshot", path: str) -> Scope | None:
     def read() -> Scope | None:
         from interlore_ci.documents.principles.scopes import stated_scope
 
-        return stated_scope(split_front_matter(snapshot.text(path)).fields, folder)
+        return stated_scope(split_front_matter(store.text(path)).fields, folder)
 
-    return snapshot.memo("scope", path, snapshot.tree.blob(path) or "", read)
+    return store.memo("scope", path, store.tree.blob(path) or "", read)
 
 
-def _has_sections(snapshot: "Snapshot", path: str, file: BindingFile) -> bool:
+def _has_sections(store: DocumentStore, path: str, file: BindingFile) -> bool:
     name = f"has sections {file.sections}"
-    return bool(
-        snapshot.cached(name, path, lambda parsed: bool(binding_part(parsed, file).blocks), bool(file.sections))
-    )
+    return bool(store.cached(name, path, lambda parsed: bool(binding_part(parsed, file).blocks), bool(file.sections)))
 
 
-def _add_imports(snapshot: "Snapshot", files: dict[str, BindingFile], start: str, scope: Scope) -> None:
+def _add_imports(store: DocumentStore, files: dict[str, BindingFile], start: str, scope: Scope) -> None:
     """What `start` brings in binds where `start` does. A file that is only named in a sentence brings in no more."""
     seen = {start}
     importers = [start]
     for _ in range(MOST_HOPS):
         loaded = []
-        for importer, path, is_loaded in _imported(snapshot, importers):
+        for importer, path, is_loaded in _imported(store, importers):
             if path in seen or len(seen) > MOST_IMPORTED:
                 continue
             seen.add(path)
@@ -150,17 +146,17 @@ def _add_imports(snapshot: "Snapshot", files: dict[str, BindingFile], start: str
         importers = loaded
 
 
-def _imported(snapshot: "Snapshot", importers: list[str]) -> Iterator[tuple[str, str, bool]]:
+def _imported(store: DocumentStore, importers: list[str]) -> Iterator[tuple[str, str, bool]]:
     """Each importer with a file that it brings in, and whether the agent loads that by itself."""
     for importer in importers:
-        imports = snapshot.cached("imports", importer, _read_imports, warn=False) or ()
-        followed = [each for each in imports if each.is_loaded or snapshot.config.principles is None]
-        tracked = snapshot.tree.tracked([path for each in followed for path in each.paths])
+        imports = store.cached("imports", importer, _read_imports, warn=False) or ()
+        followed = [each for each in imports if each.is_loaded or store.config.principles is None]
+        tracked = store.tree.tracked([path for each in followed for path in each.paths])
         for each in followed:
             path = next((path for path in each.paths if path in tracked), None)
-            if path and snapshot.tree.blob(path):
-                path = snapshot.tree.links.get(path, path)
-                if _may_be_imported(snapshot, path):
+            if path and store.tree.blob(path):
+                path = store.tree.links.get(path, path)
+                if _may_be_imported(store, path):
                     yield importer, path, each.is_loaded
 
 
@@ -170,13 +166,13 @@ def _read_imports(parsed: ParsedDocument) -> "tuple[Import, ...]":
     return read_imports(parsed)
 
 
-def _may_be_imported(snapshot: "Snapshot", path: str) -> bool:
+def _may_be_imported(store: DocumentStore, path: str) -> bool:
     """An agent is also pointed to the README and to the current plan, which are not rules."""
-    if matches(path, snapshot.config.exclude) or not snapshot.tree.tracked([path]):
+    if matches(path, store.config.exclude) or not store.tree.tracked([path]):
         return False
     if role_of(path) in ("principles", "instructions") or stem(path) == "contributing":
         return True
-    if not snapshot.is_source(path):
+    if not store.is_source(path):
         return not is_template_or_index(path) and (is_rules_text(path) or path.endswith(".txt"))
     from interlore_ci.documents.principles.imports import speaks_of_rules
 

@@ -20,9 +20,9 @@ VERSIONS_KEPT = 3  # of one file: enough for the base, HEAD and the staged text
 FILES_KEPT = 2  # a hook and a command of different releases may share a repository
 _BATCH = 500
 _MISSING = object()
-_KEY = "facet = ? AND path = ? AND version = ?"
+_KEY = "kind = ? AND path = ? AND version = ?"
 _SCHEMA = """CREATE TABLE IF NOT EXISTS entry
-    (facet TEXT, path BLOB, version TEXT, checksum INTEGER, value BLOB, UNIQUE (facet, path, version))"""
+    (kind TEXT, path BLOB, version TEXT, checksum INTEGER, value BLOB, UNIQUE (kind, path, version))"""
 _CACHED_FOLDERS = ("model", "text", "documents", "detectors", "repo", "ladder", "judge", "patterns", "lore", "engine")
 
 
@@ -35,18 +35,18 @@ class Cache:
         self._pending: Entries = {}
 
     def memo(
-        self, cached: str, path: str, version: str, compute: Callable[[], T], keep: Callable[[T], bool] | None = None
+        self, kind: str, path: str, version: str, compute: Callable[[], T], keep: Callable[[T], bool] | None = None
     ) -> T:
         """`compute()`, from the cache if it is there. A value that `keep` refuses is not stored."""
-        value: T = self.get(cached, path, version, _MISSING)
+        value: T = self.get(kind, path, version, _MISSING)
         if value is _MISSING:
             value = compute()
             if not keep or keep(value):
-                self.put(cached, path, version, value)
+                self.put(kind, path, version, value)
         return value
 
-    def get(self, cached: str, path: str, version: str, default: Any = None) -> Any:
-        key = (cached, os.fsencode(path), version)
+    def get(self, kind: str, path: str, version: str, default: Any = None) -> Any:
+        key = (kind, os.fsencode(path), version)
         data = self._pending.get(key)
         if data is None:
             rows = self._query(f"SELECT checksum, value FROM entry WHERE {_KEY}", key)
@@ -58,11 +58,11 @@ class Cache:
         except Exception:  # pickle raises nearly anything on bytes that it did not write
             return default
 
-    def put(self, cached: str, path: str, version: str, value: object) -> None:
-        self.absorb({(cached, os.fsencode(path), version): pickle.dumps(value, protocol=5)})
+    def put(self, kind: str, path: str, version: str, value: object) -> None:
+        self.absorb({(kind, os.fsencode(path), version): pickle.dumps(value, protocol=5)})
 
-    def has(self, cached: str, path: str, version: str) -> bool:
-        key = (cached, os.fsencode(path), version)
+    def has(self, kind: str, path: str, version: str) -> bool:
+        key = (kind, os.fsencode(path), version)
         return key in self._pending or bool(self._query(f"SELECT 1 FROM entry WHERE {_KEY}", key))
 
     def take(self) -> Entries:
@@ -85,7 +85,7 @@ class Cache:
         for key, data in self.take().items() if self._file else ():
             self._query("INSERT OR REPLACE INTO entry VALUES (?, ?, ?, ?, ?)", (*key, zlib.crc32(data), data))
             self._query(
-                "DELETE FROM entry WHERE rowid IN (SELECT rowid FROM entry WHERE facet = ? AND path = ?"
+                "DELETE FROM entry WHERE rowid IN (SELECT rowid FROM entry WHERE kind = ? AND path = ?"
                 " ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
                 (*key[:2], VERSIONS_KEPT),
             )
