@@ -22,10 +22,11 @@ from benchmarks.logistic import fit_logistic
 from interlore_ci.documents.decisions import unmarked
 from interlore_ci.documents.decisions.marked import marked_claims
 from interlore_ci.documents.decisions.prose import is_candidate
-from interlore_ci.documents.decisions.signals import BASE, setting_of, wording_of
+from interlore_ci.documents.decisions.signals import setting_of, wording_of
 from interlore_ci.documents.decisions.statements import Statement, read_passages
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.document import ParsedDocument
+from interlore_ci.text.weights import BASE
 
 # The L2 penalty. Most signals are rare, and this keeps a handful of examples from making one decisive.
 PENALTY = 2.0
@@ -110,7 +111,7 @@ def main() -> None:
     print(HEADER)
     for signal, weight in sorted(weights.items(), key=lambda pair: -pair[1]):
         if abs(weight) >= SMALLEST_WEIGHT:
-            print(f"{weight:.1f} {signal}")
+            print(f"{signal}: {weight:.1f}")
 
 
 if __name__ == "__main__":

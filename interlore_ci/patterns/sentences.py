@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
-from interlore_ci.documents.decisions.phrases import phrase_list, tokens_of
 from interlore_ci.documents.decisions.sections import DECIDING
 from interlore_ci.documents.decisions.statements import Statement, lines_of, read_passages
 from interlore_ci.model.document import Block, Decision, ExtractedDocument, Kind, ParsedDocument
 from interlore_ci.model.place import Place, shorten
 from interlore_ci.patterns.forms import form
-from interlore_ci.text.words import sentences
+from interlore_ci.text.phrases import phrase_list
+from interlore_ci.text.words import sentences, words_and_marks
 
 DECIDED = 1.0  # "**Decision:** Hooks fail open.", or the title of a record
 REASONED = 0.7  # a later sentence of a decision
@@ -48,7 +48,7 @@ class Sentence(NamedTuple):
 
 
 def moods_of(sentence: str) -> list[str]:
-    return phrase_list("patterns/moods").names_in(tokens_of(sentence))
+    return phrase_list("patterns/moods").names_in(words_and_marks(sentence))
 
 
 def read_voters(parsed: ParsedDocument, facts: ExtractedDocument) -> Iterator[tuple[Statement, float, bool, float]]:

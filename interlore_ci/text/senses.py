@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from interlore_ci.model.principle import Pattern
-from interlore_ci.text.word_lists import word_lists
+from interlore_ci.text.word_lists import common_word_weights, word_lists
 from interlore_ci.text.words import stem, words
 
 ARTICLES = frozenset({"a", "an", "the"})
@@ -61,17 +61,9 @@ def sense_of(pattern: Pattern) -> str:
 def weight(sense: str) -> float:
     """From 0.3 for the commonest words to 1. A line of synonyms is as common as its commonest word."""
     if not sense.startswith("~"):
-        return _weights().get(sense, 1.0)
+        return common_word_weights().get(sense, 1.0)
     patterns = map(pattern_of, _synonyms().get(sense, sense[1:]).split(", "))
     return min((weight(p[0]) for p in patterns if len(p) == 1 and sense_of(p) == sense), default=1.0)
-
-
-@cache
-def _weights() -> dict[str, float]:
-    found: dict[str, float] = {}
-    for value, listed in word_lists("text/common_words").items():
-        found |= dict.fromkeys(listed, float(value))
-    return found
 
 
 @cache

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import chain
 from math import hypot, log, sqrt
 
-from interlore_ci.text.word_lists import word_lists
+from interlore_ci.text.word_lists import common_word_weights
 from interlore_ci.text.words import terms
 
 Counts = Mapping[str, float]  # how often a text has each term, 1 or more
@@ -27,11 +27,8 @@ def term_counts(text: str) -> dict[str, int]:
 
 @cache
 def common_discounts() -> Mapping[str, float]:
-    """A small collection cannot show that "service" or "change" is common, so text/common_words.txt says it."""
-    found: dict[str, float] = {}
-    for weight, listed in word_lists("text/common_words").items():
-        found |= dict.fromkeys(listed, sqrt(float(weight)))
-    return found
+    """A factor below 1 for each common stem. A small collection cannot show that "service" is common."""
+    return {term: sqrt(weight) for term, weight in common_word_weights().items()}
 
 
 def cosine(a: Vector, b: Vector) -> float:

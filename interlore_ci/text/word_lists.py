@@ -28,3 +28,18 @@ def word_lists(name: str) -> dict[str, tuple[str, ...]]:
         elif line and not line.startswith("#"):
             entries.extend(line.split() if words else [line])
     return {title: tuple(found) for title, found in sections.items()}
+
+
+@cache
+def word_set(file: str, section: str) -> frozenset[str]:
+    """One section of a word list, as a set."""
+    return frozenset(word_lists(file)[section])
+
+
+@cache
+def common_word_weights() -> dict[str, float]:
+    """The weight, below 1, of each stem that is common in design documents. Any other stem weighs 1."""
+    weights: dict[str, float] = {}
+    for weight, stems in word_lists("text/common_words").items():
+        weights |= dict.fromkeys(stems, float(weight))
+    return weights

@@ -1,4 +1,4 @@
-"""Words, stems and sentences."""
+"""Cuts text into words, stems and sentences."""
 
 import re
 import unicodedata
@@ -7,11 +7,19 @@ from itertools import groupby
 
 import Stemmer
 
-from interlore_ci.text.word_lists import word_lists
+from interlore_ci.text.word_lists import word_lists, word_set
 
 _WORD = re.compile(r"[^\W_]+")
 _ASCII_WORDS = bytes(ord(chr(code).lower() if code < 128 and chr(code).isalnum() else " ") for code in range(256))
 _SENTENCE_END = re.compile(r"[.!?。](?:(?<=。)|[)\"'”’]{0,2} (?=[^a-z]))")  # one opening class scans faster
+_LETTERS = re.compile(r"[^\W\d_]+")
+_SPACED_MARKS = (
+    ("’", "'"),
+    ("–", "—"),
+    (" -- ", "—"),
+    *((mark, f" {mark} ") for mark in "—,;:()?!/&"),
+    *((mark, " ") for mark in '"“”*[]'),
+)
 _STEMMER = Stemmer.Stemmer("english", 0)
 
 
@@ -24,6 +32,28 @@ def words(text: str) -> list[str]:
         return found
     runs = [(unspaced, "".join(run)) for word in found for unspaced, run in groupby(word, _is_unspaced)]
     return [part for unspaced, run in runs for part in (_pairs(run) if unspaced else [run])]
+
+
+def letter_runs(text: str) -> list[str]:
+    """Lower-case runs of letters, without digits. Chinese and Japanese stay whole, as a label needs them."""
+    return _LETTERS.findall(text.lower())
+
+
+def words_and_marks(text: str) -> list[str]:
+    """Lower-case words and punctuation marks.
+
+    A code span is the word `<code>`. `^^` starts the text, `^` starts each sentence, and `$` ends the text.
+    """
+    if "`" in text:
+        text = " <code> ".join(text.split("`")[::2])
+    if ". " in text:
+        text = " . ^ ".join([sentence.rstrip(".") for sentence in sentences(text)])
+    else:
+        text = text.rstrip(".")
+    for mark, spaced in _SPACED_MARKS:
+        if mark in text:
+            text = text.replace(mark, spaced)
+    return f"^^ ^ {text.lower()} $".split()
 
 
 def _is_unspaced(character: str) -> bool:
@@ -46,8 +76,13 @@ def stems(text: str) -> list[str]:
 
 
 @cache
+def stem_set(file: str, section: str) -> frozenset[str]:
+    """The stems of the words in one section of a word list."""
+    return frozenset(map(stem, word_set(file, section)))
+
+
 def stop_words() -> frozenset[str]:
-    return frozenset(word_lists("text/words")["stop"])
+    return word_set("text/words", "stop")
 
 
 def terms(text: str) -> list[str]:

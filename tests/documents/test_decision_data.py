@@ -3,11 +3,11 @@ import json
 import pytest
 
 from benchmarks.fit_decisions import Example, examples_in, families, fit, read_examples
-from interlore_ci.documents.decisions.phrases import tokens_of
 from interlore_ci.documents.decisions.signals import cues_in, signal_weights
 from interlore_ci.documents.decisions.verbs import verb_signals
 from interlore_ci.documents.reader import read_document
 from interlore_ci.text.word_lists import package_text
+from interlore_ci.text.words import words_and_marks
 
 LINES = package_text("documents/decisions/cues.txt").splitlines()
 EXAMPLES = [(line[1:-1], LINES[number - 1][2:]) for number, line in enumerate(LINES) if line.startswith("[")]
@@ -74,4 +74,4 @@ def test_held_out_documents_are_not_fitted(tmp_path):
     ],
 )
 def test_a_verb_counts_by_who_is_said_to_do_it(text, signals):
-    assert verb_signals(tokens_of(text)) == signals
+    assert verb_signals(words_and_marks(text)) == signals

@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from interlore_ci.documents.decisions.phrases import phrase_list, tokens_of
+from interlore_ci.text.phrases import phrase_list
+from interlore_ci.text.words import words_and_marks
 
 DECIDING = ("decision", "decisions")
 TURNED_DOWN = ("rejected", "alternatives")
@@ -41,7 +42,7 @@ def unnumbered(heading: str) -> str:
 def role_of(name: str) -> str:
     if name.startswith(_CASES):
         name = name.partition(" ")[0]  # "Scenario: A late job is rejected" turns nothing down
-    words = tokens_of(unnumbered(name[:_LONGEST_HEADING]).rstrip(":"))[1:]
+    words = words_and_marks(unnumbered(name[:_LONGEST_HEADING]).rstrip(":"))[1:]
     if len(words) == 4 and words[2][:2] == "20" and words[2].count("-") == 2:
         del words[2]  # "Resolved 2026-01-05"
     if len(words) > _NAME_WORDS + 2:
@@ -77,7 +78,7 @@ def defends_a_choice(title: str) -> bool:
 
 def _names_an_option(title: str) -> bool:
     """True of "Option B: one queue", but not of "Benefits"."""
-    return not {"option", "approach", "solution"}.isdisjoint(tokens_of(title))
+    return not {"option", "approach", "solution"}.isdisjoint(words_and_marks(title))
 
 
 def _overrides(role: str, outer: str, is_label: bool) -> bool:

@@ -1,19 +1,18 @@
 """How likely a statement is to be a decision when nothing marks it as one: a weighted sum of named signals."""
 
-import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
-from itertools import repeat
+from functools import lru_cache
 
-from interlore_ci.documents.decisions.phrases import phrase_list, tokens_of
 from interlore_ci.documents.decisions.sections import DECIDING, Section
 from interlore_ci.documents.decisions.statements import Statement
 from interlore_ci.documents.decisions.verbs import VERB_SIGNALS, verb_signals
 from interlore_ci.model.document import Kind, ParsedDocument
-from interlore_ci.text.word_lists import word_lists
+from interlore_ci.text.phrases import phrase_list
+from interlore_ci.text.weights import load_weights, probability
+from interlore_ci.text.words import words_and_marks
 
-BASE = "base"
 _NAME_WORD = re.compile(r"[a-z]+")
 _REPORTS = frozenset(
     ("review", "audit", "report", "results", "findings", "retro", "retrospective", "summary", "status")
@@ -32,7 +31,7 @@ _OPENED_BY_A_DECISION = (*_OPENED_BY_THE_PLAN, "alternatives", "rules")
 
 
 def cues_in(text: str) -> list[str]:
-    return phrase_list("documents/decisions/cues").names_in(tokens_of(text))
+    return phrase_list("documents/decisions/cues").names_in(words_and_marks(text))
 
 
 def takes_a_side(heading: str) -> bool:
@@ -42,7 +41,7 @@ def takes_a_side(heading: str) -> bool:
 def wording_of(statement: Statement) -> list[str]:
     has_tag = statement.label_role or (statement.label and statement.label.count(" ") < 2)
     text = statement.body if has_tag else statement.text
-    tokens = tokens_of(text)
+    tokens = words_and_marks(text)
     cues = [*phrase_list("documents/decisions/cues").names_in(tokens), *sorted(verb_signals(tokens))]
     block = statement.block
     if " NOT " in text or " NEVER " in text or any(block.text.startswith(_STRESSED, at) for at, _ in block.bold):
@@ -68,14 +67,11 @@ def setting_of(statement: Statement, parsed: ParsedDocument) -> list[str]:
 
 
 def likelihood(signals: Iterable[str]) -> float:
-    weights = signal_weights()
-    return 1 / (1 + math.exp(-weights[BASE] - sum(map(weights.get, signals, repeat(0.0)))))
+    return probability(Counter(signals), signal_weights())
 
 
-@cache
 def signal_weights() -> dict[str, float]:
-    entries = (line.partition(" ") for line in word_lists("documents/decisions/weights")["weights"])
-    return {name: float(weight) for weight, _, name in entries}
+    return load_weights("documents/decisions/weights")
 
 
 @lru_cache(maxsize=1)

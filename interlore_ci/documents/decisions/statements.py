@@ -15,11 +15,10 @@ from interlore_ci.documents.decisions.sections import (
     role_of,
     section_of,
 )
+from interlore_ci.documents.labels import LONGEST_LABEL, label_of
 from interlore_ci.model.document import Block, ParsedDocument
 
 _INLINE_LABEL = re.compile(r"(?<=[.?!] )(?:Decision|Recommendation|Resolution|Resolved)(?: [\d-]{10})?:|(?<=[→>?] )A:")
-_LONGEST_LABEL = 60
-_LABEL_WORDS = 6
 _NOTHING = ("none", "n/a", "tbd", "todo", "pending", "open", "to be decided", "not yet", "undecided", "superseded by")
 
 
@@ -148,7 +147,7 @@ def _list_role(statement: Statement) -> str:
 def _parts(block: Block) -> list[tuple[int, str, str]]:
     """Labelled lines with no blank line between them are one paragraph to Markdown, but separate statements."""
     text = block.text
-    first_label = _label(text)
+    first_label = label_of(text)
     if first_label and block.lead and text.count(":") == 1 and ". " not in first_label:
         return [(0, text, first_label)]
     may_hold_label = "ion:" in text or "ed:" in text or "A:" in text or "Resolved " in text
@@ -156,17 +155,10 @@ def _parts(block: Block) -> list[tuple[int, str, str]]:
     is_form = bool(block.lead and first_label)
     for start, end in block.bold:
         if text[start - 1 : start] == " " and ":" in text[start : end + 1]:
-            label = _label(text[start : start + _LONGEST_LABEL])
+            label = label_of(text[start : start + LONGEST_LABEL])
             if label and (is_form or role_of(label) in DECIDING):
                 starts.add(start)
     if not starts:
         return [(0, text, first_label)]
     parts = ((start, text[start:end].rstrip()) for start, end in pairwise(sorted({0, *starts, len(text)})))
-    return [(start, part, _label(part)) for start, part in parts]
-
-
-def _label(text: str) -> str:
-    label, colon, rest = text[:_LONGEST_LABEL].partition(":")
-    name = label.partition(" (")[0] if label.endswith(")") else label
-    is_label = colon and rest[:1] in ("", " ") and name.count(" ") < _LABEL_WORDS
-    return label if is_label and label.count("`") % 2 == 0 and ". " not in label[3:] else ""
+    return [(start, part, label_of(part)) for start, part in parts]
