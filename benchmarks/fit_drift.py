@@ -19,10 +19,8 @@ from typing import Any, NamedTuple
 
 from benchmarks.logistic import fit_logistic
 from interlore_ci.detectors.baseline import build_baseline
-from interlore_ci.detectors.drift.clauses import opening_of
-from interlore_ci.detectors.drift.verdict import weighed_hits
-from interlore_ci.detectors.hits import BASE, Hit, Signals, section_of
-from interlore_ci.detectors.statement import Statement
+from interlore_ci.detectors.drift import weighed_hits
+from interlore_ci.detectors.statement import BASE, Hit, Signals, Statement, opening_of, section_of
 from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.principle import CompiledPrinciples

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from interlore_ci.bot.finding_json import checked, from_records, to_record
-from interlore_ci.detectors.signature import conflict_signature
+from interlore_ci.detectors import conflict_signature
 from interlore_ci.ladder.triage import worth_showing
 from interlore_ci.model.document import Stance
 from interlore_ci.model.errors import InterloreError

@@ -32,8 +32,21 @@ def _load(snapshot: SnapshotView) -> CompiledPrinciples:
 
 
 def _find_unruled(snapshot: SnapshotView) -> list[Principle]:
-    from interlore_ci.detectors.rules.binding import principles_without_rule
-
     skipped = {" ".join(text.split()) for text in snapshot.rules.skipped}
-    unruled = [p for p in principles_without_rule(baseline_of(snapshot)) if " ".join(p.text.split()) not in skipped]
-    return [principle for principle in unruled if not matches(principle.place.path, snapshot.config.judge_exclude)]
+    unruled = []
+    for principle in principles_without_rule(baseline_of(snapshot)):
+        is_skipped = " ".join(principle.text.split()) in skipped
+        if not is_skipped and not matches(principle.place.path, snapshot.config.judge_exclude):
+            unruled.append(principle)
+    return unruled
+
+
+def principles_without_rule(baseline: CompiledPrinciples) -> list[Principle]:
+    """Those that no rule of the rules file quotes, in any of their restatements. Each is given once."""
+    ruled = set()
+    for ready in baseline.matcher.rules:
+        if ready.rule.name:  # a built-in rule
+            continue
+        for passage in ready.passages:
+            ruled.add(passage.principle.restates or passage.principle.text)
+    return [principle for principle in baseline.principles if not principle.restates and principle.text not in ruled]

@@ -1,20 +1,66 @@
-"""The text of a decision or a commitment, with what every detector asks of it."""
+"""What a drift check reads, a `Statement`, and what it gives back, a `Hit`."""
 
-from collections.abc import Collection, Container
-from functools import cached_property
+import math
+import re
+from collections.abc import Collection, Container, Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
 
-from interlore_ci.detectors.hits import Signals
-from interlore_ci.model.principle import Bag, Principle
+from interlore_ci.model.document import Decision
+from interlore_ci.model.finding import HIGH
+from interlore_ci.model.principle import Bag, Principle, ReadyRule
 from interlore_ci.text.reading import BY_PARENT, CHOSEN, REASON, REJECTED, STATEMENT, Reading, share_in
 from interlore_ci.text.senses import word_set
 from interlore_ci.text.word_lists import word_lists
-from interlore_ci.text.words import words
+from interlore_ci.text.words import sentences, words
+
+Signals = dict[str, float]  # each from 0 to 1
+BASE = "base"  # the weight that every hit starts from
+NEAR_MISS = 0.25  # a weaker hit is not worth listing, even as a silent finding
+CONCRETE = 0.75  # a plan takes up the very thing that a principle names
+BELOW_HIGH = HIGH - 0.05  # the most that adding signals up can give
+PLAINLY = 0.9  # a plain commitment to the very thing that is forbidden
 
 _ORDER_REACH, _OPENING, _TITLE_WORDS, _LEAD = 2, 4, 5, 8  # words
 _PLACE_WORDS, _MUCH_CODE = 3, 20  # words
 _LONGEST_LABEL = 40  # characters
 _MODALS = ("must", "shall", "will")
 _DENIALS = ("no", "not", "never", "cannot")
+
+WINDOW = 480  # characters read from each such place; words further apart would only match by accident
+_PLEDGE = re.compile(r"\b(?:[Ww]e|I) (?:will|shall) ")
+_OBLIGATION = re.compile(r"\b(?:SHALL|MUST|shall|must) ")
+_FIRST_WORD = re.compile(r"[A-Za-z]{2,20}(?= )")
+_LABEL = re.compile(r"[^:]{1,40}: (?=[A-Z])")
+_LONGEST_SUBJECT = 60  # characters before "must"
+
+
+class Hit(NamedTuple):
+    detector: str
+    confidence: float
+    principle: Principle
+    sentence: str  # the principle's sentence that it goes against
+    signals: Signals
+    rule: ReadyRule | None = None
+
+
+def section_of(detector: str) -> str:
+    """Where its weights are."""
+    return detector.removeprefix("built-in-")
+
+
+def weigh(section: str, signals: Signals) -> float:
+    """The chance that the hit is right, with the upper half squeezed to end at BELOW_HIGH."""
+    weights = _weights(section)
+    total = weights[BASE] + sum([weights.get(name, 0.0) * value for name, value in signals.items() if value])
+    chance = 1 / (1 + math.exp(-total))
+    return chance if chance <= 0.5 else 0.5 + (chance - 0.5) * 2 * (BELOW_HIGH - 0.5)
+
+
+@cache
+def _weights(section: str) -> dict[str, float]:
+    lines = (line.partition("#")[0].rpartition(":") for line in word_lists("detectors/weights")[section])
+    return {name: float(value) for name, _, value in lines}
 
 
 def is_order(verb: str) -> bool:
@@ -199,3 +245,31 @@ def _holds(found: list[str], section: str) -> bool:
 def _allows_on_request(principle: Principle) -> bool:
     text = f"{principle.section} {principle.text} {' '.join(principle.exceptions)}".lower()
     return any(word in text for word in word_lists("documents/principles/cues")["allows on request"])
+
+
+def opening_of(decision: Decision) -> Statement:
+    """A decision's point, which comes early."""
+    return Statement(decision.text[:WINDOW], not decision.stance.chosen, decision.strength)
+
+
+def committing_starts(text: str) -> Iterator[int]:
+    """Where each order, requirement and "we will" starts, however long the text is."""
+    start = 0
+    for sentence in sentences(text):
+        start = text.index(sentence, start)
+        label = _LABEL.match(sentence)
+        if _commits(sentence):
+            yield start
+        elif label and _commits(sentence[label.end() :]):
+            yield start + label.end()
+        for pledge in _PLEDGE.finditer(sentence, WINDOW // 2):
+            if sentence.endswith(("; ", ", and ", ", so "), 0, pledge.start()):
+                yield start + pledge.start()
+        start += len(sentence)
+
+
+def _commits(sentence: str) -> bool:
+    if _OBLIGATION.search(sentence, 0, _LONGEST_SUBJECT) or _PLEDGE.match(sentence):
+        return True
+    first = _FIRST_WORD.match(sentence)
+    return first is not None and is_order(first[0].lower())

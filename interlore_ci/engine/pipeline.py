@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from interlore_ci.detectors import exempt
 from interlore_ci.detectors.drift import Drift
-from interlore_ci.detectors.exemptions import exempt
 from interlore_ci.detectors.principles import baseline_of, unruled_principles
 from interlore_ci.detectors.reversals import Reversals, record_log
 from interlore_ci.engine.judging import ask_judge, has_verdicts, with_verdicts

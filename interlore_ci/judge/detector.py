@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from interlore_ci.detectors import conflict_signature
 from interlore_ci.detectors.drift import is_security
 from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import acknowledges
 from interlore_ci.detectors.reversals.profile import record_title
-from interlore_ci.detectors.signature import conflict_signature
 from interlore_ci.documents.changes import WITHDRAWN
 from interlore_ci.documents.decisions.exceptions import find_exceptions
 from interlore_ci.judge.passages import Passage, block_key, place_of, read_passages

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from interlore_ci.detectors.signature import conflict_signature
+from interlore_ci.detectors import conflict_signature
 from interlore_ci.lore.comparison import (
     SAME,
     Comparison,

@@ -1,9 +1,9 @@
 """`rules check`: each rule against its own examples, and against the repository's past decisions."""
 
-from interlore_ci.detectors.drift.clauses import opening_of
 from interlore_ci.detectors.principles import baseline_of, unruled_principles
+from interlore_ci.detectors.rule_matching import rule_hits
 from interlore_ci.detectors.rules.binding import build_matcher, fires, locate
-from interlore_ci.detectors.rules.scoring import rule_hits
+from interlore_ci.detectors.statement import opening_of
 from interlore_ci.documents.changes import in_force
 from interlore_ci.documents.work_items import join_work_items
 from interlore_ci.model.finding import MODERATE

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from interlore_ci.detectors.principles import baseline_of, unruled_principles
-from interlore_ci.detectors.rules.binding import fires, locate, principles_without_rule
+from interlore_ci.detectors.principles import baseline_of, principles_without_rule, unruled_principles
+from interlore_ci.detectors.rules.binding import fires, locate
 from interlore_ci.documents.safe_yaml import load_yaml
 from interlore_ci.judge.backend import JudgeError
 from interlore_ci.judge.reply import find_object

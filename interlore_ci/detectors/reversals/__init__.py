@@ -55,7 +55,7 @@ def _find(subject: Subject, authority: SnapshotView) -> list[Candidate]:
     log = record_log(authority)
     if not log:
         return []
-    from interlore_ci.detectors.reversals.findings import find_reversals
+    from interlore_ci.detectors.reversals.log import find_reversals
 
     profiles = profiles_of(subject.snapshot, subject.path)
     return [found for own in profiles for found in find_reversals(subject, own, log)]

@@ -1,23 +1,32 @@
-"""Rules tied to today's principles, and made ready for matching."""
+"""Ties rules to today's principles by their quotes, and makes them ready for matching."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
-from interlore_ci.detectors.rules.quotes import QuoteFinder
-from interlore_ci.detectors.rules.scoring import rule_hits
-from interlore_ci.detectors.rules.triggers import index_triggers
+from interlore_ci.detectors.rule_matching import index_triggers, rule_hits
 from interlore_ci.detectors.statement import Statement
 from interlore_ci.documents.principles.claims import excepted
 from interlore_ci.documents.principles.reader import LONGEST, as_principle
 from interlore_ci.model.document import ParsedDocument
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.place import Place, shorten
-from interlore_ci.model.principle import CompiledPrinciples, Matcher, Passage, Principle, ReadyRule, Rule, Scope
+from interlore_ci.model.principle import Matcher, Passage, Principle, ReadyRule, Rule, Scope
 from interlore_ci.text.reading import Reading, share_in
 from interlore_ci.text.senses import pattern_of
-from interlore_ci.text.words import sentences, words
+from interlore_ci.text.words import sentences, stems, words
 
 _TITLE_WORDS = 3
 _QUOTED = 0.7  # a sentence is quoted if the quotes hold this share of it
+
+FOUND = 0.6  # the share of a quote's word pairs that must still stand together
+_MOST_PLACES = 50
+_NEGATIONS = frozenset({"no", "not", "never", "t", "cannot", "avoid"})
+# What the source has and the parsed text lacks: link targets, tags, list numbers, checkboxes, a fence's language.
+_MARKUP = re.compile(
+    r"\]\([^()\s]{0,500}\)|<!--.{0,2000}?-->|^[ \t>]{0,40}(?:\d{1,4}[.)] |[-*] \[[xX]\]|```\w{1,20})", re.M
+)
 
 
 def locate(
@@ -89,8 +98,46 @@ def fires(rule: Rule, text: str) -> bool:
     return any(hit.confidence >= MODERATE for hit in hits)
 
 
-def principles_without_rule(baseline: CompiledPrinciples) -> list[Principle]:
-    """Those that no rule of the rules file quotes, in any of their restatements. Each is given once."""
-    own = (ready for ready in baseline.matcher.rules if not ready.rule.name)
-    ruled = {passage.principle.restates or passage.principle.text for ready in own for passage in ready.passages}
-    return [p for p in baseline.principles if not p.restates and p.text not in ruled]
+class QuoteFinder:
+    def __init__(self, parsed: ParsedDocument) -> None:
+        self.words: list[str] = []
+        self.blocks: list[int] = []  # for each word, the index of its block
+        for index, block in enumerate(parsed.blocks):
+            found = stems(block.text) if block.kind != "comment" else []
+            self.words += found
+            self.blocks += [index] * len(found)
+        self.places: dict[tuple[str, str], list[int]] = {}
+        for at, pair in enumerate(pairwise(self.words)):
+            self.places.setdefault(pair, []).append(at)
+
+    def find(self, quote: str) -> list[int]:
+        """The indexes of the blocks that hold the quote; none if it is gone, or now says the opposite."""
+        wanted = stems(_MARKUP.sub(" ", quote))
+        if len(wanted) < 2:
+            return [self.blocks[self.words.index(word)] for word in wanted if word in self.words]
+        pairs = list(pairwise(wanted))
+        hits = [(at - n, n) for n, pair in enumerate(pairs) for at in self.places.get(pair, ())[:_MOST_PLACES]]
+        if not hits:
+            return []
+        shift = Counter(offset for offset, _ in hits).most_common(1)[0][0]
+        near = {n: offset + n for offset, n in hits if abs(offset - shift) <= 4 + len(wanted) // 3}
+        near |= {n: offset + n for offset, n in hits if offset == shift}
+        # One changed word breaks two pairs, which would be most of a short quote's.
+        if len(near) + (len(near) > 1) < FOUND * len(pairs):
+            return []
+        first, last = near[min(near)], near[max(near)] + 1
+        before = self._within_block(first, -min(near))
+        after = self._within_block(last, len(pairs) - 1 - max(near))
+        if _negations(self.words[before : after + 1]) != _negations(wanted):
+            return []
+        return list(range(self.blocks[first], self.blocks[last] + 1))
+
+    def _within_block(self, at: int, steps: int) -> int:
+        end = min(max(at + steps, 0), len(self.words) - 1)
+        while self.blocks[end] != self.blocks[at]:
+            end += 1 if end < at else -1
+        return end
+
+
+def _negations(found: list[str]) -> int:
+    return sum(word in _NEGATIONS for word in found)

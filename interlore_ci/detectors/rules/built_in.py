@@ -6,7 +6,7 @@ from copy import copy
 from functools import cache
 from typing import NamedTuple
 
-from interlore_ci.detectors.rules.triggers import LOOSE, Match, index_triggers, match_groups
+from interlore_ci.detectors.rule_matching import LOOSE, Match, index_triggers, match_groups
 from interlore_ci.documents.principles.cues import has_phrase, is_normative, listed
 from interlore_ci.model.principle import Principle, Rule, Trigger
 from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, STATEMENT, Reading

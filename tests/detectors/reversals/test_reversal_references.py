@@ -1,6 +1,6 @@
 import pytest
 
-from interlore_ci.detectors.reversals.references import declared_names, names_in, record_names
+from interlore_ci.detectors.reversals.profile import declared_names, names_in, record_names
 from tests.support.records import NEW, profiles, record
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from interlore_ci.detectors.rules.binding import fires, principles_without_rule
+from interlore_ci.detectors.principles import principles_without_rule
+from interlore_ci.detectors.rules.binding import fires
 from tests.support.drift import baseline_of, rule_for, shown
 
 QUOTE = "Change the system in **small** steps that can each be [undone](docs/undo.md), and never all at once."

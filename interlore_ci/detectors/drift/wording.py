@@ -1,14 +1,19 @@
-"""A decision chooses what a principle forbids: "We will add a plugin API" against "No plugin API"."""
+"""The drift checks that weigh the words that a statement shares with a principle."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 
-from interlore_ci.detectors.drift.overlap import Overlap
-from interlore_ci.detectors.hits import PLAINLY, Hit, Signals, weigh
-from interlore_ci.detectors.statement import Statement
+from interlore_ci.detectors.statement import PLAINLY, Hit, Signals, Statement, weigh
+from interlore_ci.documents.principles.limits import Quantity, quantities
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.principle import Claim, CompiledPrinciples
-from interlore_ci.text.reading import CHOSEN, REJECTED, REMOVED, STATEMENT
+from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, REMOVED, STATEMENT
 from interlore_ci.text.senses import weight
+
+_TURNED_DOWN = (REJECTED, REMOVED)
+_CLOSE, _MOST = 0.4, 0.75
+_LEAST_TOPIC = 0.12
+_MUCH = 2.0  # the weight of two rare words
 
 _LEAST_SHARE = 0.5
 _LEAST_WEIGHT = 0.45
@@ -23,6 +28,67 @@ _EXCUSES = (
     *("conditional", "has exceptions", "favoured elsewhere", "side work", "on request", "hedged"),
     *("watches for it", "leads away", "another thing"),
 )
+
+_NUMBER_REACH = 6  # words between a number and what it measures
+_FAR_OFF = 20  # times the bound: minutes against a bound in milliseconds measure something else
+
+
+class Overlap:
+    def __init__(self, statement: Statement, baseline: CompiledPrinciples) -> None:
+        self.statement, self.baseline = statement, baseline
+
+    def weight(self, senses: Iterable[str]) -> float:
+        known, total = self.baseline.claims.weights, 0.0
+        for sense in senses:
+            total += known.get(sense, 1.0)
+        return total
+
+    def held(self, senses: Collection[str], sides: Collection[int]) -> float:
+        statement = self.statement
+        return self.weight([sense for sense in senses if sense in statement.at and statement.find(sense, sides)])
+
+    def share(self, senses: Collection[str], sides: Collection[int] = (CHOSEN,)) -> float:
+        return self.held(senses, sides) / self.weight(senses) if senses else 0.0
+
+    def amount(self, senses: Collection[str], sides: Collection[int] = (CHOSEN,)) -> float:
+        return min(1.0, self.held(senses, sides) / _MUCH)
+
+    def is_beside(self, claim: Claim) -> bool:
+        """Whether so little of the decision is in the principle's words that no signals could make up for it."""
+        claims = self.baseline.claims
+        return not claims.is_short and self.statement.share_in(claims.topics[claim.principle]) < _LEAST_TOPIC
+
+    def common_signals(self, claim: Claim, matched: Collection[str]) -> Signals:
+        statement, claims = self.statement, self.baseline.claims
+        topic = claims.topics[claim.principle]
+        ruled_out = claims.ruled_out[claim.principle].difference(claim.core, claim.instead)
+        excuses = [(self.weight(s for s in case if s in statement.stance), self.weight(case)) for case in claim.unless]
+        around = self.weight(sense for sense in statement.topic if sense in topic and sense not in matched)
+        echo = max([value for sentence, value in self.echoes.items() if sentence != claim.sentence], default=0.0)
+        return {
+            "turns down its exception": max((self.share(case, _TURNED_DOWN) for case in claim.unless), default=0.0),
+            "on the principle's topic": min(1.0, around / _MUCH / 1.5),
+            "share on the topic": statement.share_in(topic),
+            "turns down the same": self.amount(ruled_out, _TURNED_DOWN),
+            "the principle's exception": min(1.0, max((held for held, _ in excuses), default=0.0) / _MUCH),
+            "the whole exception": any(held > _MOST * whole for held, whole in excuses),
+            "echoes the principle": self.echoes.get(claim.sentence, 0.0),
+            "echoes another sentence": echo,
+            "repeats another sentence": max(0.0, echo - _CLOSE) / (1 - _CLOSE),
+            "short file": claims.is_short,
+            **dict.fromkeys(claim.traits, 1.0),
+            **statement.circumstances(topic, self.baseline.principles[claim.principle]),
+        }
+
+    @cached_property
+    def echoes(self) -> dict[str, float]:
+        """How far the decision takes the same side on the same things as each sentence of the principles."""
+        claims = self.baseline.claims
+        found: dict[int, float] = {}
+        for key, value in self.statement.stance.items():
+            for number, other in claims.stances.get(key, {}).items():
+                found[number] = found.get(number, 0.0) + value * other
+        return {claims.sentences[number]: value for number, value in found.items()}
 
 
 def forbidden_hits(overlap: Overlap, path: str) -> Iterator[Hit]:
@@ -134,3 +200,39 @@ def _ends_a_name(statement: Statement, positions: Sequence[int]) -> bool:
     at = positions[0]
     is_common = len(positions) == 1 and weight(statement.senses[at]) < 1.0
     return is_common and len(statement.substance(0, at)) > 1 and bool(statement.substance(at - 1, at))
+
+
+def limit_hits(overlap: Overlap, path: str) -> Iterator[Hit]:
+    statement, baseline = overlap.statement, overlap.baseline
+    if not baseline.claims.limits:
+        return
+    chosen = list(_chosen_quantities(statement))
+    units = [quantity.unit for quantity, _ in chosen]
+    for quantity, at in chosen:
+        if units.count(quantity.unit) > 1:
+            continue  # in "backend 80%, frontend 70%", words do not show which bound goes with which number
+        nearby = set(statement.terms(max(0, at - _NUMBER_REACH), at + _NUMBER_REACH))
+        for limit in baseline.claims.limits.get(quantity.unit, ()):
+            principle = baseline.principles[limit.principle]
+            is_beyond = quantity.amount < limit.amount if limit.at_least else quantity.amount > limit.amount
+            if is_beyond and principle.scope.covers(path) and nearby.intersection(limit.about):
+                signals: Signals = {
+                    "same thing": overlap.amount(limit.about),
+                    "share of the principle": overlap.share(limit.about),
+                    "far off": not limit.amount / _FAR_OFF < quantity.amount < limit.amount * _FAR_OFF,
+                    "in the statement": statement.span_at[at].role == STATEMENT,
+                    **statement.circumstances(baseline.claims.topics[limit.principle], principle),
+                }
+                yield Hit("limit", weigh("limit", signals), principle, limit.sentence, signals)
+
+
+def _chosen_quantities(statement: Statement) -> Iterator[tuple[Quantity, int]]:
+    """Each with its position. In "from 400 ms to 90 ms" the first is the past."""
+    for number, sentence in enumerate(statement.sentences):
+        for quantity in quantities(sentence):
+            places = (at for at, word in enumerate(statement.words) if word.startswith(quantity.digits))
+            at = next((at for at in places if statement.span_at[at].sentence == number), None)
+            if at is None or quantity.before.endswith(("from", "by")):
+                continue
+            if statement.span_at[at].side == CHOSEN and statement.span_at[at].role <= DETAIL:
+                yield quantity, at
