@@ -21,9 +21,8 @@ from typing import NamedTuple
 from benchmarks.logistic import fit_logistic
 from interlore_ci.documents.decisions import unmarked
 from interlore_ci.documents.decisions.marked import marked_claims
-from interlore_ci.documents.decisions.prose import is_candidate
-from interlore_ci.documents.decisions.signals import setting_of, wording_of
-from interlore_ci.documents.decisions.statements import Statement, read_passages
+from interlore_ci.documents.decisions.prose import is_candidate, setting_of, wording_of
+from interlore_ci.documents.decisions.statements import ProseStatement, read_passages
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.document import ParsedDocument
 from interlore_ci.text.weights import BASE
@@ -62,7 +61,7 @@ def examples_in(parsed: ParsedDocument, decisions: Spans, borderline: Spans) -> 
             covered += spans
 
 
-def _touched(statement: Statement, spans: Spans) -> Spans:
+def _touched(statement: ProseStatement, spans: Spans) -> Spans:
     first, last = statement.lines
     return [span for span in spans if span[0] <= last and first <= span[1]]
 

@@ -21,7 +21,7 @@ from benchmarks.logistic import fit_logistic
 from interlore_ci.detectors.baseline import build_baseline
 from interlore_ci.detectors.drift import weighed_hits
 from interlore_ci.detectors.statement import BASE, Hit, Signals, Statement, opening_of, section_of
-from interlore_ci.documents.facts import extract_facts
+from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.repo.rules_file import parse_rules

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from interlore_ci.bot.markers import Citation, Marker
 from interlore_ci.detectors import exempt
 from interlore_ci.engine.principles import principles_path
-from interlore_ci.model.finding import JUDGE, MODERATE, Candidate, Finding
-from interlore_ci.model.privacy import sealed
+from interlore_ci.model.finding import JUDGE, MODERATE, Candidate, Finding, sealed
 from interlore_ci.repo.snapshot import Snapshot
 
 

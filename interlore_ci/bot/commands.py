@@ -11,8 +11,7 @@ from interlore_ci.github.items import Comment
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.identity import identify
 from interlore_ci.ladder.state import ledger_state
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import Event, Finding
 
 
 def our_comments(run: Run, comments: Sequence[Comment], kind: str) -> list[tuple[Comment, Marker]]:

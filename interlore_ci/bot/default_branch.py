@@ -18,8 +18,7 @@ from interlore_ci.ladder.events import baseline_events, event_about, unrecorded
 from interlore_ci.ladder.local import events_of, local_limits
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.ladder.triage import triage, worth_showing
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Candidate, Finding, candidates_of
+from interlore_ci.model.finding import Candidate, Event, Finding, candidates_of
 from interlore_ci.repo.snapshot import Snapshot
 
 

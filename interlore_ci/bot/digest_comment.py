@@ -11,8 +11,7 @@ from interlore_ci.formats.markdown import Links
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.ladder.triage import RunLimits, triage, worth_showing
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Candidate, Finding
+from interlore_ci.model.finding import Candidate, Event, Finding
 from interlore_ci.repo.renames import renames_since
 
 MOST_LOOKUPS = 3  # with one listing and one write, a run makes at most five calls

@@ -7,8 +7,7 @@ from interlore_ci.bot.posts import Post, Posts
 from interlore_ci.ladder.groups import shown_groups
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.ladder.triage import RunLimits, triage
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Candidate, Finding
+from interlore_ci.model.finding import Candidate, Event, Finding
 
 
 def escalate(

@@ -11,8 +11,7 @@ from interlore_ci.bot.posts import DIGEST, Post, Posts
 from interlore_ci.bot.run import Run
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.state import ledger_state
-from interlore_ci.model.event import CORRECTION, DUPLICATE, Event
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import CORRECTION, DUPLICATE, Event, Finding
 from interlore_ci.repo.snapshot import Snapshot
 
 MOST_COMMENTS = 1000

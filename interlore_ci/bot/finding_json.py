@@ -3,9 +3,8 @@
 from typing import Any
 
 from interlore_ci.ladder.event_format import signature_from_json, signature_to_json
-from interlore_ci.model.finding import Candidate, Cause, Finding
-from interlore_ci.model.place import Place
-from interlore_ci.model.privacy import for_public
+from interlore_ci.model.document import Place
+from interlore_ci.model.finding import Candidate, Cause, Finding, for_public
 
 _TEXTS = ("detector", "summary", "missing_proof", "needs_person", "waived_by_change", "judge_note")
 _TYPES = ("drift", "reversal", "emerging", "lesson")

@@ -7,10 +7,9 @@ from typing import Any
 from interlore_ci.bot.finding_json import checked, from_records, to_record
 from interlore_ci.detectors import conflict_signature
 from interlore_ci.ladder.triage import worth_showing
-from interlore_ci.model.document import Stance
+from interlore_ci.model.document import Place, Stance, shorten
 from interlore_ci.model.errors import InterloreError
 from interlore_ci.model.finding import Candidate, Finding, Signature
-from interlore_ci.model.place import Place, shorten
 from interlore_ci.text.words import terms
 
 LARGEST_FILE = 5_000_000

@@ -13,8 +13,7 @@ from interlore_ci.ladder.amendments import dismissal
 from interlore_ci.ladder.groups import as_one
 from interlore_ci.ladder.state import LedgerState
 from interlore_ci.ladder.triage import worth_showing
-from interlore_ci.model.event import CORRECTION
-from interlore_ci.model.finding import Finding
+from interlore_ci.model.finding import CORRECTION, Finding
 from interlore_ci.repo.snapshot import Snapshot
 
 _ANSWERS = {"accept": "it was accepted", "reject": "it was rejected", "waive": "it was waived"}

@@ -15,7 +15,7 @@ from interlore_ci.github.items import Thread
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.identity import identify
 from interlore_ci.ladder.state import ledger_state
-from interlore_ci.model.event import DUPLICATE, Event
+from interlore_ci.model.finding import DUPLICATE, Event
 
 DIGEST = "digest"  # the subject of the standing digest issue
 NEWEST = 1000  # how many of anyone's issues we read when we do not know our own login

@@ -15,10 +15,9 @@ from interlore_ci.github.job import Job
 from interlore_ci.judge.session import Observer
 from interlore_ci.ladder import ledger
 from interlore_ci.ladder.local import events_of
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import InterloreError, UsageError
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Finding, Step
-from interlore_ci.model.place import Notice
+from interlore_ci.model.finding import Event, Finding, Step
 from interlore_ci.model.result import Counts
 from interlore_ci.repo.auth import token_env
 from interlore_ci.repo.git import Git

@@ -8,9 +8,8 @@ from interlore_ci.formats.markdown import Links, render_to_fit
 from interlore_ci.ladder.groups import as_one, shown_groups
 from interlore_ci.ladder.state import CALIBRATION_WINDOW
 from interlore_ci.model.config import RULES_PATH
-from interlore_ci.model.finding import Finding
-from interlore_ci.model.place import shorten
-from interlore_ci.model.privacy import for_public
+from interlore_ci.model.document import shorten
+from interlore_ci.model.finding import Finding, for_public
 from interlore_ci.model.result import Counts
 
 TEXT_LIMIT = 25_000  # of the 65,536 characters that GitHub takes; the marker gets the rest

@@ -17,11 +17,9 @@ from interlore_ci.formats.json_output import check_json
 from interlore_ci.formats.markdown import findings_markdown
 from interlore_ci.github import runner
 from interlore_ci.github.job import Job, read_job
-from interlore_ci.model.document import DESCRIPTION_PATH
+from interlore_ci.model.document import DESCRIPTION_PATH, Notice
 from interlore_ci.model.errors import InterloreError
-from interlore_ci.model.finding import LADDER, Finding
-from interlore_ci.model.place import Notice
-from interlore_ci.model.privacy import for_public
+from interlore_ci.model.finding import LADDER, Finding, for_public
 from interlore_ci.model.result import CheckResult, Counts
 
 

@@ -13,8 +13,8 @@ from interlore_ci.lore.entry_writer import confidence_text
 from interlore_ci.lore.messages import messages, undelivered
 from interlore_ci.lore.store import UNDATED, Lore
 from interlore_ci.lore.values import Catalogue
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import UsageError
-from interlore_ci.model.place import Notice
 
 
 def add_dry_run(parser: argparse.ArgumentParser) -> None:

@@ -12,9 +12,9 @@ from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES, document_text
 from interlore_ci.engine.judging import start_judge
 from interlore_ci.engine.session import Session
 from interlore_ci.ladder.triage import fails
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError, UsageError
 from interlore_ci.model.finding import Finding
-from interlore_ci.model.place import Notice
 from interlore_ci.repo.snapshot import Snapshot
 
 CI_FORMATS = ("text", "json", "markdown", "sarif")

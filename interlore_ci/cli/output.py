@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from interlore_ci.formats.terminal import Style, warning_line
-from interlore_ci.model.place import Notice
+from interlore_ci.model.document import Notice
 from interlore_ci.model.result import CheckResult
 
 PROGRESS_FROM = 200  # documents

@@ -16,7 +16,7 @@ from interlore_ci.formats.scan_text import NO_PENDING, proposal_lines
 from interlore_ci.formats.terminal import finding_lines, plural
 from interlore_ci.ladder.proposal_merge import catch_up, current_proposals
 from interlore_ci.model.errors import UsageError
-from interlore_ci.model.proposal import Proposal, pending
+from interlore_ci.model.result import Proposal, pending
 from interlore_ci.repo.snapshot import Snapshot
 
 

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from interlore_ci.engine.outcomes import Answer
 from interlore_ci.formats.escaping import escape_terminal
-from interlore_ci.model.proposal import Proposal
+from interlore_ci.model.result import Proposal
 
 
 class Stop(Exception):

@@ -7,8 +7,8 @@ from interlore_ci.engine.session import Session
 from interlore_ci.formats.json_output import envelope
 from interlore_ci.formats.terminal import plural
 from interlore_ci.ladder import ledger
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import UsageError
-from interlore_ci.model.place import Notice
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

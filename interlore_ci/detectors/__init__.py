@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from interlore_ci.model.config import Exemption
+from interlore_ci.model.config import Exemption, matches
 from interlore_ci.model.document import Stance
 from interlore_ci.model.finding import Candidate, Signature
-from interlore_ci.model.globs import matches
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import stem, terms
 

@@ -7,8 +7,7 @@ from interlore_ci.detectors.rules.built_in import switched_on
 from interlore_ci.documents.principles.claims import read_claims
 from interlore_ci.documents.principles.reader import read_principles, read_wording
 from interlore_ci.documents.principles.restatements import mark_restatements
-from interlore_ci.model.document import ParsedDocument
-from interlore_ci.model.place import Notice, shorten
+from interlore_ci.model.document import Notice, ParsedDocument, shorten
 from interlore_ci.model.principle import RULES_PATH, CompiledPrinciples, Rule, Scope
 
 

@@ -1,7 +1,7 @@
 """A snapshot's principles and rules, made ready for matching. The hook nearly always finds them in the cache."""
 
+from interlore_ci.model.config import matches
 from interlore_ci.model.detector import SnapshotView
-from interlore_ci.model.globs import matches
 from interlore_ci.model.principle import CompiledPrinciples, Principle
 
 

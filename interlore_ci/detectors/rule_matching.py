@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from interlore_ci.detectors.statement import NEAR_MISS, PLAINLY, Hit, Signals, Statement, weigh
+from interlore_ci.model.config import matches
 from interlore_ci.model.finding import MODERATE
-from interlore_ci.model.globs import matches
 from interlore_ci.model.principle import Matcher, Pattern, ReadyRule, Slot, Trigger
 from interlore_ci.text.reading import (
     BY_PARENT,

@@ -1,4 +1,12 @@
-"""Reads `Label: value`."""
+"""Reads `Label: value`: in one text, and in the fields at the top of a document, however they are laid out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from interlore_ci.model.document import Block
+from interlore_ci.text.word_lists import word_lists
 
 LONGEST_LABEL = 60
 _MOST_LABEL_WORDS = 6
@@ -25,3 +33,139 @@ def split_label(text: str, most_words: int = _MOST_LABEL_WORDS) -> tuple[str, st
 def label_of(text: str) -> str:
     """The label that the text starts with, or ""."""
     return split_label(text)[0]
+
+
+_COLON = re.compile(r"[:：](?!//)")
+_WORD = re.compile(r"[^\W\d_]+")
+_SECTIONS = ("status", "date", "ticket", "supersedes", "superseded", "kind", "tag", "history")
+LONGEST_FIELD_TEXT = 1500
+TOP_BLOCKS = 30
+_MOST_FIELDS = 500
+
+
+class Field(NamedTuple):
+    label: str
+    value: str
+    links: tuple[str, ...] = ()
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+@lru_cache(maxsize=1 << 12)
+def label_key(text: str) -> str:
+    return " ".join(words_of(text[:60]))
+
+
+@cache
+def metadata_words(section: str) -> frozenset[str]:
+    return frozenset(word_lists("documents/metadata")[section])
+
+
+def labelled(fields: Sequence[Field], section: str) -> list[Field]:
+    """The fields whose label is in `[<section> labels]`, in the document's order."""
+    labels = _labels()
+    return [field for field in fields if labels.get(field.label) == section]
+
+
+def is_empty(value: str) -> bool:
+    """True of "none", of a dash, and of what a template leaves behind: "ADR-NNNN", "[link, if any]"."""
+    first = next(iter(value.lower().split()), "").strip(".,;()`[]{}<>_*\"'~?…-—–")
+    is_placeholder = re.search(r"(?i)\b(?:n{3,}|x{3,}|if any|(?:if|when) applicable)\b", value[:60])
+    is_blank = not first and not any(map(str.isalnum, value))
+    return is_blank or first in metadata_words("empty values") or bool(is_placeholder)
+
+
+def read_fields(front_matter: dict[str, str], blocks: Sequence[Block]) -> list[Field]:
+    """Front matter first; then the labelled lines and rows of the opening; then sections that are named for a label."""
+    fields = [Field(label_key(key), value) for key, value in front_matter.items()]
+    opening = _opening_size(blocks)
+    under = ""
+    for index, block in enumerate(blocks):
+        if block.kind == "heading":
+            under = _section_label(block.text) if len(block.headings) < 2 else ""
+        if (index >= opening and not under) or block.kind in ("code", "comment"):
+            continue
+        if block.task and not block.ticked:
+            continue
+        section = under if block.kind != "heading" else ""
+        if index < opening or (section and _labels()[section] != "history"):
+            fields += _block_fields(block)
+        if section:
+            fields.append(Field(section, block.text[:LONGEST_FIELD_TEXT], block.links))
+        if len(fields) > _MOST_FIELDS:
+            break
+    return fields
+
+
+def _opening_size(blocks: Sequence[Block]) -> int:
+    """Everything before the second section that is not metadata, and no further than a reader would look."""
+    headings = [index for index, block in enumerate(blocks[:TOP_BLOCKS]) if block.kind == "heading"]
+    content = [index for index in headings[1:] if label_key(blocks[index].text.partition(":")[0]) not in _labels()]
+    return content[1] if len(content) > 1 else TOP_BLOCKS
+
+
+def _section_label(heading: str) -> str:
+    label = label_key(heading.partition(" (")[0])
+    return label if label in metadata_words("section labels") else ""
+
+
+def _block_fields(block: Block) -> list[Field]:
+    if block.kind == "row":
+        pairs = [*zip(block.columns, block.cells, strict=False)]
+        if len(block.cells) > 1 and (len(block.cells) == 2 or label_key(block.cells[0]) in _labels()):
+            is_header = len(block.columns) > 1 and label_key(block.columns[1]) in _labels()
+            pairs = pairs if is_header else [(block.columns[0], block.columns[1]), (block.cells[0], block.cells[1])]
+        return [Field(label_key(label), value, block.links) for label, value in pairs]
+    text = block.text[:LONGEST_FIELD_TEXT]
+    if "Status " in text and not block.lead and (bare := _bare_fields(text, block)):
+        return bare
+    if not (block.lead or ":" in text or "：" in text):
+        return []
+    marks = list(_label_marks(text, block))
+    ends = [start for start, _, _ in marks[1:]] + [len(text)]
+    return [
+        Field(label, text[value_start:end].strip(" |·•"), block.links)
+        for (_, value_start, label), end in zip(marks, ends, strict=False)
+    ]
+
+
+def _bare_fields(text: str, block: Block) -> list[Field]:
+    """What is left of an HTML table, "Status Accepted Created Mar 10, 2025", or "Status as of 2025-03-10: Draft"."""
+    if dated := re.match(r"Status as of ([^:]{6,20}): (.+)", text):
+        return [Field("status", dated[2], block.links), Field("last updated", dated[1])]
+    found = re.findall(r"\b(Status|Created|Date|Updated) (?=([A-Z\d].{0,30}))", text)
+    is_table = len(found) > 1 and not text.endswith(".") and "Status:" not in text
+    return [Field(label.lower(), value) for label, value in found] if is_table else []
+
+
+def _label_marks(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
+    """(start, start of the value, label) for each label. Several may share a line."""
+    starts = {0, *block.breaks, *(start for start, _ in block.bold)}
+    taken = 0
+    if block.lead and label_key(block.lead) in _labels() and ":" not in text[: len(block.lead) + 2]:
+        taken = len(block.lead)
+        yield 0, taken, label_key(block.lead)
+    for colon in _COLON.finditer(text, taken):
+        label_end = colon.start() - (text[colon.start() - 1 : colon.start()] == " ")
+        before = text[max(taken, label_end - 40) : label_end]
+        words = before.split(" ")
+        for count in (3, 2, 1):
+            label = " ".join(words[-count:])
+            start = label_end - len(label)
+            if any(start < at < label_end for at in block.breaks):
+                continue  # the first words end the line before
+            if _labels().get(label_key(label)) == "supersedes" and any(map(str.isdigit, label)):
+                break  # "Supersedes ADR 6: Use cron" is a sentence
+            follows_field = taken > 0 and label[:1].isupper() and label_key(label) in _labels()
+            opens_line = start in starts and (start == 0 or taken > 0 or label[:1].isupper())
+            if (opens_line and label_key(label)) or follows_field:
+                yield start, colon.end(), label_key(label)
+                taken = colon.end()
+                break
+
+
+@cache
+def _labels() -> dict[str, str]:
+    return {label: section for section in _SECTIONS for label in word_lists("documents/metadata")[f"{section} labels"]}

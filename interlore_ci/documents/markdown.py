@@ -20,12 +20,12 @@ def markdown_blocks(text: str) -> list[Block]:
     """`text` has LF line ends and no BOM, and blank lines where its front matter was."""
     if "#\xa0" in text:
         text = text.replace("#\xa0", "# ")  # on some keyboards the key for "#" also turns the space after it into this
-    reader = _Reader(text)
+    reader = _BlockReader(text)
     reader.read(pyromark.events_with_range(text, options=_OPTIONS))
     return reader.blocks
 
 
-class _Reader:
+class _BlockReader:
     def __init__(self, text: str) -> None:
         self.blocks: list[Block] = []
         # pyromark's offsets count UTF-8 bytes.

@@ -1,17 +1,168 @@
-"""A document's kind, title, status, date and work item."""
+"""Reads a document's kind, title, date and work item, and the entries of a one-file log such as DECISIONS.md.
 
-from collections.abc import Sequence
+The brainstorm, PRD and plan of one feature are one work item.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
 
 from interlore_ci.documents.dates import date_readings, parse_date, path_date
-from interlore_ci.documents.discovery import name_kind, source_kind
-from interlore_ci.documents.entries import read_entries
-from interlore_ci.documents.fields import TOP_BLOCKS, Field, label_key, labelled, read_fields
-from interlore_ci.documents.status import read_status
-from interlore_ci.documents.supersession import read_superseded_by, read_supersedes
-from interlore_ci.documents.work_items import path_slug, read_ticket
-from interlore_ci.model.document import Block, Document, Kind
-from interlore_ci.model.place import shorten
+from interlore_ci.documents.discovery import is_folder_page, name_kind, source_kind
+from interlore_ci.documents.labels import (
+    TOP_BLOCKS,
+    Field,
+    is_empty,
+    label_key,
+    labelled,
+    metadata_words,
+    read_fields,
+    words_of,
+)
+from interlore_ci.documents.status import read_status, read_superseded_by, read_supersedes
+from interlore_ci.model.document import Block, Document, Kind, LogEntry, shorten
 from interlore_ci.text.word_lists import word_lists
+
+_TICKET = re.compile(r"#\d{1,9}\b|\w{1,40}(?:[-.]\w{1,40}){1,8}|\d{1,9}$")
+_TRACKER_PAGE = r"/(?:issues?|browse|pull)/([\w-]{1,40})"
+_DATE = re.compile(r"(?<!\d)(?:19|20)\d\d[-_.]?\d\d[-_.]?\d\d(?:-\d{3}(?!\d))?")
+_NAME_PART = re.compile(r"[^\W_]+")
+_FEATURE_FOLDERS = ("changes", "archive")
+
+
+def read_ticket(fields: Sequence[Field]) -> str | None:
+    for field in labelled(fields, "ticket"):
+        first = "" if is_empty(field.value) else field.value.split()[0].strip("`[](),;.").lower()
+        page = re.search(_TRACKER_PAGE, first)
+        first = page[1] if page else first
+        if found := _TICKET.match(first):
+            return f"#{found[0]}" if found[0].isdigit() else found[0]
+    return None
+
+
+def path_slug(path: str, kind: Kind) -> str:
+    """The feature's name. Records, reviews, journals and postmortems have none: each stands alone."""
+    if kind in ("adr", "review", "journal", "postmortem"):
+        return ""
+    *folders, file = path.lower().split("/")
+    name = file.rpartition(".")[0]
+    lists = word_lists("documents/metadata")
+    holders = [index for index, folder in enumerate(folders[:-1]) if folder in _FEATURE_FOLDERS]
+    if "openspec" in folders and holders:
+        name = folders[holders[-1] + 1]
+    elif "specs" in folders[:-1] and folders[folders.index("specs") + 1][:1].isdigit():
+        name = folders[folders.index("specs") + 1]
+    elif folders and (name in lists["role names"] or is_folder_page(path)):
+        name = folders[-1]
+    parts = _NAME_PART.findall(_DATE.sub("", name))
+    while parts and parts[-1] in lists["stage words"]:
+        parts.pop()
+    while parts and parts[0] in lists["stage words"]:
+        del parts[0]
+    return "" if parts in (["docs"], ["plans"], ["specs"], ["designs"]) else "-".join(parts)
+
+
+def join_work_items(documents: Iterable[Document]) -> dict[str, str]:
+    """Each path's work item, named by its first ticket, else its first slug, else the path."""
+    documents = list(documents)
+    parents: dict[str, str] = {}
+    tickets = {document.ticket for document in documents}
+
+    def root(key: str) -> str:
+        while parents.setdefault(key, key) != key:
+            parents[key] = parents[parents[key]]
+            key = parents[key]
+        return key
+
+    for document in documents:
+        first, *others = sorted(map(root, document.work_keys), key=lambda key: (key not in tickets, key))
+        for other in others:
+            parents[other] = first
+    return {document.path: root(document.work_keys[0]) for document in documents}
+
+
+_NUMBERED = re.compile(r"\W{0,3}(?:(?i:adr|decision)[ #-]{0,2}|[A-Z]{1,4}-?)?\d")
+_NAMED_AS_RECORD = re.compile(r"\W{0,3}(?:ADR|DEC)[ #-]{0,2}\d")
+
+
+def read_entries(path: str, blocks: Sequence[Block]) -> tuple[LogEntry, ...]:
+    """Empty for any document that is not a log."""
+    headings = [block for block in blocks if block.kind == "heading"]
+    if not _is_named_as_log(path):
+        records = [heading for heading in headings if _NAMED_AS_RECORD.match(heading.text)]
+        # One record may well give a heading to another that it discusses.
+        if len(records) < 2 or records[0] is headings[0]:
+            return ()
+        entries = _sections(path, blocks, records)
+        return entries if all(entry.status != "unknown" for entry in entries) else ()
+    titles = [heading for heading in headings if not _is_label(heading.text)]
+    numbered = [heading for heading in titles if _NUMBERED.match(heading.text)]
+    lettered = [heading for heading in numbered if not heading.text[0].isdigit()]
+    if lettered:
+        return _sections(path, blocks, lettered)
+    if any(len(heading.headings) < 2 and _is_the_decision(heading.text) for heading in headings):
+        return ()
+    if numbered:
+        return _sections(path, blocks, numbered)
+    return _rows(path, blocks) or _sections(path, blocks, [heading for heading in titles if heading.headings])
+
+
+def _is_named_as_log(path: str) -> bool:
+    name = path.rpartition("/")[2].rpartition(".")[0]
+    words = set(words_of(name))
+    if re.search(r"\d{3}", name) or not words <= metadata_words("log names"):
+        return False
+    return not words.isdisjoint(("decisions", "adr", "adrs")) or {"decision", "log"} <= words
+
+
+def _is_the_decision(heading: str) -> bool:
+    """Right under the title, such a heading shows that the file is a single record."""
+    return words_of(heading) in (["decision"], ["decision", "outcome"])
+
+
+def _is_label(heading: str) -> bool:
+    """True of a part of one record, such as "Context" or "Status"."""
+    return " ".join(words_of(heading)) in metadata_words("section labels") | metadata_words("record parts")
+
+
+def _sections(path: str, blocks: Sequence[Block], titles: Sequence[Block]) -> tuple[LogEntry, ...]:
+    """One entry under each of the outermost titles."""
+    level = min((title.level for title in titles), default=0)
+    starts = {title.line for title in titles if title.level == level}
+    sections: list[list[Block]] = []
+    is_inside = False
+    for block in blocks:
+        if block.kind == "heading" and block.line in starts:
+            sections.append([])
+            is_inside = True
+        elif block.kind == "heading" and block.level <= level and not _is_label(block.text):
+            is_inside = False
+        if is_inside:
+            sections[-1].append(block)
+    return tuple(_entry(path, section[0].text, section) for section in sections)
+
+
+def _rows(path: str, blocks: Sequence[Block]) -> tuple[LogEntry, ...]:
+    """One entry for each row of a table with a "Decision" column."""
+    entries = []
+    for row in blocks:
+        cells = dict(zip(map(str.lower, row.columns), row.cells, strict=False))
+        if decision := cells.get("decision"):
+            title = f"{row.cells[0]}: {decision}" if _NUMBERED.match(row.cells[0]) else decision
+            entries.append(_entry(path, title, [row]))
+    return tuple(entries)
+
+
+def _entry(path: str, title: str, section: Sequence[Block]) -> LogEntry:
+    """The section is read as if it were a whole file. A heading above it, such as "Superseded", counts as a folder."""
+    above = section[0].headings
+    blocks = [block._replace(headings=block.headings[len(above) :]) for block in section]
+    fields = read_fields({}, blocks)
+    groups = [heading.split()[0] for heading in above[1:]]
+    status = read_status("/".join([*groups, path.rpartition("/")[2]]), title, fields, blocks)
+    dates = [parse_date(text) for text in (*(field.value for field in labelled(fields, "date")), title)]
+    date = next(filter(None, dates), None)
+    span = section[0].line, section[-1].end_line
+    return LogEntry(span, shorten(title), status, date, read_supersedes(fields, blocks), read_superseded_by(fields))
 
 
 def describe(path: str, front_matter: dict[str, str], blocks: Sequence[Block]) -> tuple[Document, list[str]]:

@@ -6,9 +6,8 @@ from interlore_ci.documents.encoding import decode
 from interlore_ci.documents.front_matter import split_front_matter
 from interlore_ci.documents.markdown import markdown_blocks
 from interlore_ci.documents.metadata import describe
-from interlore_ci.model.document import Block, Document, ParsedDocument
+from interlore_ci.model.document import Block, Document, Notice, ParsedDocument
 from interlore_ci.model.errors import UnreadableDocumentError
-from interlore_ci.model.place import Notice
 from interlore_ci.text.secrets import mask_secrets
 
 MAX_DOCUMENT_BYTES = 2 * 1024 * 1024

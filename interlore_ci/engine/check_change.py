@@ -9,9 +9,8 @@ from interlore_ci.documents.discovery import is_document
 from interlore_ci.engine.pipeline import count_read, detect, detect_lessons, rank
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import ChangedDocument
-from interlore_ci.model.document import Document, ExtractedDocument
+from interlore_ci.model.document import Document, ExtractedDocument, Notice
 from interlore_ci.model.finding import MODERATE, Candidate
-from interlore_ci.model.place import Notice
 from interlore_ci.model.result import CheckResult, Counts
 from interlore_ci.repo.settings import Settings
 from interlore_ci.repo.snapshot import Snapshot

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import record_log
-from interlore_ci.documents.work_items import join_work_items
-from interlore_ci.model.document import Decision, Entry, ExtractedDocument
+from interlore_ci.documents.metadata import join_work_items
+from interlore_ci.model.document import Decision, ExtractedDocument, LogEntry
 from interlore_ci.model.principle import Principle
 from interlore_ci.model.result import Listed
 from interlore_ci.repo.dating import Dating
@@ -51,7 +51,7 @@ def by_record(documents: Sequence[Listed]) -> list[Listed]:
     found = []
     for listed in documents:
         whole = listed.document
-        parts: dict[Entry | None, list[Decision]] = {}
+        parts: dict[LogEntry | None, list[Decision]] = {}
         for decision in listed.decisions:
             parts.setdefault(whole.entry_at(decision.place.line), []).append(decision)
         for entry, decisions in parts.items():

@@ -7,8 +7,7 @@ from interlore_ci.engine.pipeline import detect
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import ChangedDocument
 from interlore_ci.model.document import DESCRIPTION_PATH, Document
-from interlore_ci.model.finding import MODERATE, Candidate
-from interlore_ci.model.privacy import sealed
+from interlore_ci.model.finding import MODERATE, Candidate, sealed
 from interlore_ci.repo.overlay import OverlayTree
 from interlore_ci.repo.settings import Settings
 from interlore_ci.repo.snapshot import Snapshot

@@ -11,11 +11,10 @@ from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.engine.session import Session
 from interlore_ci.judge.backend import read_limits
 from interlore_ci.judge.naming import Naming, read_naming
+from interlore_ci.model.config import matches
 from interlore_ci.model.detector import Subject
-from interlore_ci.model.document import Decision, Document
+from interlore_ci.model.document import Decision, Document, Notice
 from interlore_ci.model.finding import HIGH, MODERATE, Candidate, Pattern
-from interlore_ci.model.globs import matches
-from interlore_ci.model.place import Notice
 from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.text.stance import read_stance
 

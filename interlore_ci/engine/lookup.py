@@ -12,7 +12,7 @@ from interlore_ci.ladder.proposals_file import load_proposals
 from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.finding import Finding
-from interlore_ci.model.proposal import Proposal, is_undecided
+from interlore_ci.model.result import Proposal, is_undecided
 from interlore_ci.repo.snapshot import Snapshot
 
 

@@ -16,11 +16,10 @@ from interlore_ci.ladder.proposal_drafts import draft_proposal
 from interlore_ci.ladder.proposal_merge import add, set_status
 from interlore_ci.ladder.proposals_file import about, empty_proposals, load_proposals, save_proposals
 from interlore_ci.model.config import PROPOSALS_PATH
+from interlore_ci.model.document import Notice, Place
 from interlore_ci.model.errors import InterloreError, UsageError
-from interlore_ci.model.event import Event, Verb
-from interlore_ci.model.finding import Finding
-from interlore_ci.model.place import Notice, Place
-from interlore_ci.model.proposal import Proposal, ProposalFile, live_evidence
+from interlore_ci.model.finding import Event, Finding, Verb
+from interlore_ci.model.result import Proposal, ProposalFile, live_evidence
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.snapshot import Snapshot
 

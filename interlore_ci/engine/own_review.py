@@ -8,8 +8,8 @@ from interlore_ci.engine.judging import reader
 from interlore_ci.engine.session import Session
 from interlore_ci.judge.backend import JudgeError
 from interlore_ci.judge.verdicts import read_entries
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError
-from interlore_ci.model.place import Notice
 from interlore_ci.repo.snapshot import Snapshot
 
 # Whoever asks for the request has one reply to give, so the request is split only where no model could take it.

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents import selection
-from interlore_ci.documents.binding_paths import is_rules_text
 from interlore_ci.documents.discovery import stem
+from interlore_ci.documents.selection import is_rules_text
 from interlore_ci.model.config import DEFAULT_PRINCIPLES_PATH
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import Place
 from interlore_ci.repo.binding_files import BindingFile
 from interlore_ci.repo.snapshot import Snapshot
 

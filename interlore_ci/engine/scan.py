@@ -10,8 +10,7 @@ from interlore_ci.ladder.proposal_drafts import Origin, draft_proposal
 from interlore_ci.ladder.proposal_merge import current_proposals, merge
 from interlore_ci.ladder.proposals_file import empty_proposals, save_proposals
 from interlore_ci.model.finding import Cause, Finding
-from interlore_ci.model.proposal import Proposal, pending
-from interlore_ci.model.result import ScanStats
+from interlore_ci.model.result import Proposal, ScanStats, pending
 from interlore_ci.patterns import pattern_finding
 from interlore_ci.repo.snapshot import Snapshot
 

@@ -5,8 +5,8 @@ import os
 from interlore_ci.engine.scan import ScanResult
 from interlore_ci.formats.json_output import Json, envelope, finding_json, pattern_json
 from interlore_ci.formats.origin import web_url
+from interlore_ci.model.document import Notice
 from interlore_ci.model.finding import Cause
-from interlore_ci.model.place import Notice
 
 
 def scan_json(result: ScanResult) -> Json:

@@ -10,8 +10,8 @@ from interlore_ci.ladder.local import events_of
 from interlore_ci.ladder.proposal_merge import current_proposals
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.ladder.triage import issues_this_week
-from interlore_ci.model.event import DUPLICATE
-from interlore_ci.model.proposal import ProposalFile, is_undecided, pending
+from interlore_ci.model.finding import DUPLICATE
+from interlore_ci.model.result import ProposalFile, is_undecided, pending
 from interlore_ci.model.status import JudgeRecord, LadderRecord, ProposalRecord, Status
 from interlore_ci.repo.snapshot import Snapshot
 

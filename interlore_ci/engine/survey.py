@@ -6,7 +6,7 @@ from typing import NamedTuple
 from interlore_ci.detectors.drift import Drift
 from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import profiles_of
-from interlore_ci.documents.work_items import join_work_items
+from interlore_ci.documents.metadata import join_work_items
 from interlore_ci.engine.judging import worded
 from interlore_ci.engine.pipeline import count_read, detect, rank
 from interlore_ci.engine.principles import principles_path
@@ -16,9 +16,8 @@ from interlore_ci.ladder.amendments import gather
 from interlore_ci.ladder.local import events_of, local_limits
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.lore.nightly import catalogue_findings
-from interlore_ci.model.document import ExtractedDocument
+from interlore_ci.model.document import ExtractedDocument, Notice
 from interlore_ci.model.finding import Candidate, Finding, Pattern
-from interlore_ci.model.place import Notice
 from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.model.result import Counts
 from interlore_ci.patterns import (

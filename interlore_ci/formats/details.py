@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.terminal import Style, finding_lines, plural, quote, where
-from interlore_ci.model.document import Decision
-from interlore_ci.model.place import Place, shorten
+from interlore_ci.model.document import Decision, Place, shorten
 from interlore_ci.model.result import Explanation, Listed
 
 

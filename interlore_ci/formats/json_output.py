@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from interlore_ci.model.document import Decision
+from interlore_ci.model.document import Decision, Notice, Place
 from interlore_ci.model.finding import Evidence, Finding, Pattern
-from interlore_ci.model.place import Notice, Place
 from interlore_ci.model.result import CheckResult, Explanation, Listed
 
 Json = dict[str, Any]

@@ -8,10 +8,8 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from interlore_ci.formats.escaping import code_span, escape_markdown
-from interlore_ci.model.document import DESCRIPTION_PATH
-from interlore_ci.model.finding import Finding
-from interlore_ci.model.place import Notice, Place, shorten
-from interlore_ci.model.privacy import for_public
+from interlore_ci.model.document import DESCRIPTION_PATH, Notice, Place, shorten
+from interlore_ci.model.finding import Finding, for_public
 from interlore_ci.model.result import Counts
 
 SUMMARY_LIMIT = 250_000  # characters; the runner drops a job summary of more than 1 MiB

@@ -5,8 +5,8 @@ from typing import Any
 from urllib.parse import quote
 
 from interlore_ci import __version__
+from interlore_ci.model.document import Notice, Place
 from interlore_ci.model.finding import Finding
-from interlore_ci.model.place import Notice, Place
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 RULES = {

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.terminal import DIGEST_SIZE, plural, quote
 from interlore_ci.model.config import PROPOSALS_PATH
-from interlore_ci.model.place import shorten
-from interlore_ci.model.proposal import Proposal, live_evidence
-from interlore_ci.model.result import Counts, ScanStats
+from interlore_ci.model.document import shorten
+from interlore_ci.model.result import Counts, Proposal, ScanStats, live_evidence
 from interlore_ci.model.status import JudgeRecord, LadderRecord, ProposalRecord, Status
 
 NO_STATE = "No interlore state found. Run interlore scan first."

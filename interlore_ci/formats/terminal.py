@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from interlore_ci.formats.escaping import escape_terminal
+from interlore_ci.model.document import Notice, Place, shorten
 from interlore_ci.model.finding import HIGH, MODERATE, Finding
-from interlore_ci.model.place import Notice, Place, shorten
 from interlore_ci.model.result import Counts
 
 DIGEST_SIZE = 5

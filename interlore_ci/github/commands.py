@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from interlore_ci.documents.reader import read_document
 from interlore_ci.github.items import Comment
+from interlore_ci.model.document import shorten
 from interlore_ci.model.errors import UnreadableDocumentError
-from interlore_ci.model.event import VERBS
-from interlore_ci.model.place import shorten
+from interlore_ci.model.finding import VERBS
 
 PREFIX = "/interlore"
 MOST_COMMANDS = 20  # in one comment

@@ -3,8 +3,8 @@
 import requests
 from github import GithubException, RateLimitExceededException
 
+from interlore_ci.model.document import shorten
 from interlore_ci.model.errors import InterloreError
-from interlore_ci.model.place import shorten
 
 _BY_MESSAGE = {
     "not permitted to create or approve pull requests": (

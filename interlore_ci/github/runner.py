@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 
-from interlore_ci.model.place import Place, shorten
+from interlore_ci.model.document import Place, shorten
 
 MOST_ANNOTATIONS = 10  # of one level in one step; the runner drops the rest
 _LONGEST_MESSAGE = 4000

@@ -9,7 +9,7 @@ from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import acknowledges
 from interlore_ci.detectors.reversals.profile import record_title
 from interlore_ci.documents.changes import WITHDRAWN
-from interlore_ci.documents.decisions.exceptions import find_exceptions
+from interlore_ci.documents.decisions.annotations import find_exceptions
 from interlore_ci.judge.passages import Passage, block_key, place_of, read_passages
 from interlore_ci.judge.rulebook import Rulebook
 from interlore_ci.judge.second_request import Claim

@@ -9,8 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from interlore_ci.model.detector import SnapshotView
-from interlore_ci.model.document import Block
-from interlore_ci.model.place import Place, shorten
+from interlore_ci.model.document import Block, Place, shorten
 from interlore_ci.text.words import sentences, words
 
 SHORTEST_QUOTE = 2  # words, unless it is the whole passage

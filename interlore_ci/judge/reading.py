@@ -12,11 +12,11 @@ from interlore_ci.judge.second_request import Claim, SecondRequest
 from interlore_ci.judge.session import JudgeSession, Question
 from interlore_ci.judge.store import BY_JUDGE, BY_OFFLINE, BY_REPLY, StoredVerdict, VerdictStore
 from interlore_ci.judge.verdicts import SCHEMA, Verdict, read_entries, verified
+from interlore_ci.model.config import matches
 from interlore_ci.model.detector import SnapshotView, Subject
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import InterloreError
 from interlore_ci.model.finding import MODERATE, Candidate
-from interlore_ci.model.globs import matches
-from interlore_ci.model.place import Notice
 
 NOT_UPHELD = "it did not uphold the conflict when it argued the other side"
 

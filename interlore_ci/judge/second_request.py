@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from interlore_ci.documents.discovery import source_kind
-from interlore_ci.documents.work_items import path_slug
+from interlore_ci.documents.metadata import path_slug
 from interlore_ci.judge.passages import Passage, digest, read_passages
 from interlore_ci.judge.prompts import fill, quoted, quoted_passages, title
 from interlore_ci.judge.retrieval import in_order, nearest_passages, term_counts, with_introductions, within

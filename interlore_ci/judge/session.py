@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from interlore_ci.judge.backend import Backend, JudgeError, JudgeUnavailableError, Limits
 from interlore_ci.judge.reply_cache import ReplyCache
-from interlore_ci.model.place import Notice
+from interlore_ci.model.document import Notice
 
 T = TypeVar("T")
 FAILURES_IN_A_ROW = 3

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from interlore_ci.judge.backend import JudgeError
 from interlore_ci.judge.passages import Passage, find_quote
 from interlore_ci.judge.reply import TEXT, find_object, list_of, object_schema
-from interlore_ci.model.place import shorten
+from interlore_ci.model.document import shorten
 from interlore_ci.text.secrets import mask_secrets
 
 MOST_VERDICTS = 12  # a small model that is made to write a list tends to repeat itself for ever

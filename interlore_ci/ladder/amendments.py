@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from interlore_ci.ladder.identity import identify
 from interlore_ci.ladder.state import LedgerState
 from interlore_ci.ladder.triage import RunLimits, triage
-from interlore_ci.model.event import CORRECTION, Event
-from interlore_ci.model.finding import JUDGE, Candidate, Finding, Signature
+from interlore_ci.model.finding import CORRECTION, JUDGE, Candidate, Event, Finding, Signature
 
 WORK_ITEMS = 3
 

@@ -4,8 +4,7 @@ import json
 from datetime import datetime
 from typing import Any, TypeGuard
 
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Signature
+from interlore_ci.model.finding import Event, Signature
 
 FORMAT_VERSION = 1
 _TEXT_FIELDS = ("time", "kind", "finding", "action", "detector", "where", "actor", "reason", "path")

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import HIGH, Finding
+from interlore_ci.model.finding import HIGH, Event, Finding
 
 
 def event_about(finding: Finding, kind: str, time: str, action: str = "", where: str = "", actor: str = "") -> Event:

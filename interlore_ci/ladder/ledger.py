@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from interlore_ci.model.errors import InterloreError
-from interlore_ci.model.event import Event
+from interlore_ci.model.finding import Event
 from interlore_ci.repo.git import Git, GitError
 
 LEDGER_REF = "refs/notes/interlore"

@@ -5,9 +5,9 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from interlore_ci.ladder.event_format import signature_to_json
+from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.finding import Finding, Pattern, classify
-from interlore_ci.model.place import Place, shorten
-from interlore_ci.model.proposal import Proposal, live_evidence
+from interlore_ci.model.result import Proposal, live_evidence
 
 EXCERPT_LIMIT = 240
 

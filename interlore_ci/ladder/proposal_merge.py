@@ -9,8 +9,8 @@ from interlore_ci.ladder.ledger import read_events
 from interlore_ci.ladder.proposal_drafts import Origin, recount
 from interlore_ci.ladder.proposals_file import about, load_proposals, proposal_events, save_proposals
 from interlore_ci.ladder.state import ledger_state
-from interlore_ci.model.event import CORRECTION, Event
-from interlore_ci.model.proposal import Proposal, ProposalFile, is_undecided, live_evidence
+from interlore_ci.model.finding import CORRECTION, Event
+from interlore_ci.model.result import Proposal, ProposalFile, is_undecided, live_evidence
 from interlore_ci.repo.workspace import Workspace
 
 _PEOPLES_OWN = ("id", "status", "rejection_reason", "decided_at", "first_seen", "evidence")

@@ -7,9 +7,8 @@ from interlore_ci.documents.dates import parse_date
 from interlore_ci.ladder.event_format import signature_from_json
 from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.errors import BadFileError
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Signature
-from interlore_ci.model.proposal import Proposal, ProposalFile, is_undecided
+from interlore_ci.model.finding import Event, Signature
+from interlore_ci.model.result import Proposal, ProposalFile, is_undecided
 from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.trees import blob_id

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from interlore_ci.model.event import CORRECTION, VERBS, Event
-from interlore_ci.model.finding import Signature
+from interlore_ci.model.finding import CORRECTION, VERBS, Event, Signature
 
 CALIBRATION_WINDOW = 20
 CALIBRATION_REJECTIONS = 5

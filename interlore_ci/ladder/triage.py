@@ -6,9 +6,19 @@ from typing import NamedTuple
 
 from interlore_ci.ladder.identity import Identities, same_axis
 from interlore_ci.ladder.state import CALIBRATION_WINDOW, LedgerState
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import HIGH, JUDGE, LADDER, MODERATE, Candidate, Cause, Finding, Signature, Step
-from interlore_ci.model.privacy import sealed
+from interlore_ci.model.finding import (
+    HIGH,
+    JUDGE,
+    LADDER,
+    MODERATE,
+    Candidate,
+    Cause,
+    Event,
+    Finding,
+    Signature,
+    Step,
+    sealed,
+)
 
 
 class RunLimits(NamedTuple):

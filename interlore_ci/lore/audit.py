@@ -6,7 +6,7 @@ from datetime import datetime
 from interlore_ci.lore import freshness
 from interlore_ci.lore.confidence import contradicting_pairs
 from interlore_ci.lore.values import Audit, Catalogue, Lesson, Metric
-from interlore_ci.model.event import Event
+from interlore_ci.model.finding import Event
 
 QUERY, DELIVERY = "lore-query", "lore-delivery"
 STALE_RETRIEVAL_ALERT = 15  # per cent

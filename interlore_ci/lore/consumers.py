@@ -16,9 +16,9 @@ from interlore_ci.lore.messages import delivery_event, messages, undelivered
 from interlore_ci.lore.sources import digest
 from interlore_ci.lore.store import Lore
 from interlore_ci.lore.values import Catalogue, Lesson, Message
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import InterloreError, UsageError
-from interlore_ci.model.event import Event
-from interlore_ci.model.place import Notice
+from interlore_ci.model.finding import Event
 from interlore_ci.repo.files import read_file, write_atomic
 
 

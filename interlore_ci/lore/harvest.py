@@ -6,8 +6,7 @@ from itertools import chain
 from interlore_ci.lore.journal import read_journal
 from interlore_ci.lore.sources import REMEDIATION_AGENT, agent_name
 from interlore_ci.lore.values import Entry, Sighting, Source
-from interlore_ci.model.document import ParsedDocument
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import ParsedDocument, Place
 from interlore_ci.text.words import words
 
 COPIED_SHARE = 0.8  # of the shorter entry's words, under one heading

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from interlore_ci.documents.dates import parse_date
-from interlore_ci.model.place import shorten
+from interlore_ci.model.document import shorten
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, stem, stems, words
 

@@ -12,8 +12,7 @@ from interlore_ci.lore.people import unnamed
 from interlore_ci.lore.sources import digest
 from interlore_ci.lore.values import Entry
 from interlore_ci.lore.wording import is_advice, is_blank_form, joined, opening
-from interlore_ci.model.document import Block
-from interlore_ci.model.place import Place, shorten
+from interlore_ci.model.document import Block, Place, shorten
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, stop_words, words
 

@@ -18,8 +18,8 @@ from interlore_ci.lore.likeness import topic_terms, weight
 from interlore_ci.lore.opposition import Position, catalogued_position, contradicts
 from interlore_ci.lore.taxonomy import is_security
 from interlore_ci.lore.values import Entry, Lesson
+from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.finding import Candidate
-from interlore_ci.model.place import Place, shorten
 from interlore_ci.text.similarity import SimilarityIndex
 from interlore_ci.text.stance import read_stance
 

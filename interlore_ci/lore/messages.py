@@ -6,7 +6,7 @@ from interlore_ci.lore.audit import DELIVERY
 from interlore_ci.lore.confidence import at_least, contradictions
 from interlore_ci.lore.routing import Routing, default_routing, routed
 from interlore_ci.lore.values import WARNING_TYPES, Catalogue, Lesson, Message
-from interlore_ci.model.event import Event
+from interlore_ci.model.finding import Event
 
 URGENCIES = ("low", "normal", "high")
 URGENCY_RAISED_BY = {"FAILURE": 2, "ANTI": 2, "TRADEOFF": 1}

@@ -12,9 +12,9 @@ from interlore_ci.lore.store import Lore
 from interlore_ci.lore.taxonomy import is_security
 from interlore_ci.lore.threshold_date import under_since
 from interlore_ci.lore.values import Lesson, Sighting
+from interlore_ci.model.document import Place
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.model.finding import Addition, Candidate, Signature
-from interlore_ci.model.place import Place
 from interlore_ci.repo.snapshot import Snapshot
 
 CONFIDENCE = 0.9  # these follow from counts and dates, not from a guess

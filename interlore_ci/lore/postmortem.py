@@ -11,8 +11,7 @@ from interlore_ci.lore.people import listed_names, unnamed
 from interlore_ci.lore.sources import POSTMORTEM_AGENT, digest
 from interlore_ci.lore.values import Entry, Incident
 from interlore_ci.lore.wording import is_advice, is_blank_form, joined, opening
-from interlore_ci.model.document import Block, ParsedDocument
-from interlore_ci.model.place import Place, shorten
+from interlore_ci.model.document import Block, ParsedDocument, Place, shorten
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, words
 

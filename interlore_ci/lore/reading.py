@@ -5,11 +5,10 @@ from interlore_ci.documents.front_matter import split_front_matter
 from interlore_ci.lore.settings import SettingError, read_settings
 from interlore_ci.lore.sources import lore_kind
 from interlore_ci.lore.values import Settings, Source
+from interlore_ci.model.config import matches
 from interlore_ci.model.detector import SnapshotView
-from interlore_ci.model.document import ParsedDocument
+from interlore_ci.model.document import Notice, ParsedDocument
 from interlore_ci.model.errors import BadFileError
-from interlore_ci.model.globs import matches
-from interlore_ci.model.place import Notice
 
 
 def lore_settings(snapshot: SnapshotView) -> Settings:

@@ -6,7 +6,7 @@ from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.terminal import plural
 from interlore_ci.lore.entry_writer import confidence_text
 from interlore_ci.lore.values import STATES, Audit, Curation, Lesson, Metric, Sighting, Source
-from interlore_ci.model.place import shorten
+from interlore_ci.model.document import shorten
 
 MOST_ROWS = 20
 NO_SOURCES = (

@@ -4,7 +4,7 @@ import hashlib
 
 from interlore_ci.documents.discovery import is_document, is_template_or_index, source_kind
 from interlore_ci.lore.values import JOURNAL_PATH, PROJECT_PATH, Settings
-from interlore_ci.model.globs import matches
+from interlore_ci.model.config import matches
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import words
 

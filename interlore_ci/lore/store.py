@@ -16,9 +16,9 @@ from interlore_ci.lore.line_dates import line_times
 from interlore_ci.lore.own_journal import own_notes
 from interlore_ci.lore.reading import load_source, lore_settings, source_kind
 from interlore_ci.lore.values import Audit, Catalogue, Curation, Entry, Sighting, Source
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, InterloreError, UsageError
-from interlore_ci.model.event import Event
-from interlore_ci.model.place import Notice
+from interlore_ci.model.finding import Event
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.snapshot import Snapshot
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import Place
 
 JOURNAL_PATH = ".agents/lore.md"
 PROJECT_PATH = ".agents/PROJECT.md"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from interlore_ci.model.place import shorten
+from interlore_ci.model.document import shorten
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, stem, stems, words
 

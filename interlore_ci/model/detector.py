@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Protocol, TypeVar
 
 from interlore_ci.model.config import Config
-from interlore_ci.model.document import Block, ExtractedDocument, ParsedDocument
+from interlore_ci.model.document import Block, ExtractedDocument, Notice, ParsedDocument
 from interlore_ci.model.finding import Candidate
-from interlore_ci.model.place import Notice
 from interlore_ci.model.principle import RulesFile, Scope
 
 T = TypeVar("T")

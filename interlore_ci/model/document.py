@@ -1,8 +1,37 @@
-"""Documents and the decisions in them."""
+"""Documents, places in them, and the decisions in them."""
 
 from typing import Literal, NamedTuple
 
-from interlore_ci.model.place import Notice, Place
+EXCERPT_LIMIT = 400
+
+
+class Place(NamedTuple):
+    """Lines of a file: repository-relative, 1-based, inclusive, and no wider than what is cited."""
+
+    path: str
+    line: int
+    end_line: int
+    excerpt: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+class Notice(NamedTuple):
+    """A warning about one file (or about the run, with an empty path)."""
+
+    path: str
+    message: str
+
+
+def shorten(text: str, limit: int = EXCERPT_LIMIT) -> str:
+    """One line of at most `limit` characters, cut between words where there are any."""
+    text = " ".join(text[: limit * 4].split())
+    if len(text) <= limit:
+        return text
+    cut = text[: limit - 1]
+    return (cut.rpartition(" ")[0] or cut).rstrip(",;:") + "…"
+
 
 BlockKind = Literal["heading", "paragraph", "item", "row", "code", "comment"]
 Kind = Literal["adr", "brainstorm", "prd", "plan", "design", "spec", "review", "journal", "postmortem", "other"]
@@ -32,7 +61,7 @@ class Block(NamedTuple):
     ticked: bool = False  # its checkbox is
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """One record of a one-file log."""
 
     span: tuple[int, int]  # its first and last line
@@ -55,9 +84,9 @@ class Document(NamedTuple):
     slug: str = ""  # the feature's name, from the path
     supersedes: tuple[str, ...] = ()  # the records that it says it replaces, as written: links, file names, numbers
     superseded_by: tuple[str, ...] = ()  # those that it says replace it
-    entries: tuple[Entry, ...] = ()  # of a one-file log; its own status counts for those that state none
+    entries: tuple[LogEntry, ...] = ()  # of a one-file log; its own status counts for those that state none
 
-    def entry_at(self, line: int) -> Entry | None:
+    def entry_at(self, line: int) -> LogEntry | None:
         return next((entry for entry in self.entries if entry.span[0] <= line <= entry.span[1]), None)
 
     def record_at(self, line: int) -> "Document":

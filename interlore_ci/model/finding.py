@@ -1,10 +1,11 @@
-"""Candidates, the findings that the ladder makes of them, and the patterns behind the emerging ones."""
+"""Candidates, the findings that the ladder makes of them, their public form, and the ledger's events about them."""
 
+import hashlib
 from collections.abc import Iterable
 from enum import Enum
 from typing import Literal, NamedTuple
 
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import Place
 
 FindingType = Literal["drift", "reversal", "emerging", "lesson"]
 Step = Literal["silent", "digest", "issue", "draft", "human"]
@@ -151,3 +152,71 @@ def classify(work_items: int, days: int) -> Classification:
     if work_items >= 3 and days >= 14:
         return "established"
     return "emerging" if work_items >= 2 else "nascent"
+
+
+Verb = Literal["accept", "reject", "waive", "reopen"]
+VERBS: tuple[Verb, ...] = ("accept", "reject", "waive", "reopen")
+CORRECTION = "correction"  # the `where` of an outcome that nobody gave: the document was mended
+DUPLICATE = "duplicate"  # the `reason` of a waiver for an issue that was closed as one; GitHub's word too
+
+
+class Event(NamedTuple):
+    """One self-contained fact. The order of events never matters.
+
+    `intervention`: we raised `finding` at the rung `action`, in `where`.
+    `outcome`: a person answered `finding` with the verb `action`.
+    `baseline`: `finding` was there at the first run; with no finding, it only marks that run.
+    """
+
+    kind: str
+    time: str  # UTC, as 2026-01-31T09:00:00Z
+    finding: str = ""
+    action: str = ""
+    signature: Signature | None = None
+    detector: str = ""
+    where: str = ""  # "issue/12", "pull/3", "comment/456", "review", "correction"
+    actor: str = ""
+    reason: str = ""
+    path: str = ""  # the document that the finding cited
+    work_keys: tuple[str, ...] = ()
+
+
+WITHHELD = "Its text is withheld, because it may describe a security weakness."
+_SEAL = "#"
+
+
+def sealed(candidate: Candidate) -> Signature:
+    """The signature to store. Hashed stems match each other as the stems would, and spell nothing out."""
+    if not candidate.security or candidate.type == "emerging":  # a pattern's signature only names its tradeoff
+        return candidate.signature
+    kind, *parts = candidate.signature
+    return Signature(str(kind), *(tuple(sorted(map(_seal, part))) for part in parts))
+
+
+def for_public(finding: Finding) -> Finding:
+    """A finding that the ladder has placed, with only its id and its places left if it concerns security."""
+    candidate = finding.candidate
+    if not candidate.security:
+        return finding
+    blanked = candidate._replace(
+        place=_blank(finding.place),
+        against=finding.against and _blank(finding.against),
+        summary=WITHHELD,
+        missing_proof="",
+        signals=(),
+        evidence=(),
+        exception="",
+        addition=None,
+        needs_person=candidate.needs_person and "it concerns security",
+        waived_by_change=candidate.waived_by_change and "it concerns security",
+        judge_note="",
+    )
+    return finding._replace(candidate=blanked, cause=Cause.WITHHELD, detail="", limit="")
+
+
+def _seal(stem: str) -> str:
+    return stem if stem.startswith(_SEAL) else _SEAL + hashlib.sha256(stem.encode("utf-8", "replace")).hexdigest()[:8]
+
+
+def _blank(place: Place) -> Place:
+    return place._replace(excerpt="")

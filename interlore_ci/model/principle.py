@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from interlore_ci.model.globs import matches
-from interlore_ci.model.place import Notice, Place
+from interlore_ci.model.config import matches
+from interlore_ci.model.document import Notice, Place
 
 RULES_PATH = ".interlore/rules.yaml"
 
@@ -73,7 +73,7 @@ class RulesFile(NamedTuple):
     skipped: tuple[str, ...] = ()  # the principles that were found to need no rule
 
 
-class Claim(NamedTuple):
+class ForbiddenThing(NamedTuple):
     """One thing that a sentence of a principle forbids or asks for. Its terms are senses (analysis/senses.py)."""
 
     principle: int  # index in Baseline.principles
@@ -108,7 +108,7 @@ class Named(NamedTuple):
 class Claims(NamedTuple):
     """Each index gives the claims whose core holds a sense."""
 
-    forbidden: dict[str, list[Claim]]
+    forbidden: dict[str, list[ForbiddenThing]]
     banned_code: list[Named]
     stack: list[Named]
     limits: dict[str, list[Limit]]  # by unit
@@ -120,7 +120,7 @@ class Claims(NamedTuple):
     stances: dict[str, dict[int, float]]  # by sense and side: its weight in each of those sentences
 
 
-class Passage(NamedTuple):
+class QuotedSentence(NamedTuple):
     """A sentence that a rule quotes, where it stands today."""
 
     principle: Principle
@@ -131,7 +131,7 @@ class Passage(NamedTuple):
 
 class ReadyRule(NamedTuple):
     rule: Rule
-    passages: tuple[Passage, ...]
+    passages: tuple[QuotedSentence, ...]
     vocabulary: frozenset[str]  # the senses in its quotes, triggers and violations
     violations: tuple[Bag, ...]
     allowed: tuple[Bag, ...]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.finding import Evidence
-from interlore_ci.model.place import Place, shorten
 from interlore_ci.patterns.catalogue import Axis, Catalogue, Pole
 from interlore_ci.patterns.choices import ScannedDocument
 from interlore_ci.patterns.repeated import alike_groups

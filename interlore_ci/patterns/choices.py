@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from interlore_ci.model.document import ExtractedDocument, ParsedDocument
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import ExtractedDocument, ParsedDocument, Place
 from interlore_ci.patterns.catalogue import Catalogue
 from interlore_ci.patterns.forms import forms
 from interlore_ci.patterns.repeated import Wording, read_wording

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from interlore_ci.model.document import Decision, Stance
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import Decision, Place, Stance
 from interlore_ci.patterns.sentences import moods_of
 from interlore_ci.text.similarity import SimilarityIndex
 from interlore_ci.text.words import sentences, terms

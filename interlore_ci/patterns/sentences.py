@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
-from interlore_ci.documents.decisions.sections import DECIDING
-from interlore_ci.documents.decisions.statements import Statement, lines_of, read_passages
-from interlore_ci.model.document import Block, Decision, ExtractedDocument, Kind, ParsedDocument
-from interlore_ci.model.place import Place, shorten
+from interlore_ci.documents.decisions.statements import DECIDING, ProseStatement, lines_of, read_passages
+from interlore_ci.model.document import Block, Decision, ExtractedDocument, Kind, ParsedDocument, Place, shorten
 from interlore_ci.patterns.forms import form
 from interlore_ci.text.phrases import phrase_list
 from interlore_ci.text.words import sentences, words_and_marks
@@ -51,7 +49,9 @@ def moods_of(sentence: str) -> list[str]:
     return phrase_list("patterns/moods").names_in(words_and_marks(sentence))
 
 
-def read_voters(parsed: ParsedDocument, facts: ExtractedDocument) -> Iterator[tuple[Statement, float, bool, float]]:
+def read_voters(
+    parsed: ParsedDocument, facts: ExtractedDocument
+) -> Iterator[tuple[ProseStatement, float, bool, float]]:
     """The decisions, and any other statement that does not weigh, ask or report, as arguments for `split`."""
     decided = {line: one for one in facts.decisions for line in range(one.place.line, one.place.end_line + 1)}
     statements = [one for passage in read_passages(parsed) for one in (passage.heading, *passage.statements) if one]
@@ -78,7 +78,7 @@ def _is_winner(decision: Decision, roles: Set[str]) -> bool:
     return "alternatives" in roles and not decision.stance.rejected
 
 
-def _standing(statement: Statement, roles: Set[str], kind: Kind, brief: bool) -> float:
+def _standing(statement: ProseStatement, roles: Set[str], kind: Kind, brief: bool) -> float:
     block = statement.block
     if block.kind == "heading" and not block.headings and kind == "adr":
         return DECIDED
@@ -87,7 +87,7 @@ def _standing(statement: Statement, roles: Set[str], kind: Kind, brief: bool) ->
     return BRIEF if brief and not block.task else PASSING if roles.isdisjoint(_DESIGN) else DESIGNED
 
 
-def split(statement: Statement, standing: float, negative: bool, later: float) -> Iterator[Sentence]:
+def split(statement: ProseStatement, standing: float, negative: bool, later: float) -> Iterator[Sentence]:
     """`later` scales the sentences after the opening."""
     at = 0
     for number, text in enumerate(sentences(statement.text)):

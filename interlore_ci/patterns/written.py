@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from interlore_ci.detectors.drift import find_drift
-from interlore_ci.model.document import Decision, Document
+from interlore_ci.model.document import Decision, Document, Place
 from interlore_ci.model.finding import HIGH, MODERATE, Candidate
-from interlore_ci.model.place import Place
 from interlore_ci.model.principle import CompiledPrinciples, Principle
 from interlore_ci.patterns.candidates import Cluster
 from interlore_ci.patterns.catalogue import Catalogue

@@ -8,8 +8,8 @@ from pathlib import Path
 from interlore_ci.engine.scan import scan
 from interlore_ci.engine.scan_json import scan_json
 from interlore_ci.engine.session import Session
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, InterloreError, UsageError
-from interlore_ci.model.place import Notice
 from interlore_ci.portfolio.comparison import Comparison, compare
 from interlore_ci.portfolio.pyro.folder import read_history
 from interlore_ci.portfolio.pyro.habits import Habits, analyse

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from interlore_ci.model.place import Notice
+from interlore_ci.model.document import Notice
 from interlore_ci.patterns import load_catalogue
 from interlore_ci.portfolio.choices import Side, Split, compare_choices
 from interlore_ci.portfolio.principles import SharedPrinciple, shared_principles

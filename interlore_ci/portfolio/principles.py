@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import Place
 from interlore_ci.patterns import Catalogue
 from interlore_ci.patterns.votes import read_leans
 from interlore_ci.portfolio.scans import Scan

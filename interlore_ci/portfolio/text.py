@@ -7,8 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from interlore_ci.formats.escaping import code_span, escape_markdown, escape_terminal
 from interlore_ci.formats.origin import forge_links
+from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.finding import MODERATE
-from interlore_ci.model.place import Place, shorten
 from interlore_ci.portfolio.comparison import Comparison
 from interlore_ci.portfolio.pyro.habits import Habits
 from interlore_ci.portfolio.pyro.narrative import SHIPPED_MEANS, TABLE_THEMES, narrate

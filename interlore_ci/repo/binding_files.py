@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from interlore_ci.documents import selection
-from interlore_ci.documents.binding_paths import Role, governed_folder, is_in_rules_folder, is_rules_text, role_of
 from interlore_ci.documents.discovery import is_template_or_index, source_kind, stem
 from interlore_ci.documents.front_matter import split_front_matter
-from interlore_ci.model.document import ParsedDocument
-from interlore_ci.model.globs import matches
-from interlore_ci.model.place import Notice
+from interlore_ci.documents.selection import Role, governed_folder, is_in_rules_folder, is_rules_text, role_of
+from interlore_ci.model.config import matches
+from interlore_ci.model.document import Notice, ParsedDocument
 from interlore_ci.model.principle import Scope
 from interlore_ci.repo.document_store import DocumentStore
 

@@ -6,10 +6,9 @@ from itertools import pairwise
 
 from interlore_ci.documents.encoding import decode
 from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES
-from interlore_ci.model.document import Document
+from interlore_ci.model.document import Document, Place
 from interlore_ci.model.errors import UnreadableDocumentError
 from interlore_ci.model.finding import Candidate
-from interlore_ci.model.place import Place
 from interlore_ci.repo.history import History, Version
 from interlore_ci.repo.workspace import Workspace
 from interlore_ci.text.words import words

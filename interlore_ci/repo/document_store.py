@@ -5,13 +5,12 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from interlore_ci.documents import selection
+from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.discovery import is_document, source_kind
-from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import document_text, read_document
 from interlore_ci.model.config import CONFIG_PATH, Config
-from interlore_ci.model.document import ExtractedDocument, ParsedDocument
+from interlore_ci.model.document import ExtractedDocument, Notice, ParsedDocument
 from interlore_ci.model.errors import UnreadableDocumentError
-from interlore_ci.model.place import Notice
 from interlore_ci.repo.settings import Settings
 from interlore_ci.repo.trees import Tree, Wanted
 from interlore_ci.repo.workspace import Workspace

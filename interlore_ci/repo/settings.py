@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from interlore_ci.documents.reader import document_text
 from interlore_ci.model.config import CONFIG_PATH, PROPOSALS_PATH, RULES_PATH, Config
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
-from interlore_ci.model.place import Notice
 from interlore_ci.model.principle import RulesFile
 from interlore_ci.repo.files import read_file
 from interlore_ci.repo.trees import StagedTree, Tree, blob_id

@@ -7,8 +7,8 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import Self
 
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import UsageError
-from interlore_ci.model.place import Notice
 from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.files import locked
 from interlore_ci.repo.git import Git

@@ -13,8 +13,8 @@ from interlore_ci.engine.status import status
 from interlore_ci.formats.origin import FileLinks, forge_links
 from interlore_ci.ladder.local import events_of
 from interlore_ci.ladder.state import ledger_state
+from interlore_ci.model.document import Notice
 from interlore_ci.model.finding import MODERATE, Cause, Pattern
-from interlore_ci.model.place import Notice
 from interlore_ci.model.result import Listed
 from interlore_ci.report.lore import lore_freshness
 from interlore_ci.report.privacy import without_weaknesses

@@ -5,9 +5,9 @@ from collections import Counter
 from interlore_ci.lore import freshness
 from interlore_ci.lore.store import Lore
 from interlore_ci.lore.values import STATES
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError
-from interlore_ci.model.place import Notice
-from interlore_ci.model.privacy import WITHHELD
+from interlore_ci.model.finding import WITHHELD
 from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.report.values import AgedLesson, Freshness
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 
 from interlore_ci.engine.survey import Survey
-from interlore_ci.model.finding import MODERATE, Evidence, Finding
-from interlore_ci.model.place import Place
-from interlore_ci.model.privacy import WITHHELD, for_public
+from interlore_ci.model.document import Place
+from interlore_ci.model.finding import MODERATE, WITHHELD, Evidence, Finding, for_public
 from interlore_ci.patterns import ScannedDocument
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from interlore_ci.model.document import Place
 from interlore_ci.model.finding import Finding
-from interlore_ci.model.place import Place
-from interlore_ci.model.proposal import Proposal, live_evidence
+from interlore_ci.model.result import Proposal, live_evidence
 from interlore_ci.report.values import Pending
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from interlore_ci.model.document import Place
 from interlore_ci.model.finding import Finding, Pattern
-from interlore_ci.model.place import Place
 from interlore_ci.model.principle import Principle
 from interlore_ci.patterns import ScannedDocument
 from interlore_ci.text.similarity import SimilarityIndex, term_counts

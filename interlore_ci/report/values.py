@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from interlore_ci.formats.origin import FileLinks
 from interlore_ci.lore.values import Lesson
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Finding, Pattern
-from interlore_ci.model.place import Notice, Place
+from interlore_ci.model.document import Notice, Place
+from interlore_ci.model.finding import Event, Finding, Pattern
 from interlore_ci.model.result import Counts, Listed
 from interlore_ci.model.status import LadderRecord
 from interlore_ci.report.support import Standing

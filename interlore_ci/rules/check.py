@@ -5,9 +5,9 @@ from interlore_ci.detectors.rule_matching import rule_hits
 from interlore_ci.detectors.rules.binding import build_matcher, fires, locate
 from interlore_ci.detectors.statement import opening_of
 from interlore_ci.documents.changes import in_force
-from interlore_ci.documents.work_items import join_work_items
+from interlore_ci.documents.metadata import join_work_items
+from interlore_ci.model.document import Place
 from interlore_ci.model.finding import MODERATE
-from interlore_ci.model.place import Place
 from interlore_ci.model.principle import Rule
 from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.rules.values import RuleReport, RulesReport

@@ -13,7 +13,7 @@ from interlore_ci.text.words import stem, words
 ARTICLES = frozenset({"a", "an", "the"})
 
 
-class Entry(NamedTuple):
+class SenseEntry(NamedTuple):
     pattern: Pattern
     sense: str  # "" if the phrase has no synonyms
     broader: list[str]  # the senses of what it is a kind of: "Sentry" is telemetry
@@ -24,24 +24,24 @@ def pattern_of(phrase: str) -> Pattern:
 
 
 @cache
-def entries_from(first: str) -> list[Entry]:
+def entries_from(first: str) -> list[SenseEntry]:
     """The entries whose first stem this is, the longest first. A hook's few decisions need few of them."""
-    found: dict[Pattern, Entry] = {}
+    found: dict[Pattern, SenseEntry] = {}
     for phrase, listing in _listings().get(first, ()):
         pattern = pattern_of(phrase)
-        entry = found.setdefault(pattern, Entry(pattern, listing.sense, []))
+        entry = found.setdefault(pattern, SenseEntry(pattern, listing.sense, []))
         entry.broader.extend(listing.broader)
     return sorted(found.values(), key=lambda entry: -len(entry.pattern))
 
 
 @cache
-def _listings() -> dict[str, list[tuple[str, Entry]]]:
+def _listings() -> dict[str, list[tuple[str, SenseEntry]]]:
     """By first stem: each phrase of text/senses.txt, with what its line says of it."""
     lists = word_lists("text/senses")
-    lines = [(line, Entry((), sense, [])) for sense, line in _synonyms().items()]
+    lines = [(line, SenseEntry((), sense, [])) for sense, line in _synonyms().items()]
     for general, _, members in (line.partition(": ") for line in lists["kinds"]):
-        lines += [(general, Entry((), f"~{general}", [])), (members, Entry((), "", [f"~{general}"]))]
-    found: dict[str, list[tuple[str, Entry]]] = {}
+        lines += [(general, SenseEntry((), f"~{general}", [])), (members, SenseEntry((), "", [f"~{general}"]))]
+    found: dict[str, list[tuple[str, SenseEntry]]] = {}
     for phrases, listing in lines:
         for phrase in phrases.split(", "):
             found.setdefault(stem(phrase.partition(" ")[0]), []).append((phrase, listing))

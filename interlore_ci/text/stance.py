@@ -55,7 +55,7 @@ def read_stance(text: str, negative: bool = False) -> Stance:
 @lru_cache(maxsize=1024)  # a decision is read for its stance, for its tradeoffs and for drift
 def read_phrases(sentence: str) -> tuple[Phrase, ...]:
     """The phrases of one sentence, in order and without the cues between them."""
-    return tuple(_Reader(sentence).read())
+    return tuple(_PhraseReader(sentence).read())
 
 
 @cache
@@ -74,7 +74,7 @@ def _cues() -> dict[str, list[_Cue]]:
     return by_word
 
 
-class _Reader:
+class _PhraseReader:
     def __init__(self, sentence: str) -> None:
         self.parts = _TOKEN.split(sentence)  # the tokens are at the odd places
         self.words = list(map(str.lower, self.parts[1::2]))

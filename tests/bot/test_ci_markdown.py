@@ -13,8 +13,8 @@ from interlore_ci.bot.markers import Marker, compose, read_marker
 from interlore_ci.bot.texts import Digest, digest_text, finding_text, title
 from interlore_ci.formats.escaping import BREAK, code_span, escape_markdown, escape_terminal
 from interlore_ci.formats.markdown import Links, findings_markdown
+from interlore_ci.model.document import Notice, Place
 from interlore_ci.model.finding import Addition, Candidate, Cause, Finding, Signature
-from interlore_ci.model.place import Notice, Place
 from interlore_ci.model.result import CheckResult, Counts
 from tests.support.fake_github_project import PHILOSOPHY, drifting
 

@@ -1,7 +1,7 @@
 import pytest
 
 from interlore_ci.documents.changes import what_is_new
-from interlore_ci.documents.facts import extract_facts
+from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.reader import read_document
 
 PLAN = "docs/plans/sync.md"

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from benchmarks.fit_decisions import Example, examples_in, families, fit, read_examples
-from interlore_ci.documents.decisions.signals import cues_in, signal_weights
-from interlore_ci.documents.decisions.verbs import verb_signals
+from interlore_ci.documents.decisions.prose import cues_in, signal_weights, verb_signals
 from interlore_ci.documents.reader import read_document
 from interlore_ci.text.word_lists import package_text
 from interlore_ci.text.words import words_and_marks

@@ -1,7 +1,7 @@
 import pytest
 
+from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.decisions.prose import THRESHOLD
-from interlore_ci.documents.facts import extract_facts
 from interlore_ci.documents.reader import read_document
 
 

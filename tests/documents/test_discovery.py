@@ -1,7 +1,7 @@
 import pytest
 
-from interlore_ci.documents.binding_paths import governed_folder, role_of
 from interlore_ci.documents.discovery import is_template_or_index, source_kind
+from interlore_ci.documents.selection import governed_folder, role_of
 
 
 @pytest.mark.parametrize(

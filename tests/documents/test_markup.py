@@ -1,6 +1,6 @@
 import pytest
 
-from interlore_ci.documents.facts import extract_facts
+from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.reader import read_document
 
 RESTRUCTURED = """\

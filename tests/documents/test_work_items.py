@@ -2,8 +2,8 @@ from itertools import permutations
 
 import pytest
 
+from interlore_ci.documents.metadata import join_work_items
 from interlore_ci.documents.reader import read_document
-from interlore_ci.documents.work_items import join_work_items
 
 
 def document(path, text=""):

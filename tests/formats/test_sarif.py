@@ -1,8 +1,8 @@
 import json
 
 from interlore_ci.formats.sarif import findings_sarif
+from interlore_ci.model.document import Notice, Place
 from interlore_ci.model.finding import Candidate, Cause, Finding, Signature
-from interlore_ci.model.place import Notice, Place
 
 CANDIDATE = Candidate(
     type="drift",

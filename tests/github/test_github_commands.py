@@ -3,7 +3,7 @@ import pytest
 from interlore_ci.github.commands import Command, read_commands
 from interlore_ci.github.items import Account, Comment
 from interlore_ci.github.runner import annotation, output_lines
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import Place
 
 LINE = "/interlore reject 1a2b3c4d"
 

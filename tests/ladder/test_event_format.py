@@ -3,8 +3,7 @@ import json
 import pytest
 
 from interlore_ci.ladder.event_format import decode_event, encode_event
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import Signature
+from interlore_ci.model.finding import Event, Signature
 
 # As release 0.1 writes it. Every later release must read this line, and write the same one.
 LINE = (

@@ -5,9 +5,8 @@ import pytest
 from interlore_ci.ladder.identity import fresh_id, same_axis, same_finding
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.ladder.triage import RunLimits, fails, triage
-from interlore_ci.model.event import Event
-from interlore_ci.model.finding import HIGH, MODERATE, Addition, Candidate, Signature, classify
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import Place
+from interlore_ci.model.finding import HIGH, MODERATE, Addition, Candidate, Event, Signature, classify
 
 NOW = "2026-03-10T12:00:00Z"
 AUTHORISED = RunLimits(max_rung="draft", merged=True, now=NOW)

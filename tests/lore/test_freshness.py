@@ -4,7 +4,7 @@ from interlore_ci.lore.audit import DELIVERY, audit, propagation_lag, query_even
 from interlore_ci.lore.freshness import DEFAULT_MULTIPLIERS, aged, archive_proposals, health, score
 from interlore_ci.lore.threshold_date import under_since
 from interlore_ci.lore.values import Catalogue, Citation
-from interlore_ci.model.event import Event
+from interlore_ci.model.finding import Event
 from tests.support.lore import TODAY, days_before, lesson
 
 

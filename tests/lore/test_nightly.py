@@ -6,7 +6,7 @@ from interlore_ci.ladder.local import events_of
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.ladder.triage import RunLimits, triage
 from interlore_ci.lore.nightly import catalogue_findings
-from interlore_ci.model.event import Event
+from interlore_ci.model.finding import Event
 from interlore_ci.repo.snapshot import Snapshot
 from tests.support.lore import (
     CACHE_NO,
@@ -33,7 +33,9 @@ def night(repo, monkeypatch):
         monkeypatch.setattr(Session, "now", staticmethod(lambda: now))
         with Session.open(str(root)) as workspace:
             snapshot = Snapshot(workspace, workspace.work_tree)
-            findings = triage(catalogue_findings(snapshot), ledger_state(events_of(snapshot)), RunLimits("draft", True, now))
+            findings = triage(
+                catalogue_findings(snapshot), ledger_state(events_of(snapshot)), RunLimits("draft", True, now)
+            )
             run.warnings = workspace.warnings
         return {finding.candidate.detector.removeprefix("lore-"): finding for finding in findings}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from interlore_ci.model.globs import matches
+from interlore_ci.model.config import matches
 
 
 @pytest.mark.parametrize(

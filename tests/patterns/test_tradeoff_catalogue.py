@@ -1,7 +1,7 @@
 import pytest
 
+from interlore_ci.model.document import Place
 from interlore_ci.model.errors import BadFileError
-from interlore_ci.model.place import Place
 from interlore_ci.patterns import load_catalogue
 from interlore_ci.patterns.candidates import Cluster
 from interlore_ci.patterns.catalogue import built_in_axes

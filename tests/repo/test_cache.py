@@ -5,7 +5,7 @@ import zlib
 
 import pytest
 
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import Place
 from interlore_ci.repo.cache import VERSIONS_KEPT, Cache
 
 PLACE = Place("a.md", 1, 2, "text")

@@ -6,7 +6,7 @@ import pytest
 from interlore_ci.cli.main import main
 from interlore_ci.engine.session import Session
 from interlore_ci.ladder.ledger import append_events
-from interlore_ci.model.event import Event
+from interlore_ci.model.finding import Event
 from interlore_ci.repo.git import Git
 from interlore_ci.report.build import build_report
 from tests.support.scans import example_project

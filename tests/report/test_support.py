@@ -1,8 +1,7 @@
 import pytest
 
-from interlore_ci.model.document import Decision, Document, ExtractedDocument, Remark, Stance
+from interlore_ci.model.document import Decision, Document, ExtractedDocument, Place, Remark, Stance
 from interlore_ci.model.finding import Evidence, Pattern
-from interlore_ci.model.place import Place
 from interlore_ci.model.principle import Principle, Scope
 from interlore_ci.patterns import ScannedDocument
 from interlore_ci.report.support import standings

@@ -1,5 +1,5 @@
+from interlore_ci.model.document import Place
 from interlore_ci.model.finding import Evidence
-from interlore_ci.model.place import Place
 from interlore_ci.report.timeline import Scale
 
 

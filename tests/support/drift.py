@@ -2,7 +2,7 @@
 
 from interlore_ci.detectors.baseline import build_baseline
 from interlore_ci.detectors.drift import find_drift
-from interlore_ci.documents.facts import extract_facts
+from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.principle import Rule, Scope

@@ -1,7 +1,7 @@
 """A bare remote, clones of it, and events to put in their ledgers."""
 
 from interlore_ci.ladder import ledger
-from interlore_ci.model.event import Event
+from interlore_ci.model.finding import Event
 from interlore_ci.repo.git import Git
 from tests.support.repo import Repo
 

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from interlore_ci.detectors.baseline import build_baseline
-from interlore_ci.documents.facts import extract_facts
+from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.principle import Scope

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from interlore_ci.detectors.reversals.log import RecordLog, find_reversals
 from interlore_ci.detectors.reversals.profile import record_profiles
-from interlore_ci.documents.facts import extract_facts
+from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.config import Config
 

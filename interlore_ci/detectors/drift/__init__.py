@@ -23,9 +23,8 @@ from interlore_ci.detectors.statement import (
 )
 from interlore_ci.documents.decisions.commitments import CODE, FIELD, ROW
 from interlore_ci.model.detector import SnapshotView, Subject
-from interlore_ci.model.document import Decision, Document, Stance
+from interlore_ci.model.document import Decision, Document, Place, Stance, shorten
 from interlore_ci.model.finding import MODERATE, Candidate
-from interlore_ci.model.place import Place, shorten
 from interlore_ci.model.principle import CompiledPrinciples, Principle, ReadyRule
 from interlore_ci.text.reading import CHOSEN, STATEMENT
 from interlore_ci.text.senses import word_set

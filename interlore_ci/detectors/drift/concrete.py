@@ -7,9 +7,8 @@ from functools import cache
 from interlore_ci.detectors.statement import CONCRETE, Hit, Statement
 from interlore_ci.documents.principles.prohibitions import FLAT_BAN
 from interlore_ci.documents.principles.stack import NAME
-from interlore_ci.model.document import Decision
-from interlore_ci.model.place import Place, shorten
-from interlore_ci.model.principle import Claim, CompiledPrinciples
+from interlore_ci.model.document import Decision, Place, shorten
+from interlore_ci.model.principle import CompiledPrinciples, ForbiddenThing
 from interlore_ci.text.reading import CHOSEN
 from interlore_ci.text.senses import weight
 from interlore_ci.text.word_lists import word_lists
@@ -70,7 +69,7 @@ def named_hits(statement: Statement, baseline: CompiledPrinciples, path: str) ->
                 yield Hit("forbidden", CONCRETE, principle, claim.sentence, {"takes it up by name": True})
 
 
-def _positions(statement: Statement, start: int, claim: Claim) -> list[int]:
+def _positions(statement: Statement, start: int, claim: ForbiddenThing) -> list[int]:
     """Where the banned thing's words stand, if they stand together from `start` and tell enough."""
     thing = claim.core[1:] if "starts with a verb" in claim.traits else claim.core
     span = statement.span_at[start]

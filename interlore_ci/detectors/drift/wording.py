@@ -6,7 +6,7 @@ from functools import cached_property
 from interlore_ci.detectors.statement import PLAINLY, Hit, Signals, Statement, weigh
 from interlore_ci.documents.principles.limits import Quantity, quantities
 from interlore_ci.model.finding import MODERATE
-from interlore_ci.model.principle import Claim, CompiledPrinciples
+from interlore_ci.model.principle import CompiledPrinciples, ForbiddenThing
 from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, REMOVED, STATEMENT
 from interlore_ci.text.senses import weight
 
@@ -53,12 +53,12 @@ class Overlap:
     def amount(self, senses: Collection[str], sides: Collection[int] = (CHOSEN,)) -> float:
         return min(1.0, self.held(senses, sides) / _MUCH)
 
-    def is_beside(self, claim: Claim) -> bool:
+    def is_beside(self, claim: ForbiddenThing) -> bool:
         """Whether so little of the decision is in the principle's words that no signals could make up for it."""
         claims = self.baseline.claims
         return not claims.is_short and self.statement.share_in(claims.topics[claim.principle]) < _LEAST_TOPIC
 
-    def common_signals(self, claim: Claim, matched: Collection[str]) -> Signals:
+    def common_signals(self, claim: ForbiddenThing, matched: Collection[str]) -> Signals:
         statement, claims = self.statement, self.baseline.claims
         topic = claims.topics[claim.principle]
         ruled_out = claims.ruled_out[claim.principle].difference(claim.core, claim.instead)
@@ -106,10 +106,10 @@ def forbidden_hits(overlap: Overlap, path: str) -> Iterator[Hit]:
             yield _hit(statement, claim, places, overlap)
 
 
-def _candidates(statement: Statement, baseline: CompiledPrinciples) -> Iterable[tuple[Claim, float]]:
+def _candidates(statement: Statement, baseline: CompiledPrinciples) -> Iterable[tuple[ForbiddenThing, float]]:
     """Each claim with the weight of the words of its core that the decision holds, on any side."""
     index, weights = baseline.claims.forbidden, baseline.claims.weights
-    found: dict[int, tuple[Claim, float]] = {}
+    found: dict[int, tuple[ForbiddenThing, float]] = {}
     for sense in filter(index.__contains__, statement.at):
         own = weights.get(sense, 1.0)
         for claim in index[sense]:
@@ -118,7 +118,7 @@ def _candidates(statement: Statement, baseline: CompiledPrinciples) -> Iterable[
     return found.values()
 
 
-def _places(statement: Statement, claim: Claim, overlap: Overlap) -> dict[str, int]:
+def _places(statement: Statement, claim: ForbiddenThing, overlap: Overlap) -> dict[str, int]:
     """Where the decision chooses the most of the forbidden thing within a few words."""
     sides = (CHOSEN, REMOVED) if "forbids removing" in claim.traits else (CHOSEN,)
     found = {}
@@ -138,7 +138,7 @@ def _places(statement: Statement, claim: Claim, overlap: Overlap) -> dict[str, i
     return max((around(at) for places in found.values() for at in places[:4]), key=merit, default={})
 
 
-def _hit(statement: Statement, claim: Claim, places: dict[str, int], overlap: Overlap) -> Hit:
+def _hit(statement: Statement, claim: ForbiddenThing, places: dict[str, int], overlap: Overlap) -> Hit:
     positions = sorted(places.values())
     turned_down = (REJECTED,) if "forbids removing" in claim.traits else (REJECTED, REMOVED)
     between = statement.terms(positions[0], positions[-1])

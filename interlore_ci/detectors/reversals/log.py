@@ -8,9 +8,8 @@ from interlore_ci.detectors import conflict_signature
 from interlore_ci.detectors.reversals.outright import Clash, claim_keys, claims, clash, commitment_claims, record_keys
 from interlore_ci.detectors.reversals.profile import Profile, declared_names, record_title
 from interlore_ci.model.detector import Subject
-from interlore_ci.model.document import Decision, Document, Stance
+from interlore_ci.model.document import Decision, Document, Stance, shorten
 from interlore_ci.model.finding import Candidate
-from interlore_ci.model.place import shorten
 
 DECLARED = "reversal-declared"
 OUTRIGHT = "reversal-outright"

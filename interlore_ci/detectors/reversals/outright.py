@@ -18,8 +18,7 @@ from interlore_ci.detectors.reversals.choices import (
 )
 from interlore_ci.detectors.reversals.profile import Ban, Profile, is_proper_name, record_title
 from interlore_ci.documents.decisions.commitments import CODE, FIELD
-from interlore_ci.model.document import Decision
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import Decision, Place
 from interlore_ci.text.stance import read_stance
 from interlore_ci.text.words import sentences, terms, words
 

@@ -17,9 +17,16 @@ from interlore_ci.detectors.reversals.choices import (
     subject_terms,
     technology_kind,
 )
-from interlore_ci.documents.decisions.sections import DECIDING, role_of, section_of, unnumbered
-from interlore_ci.model.document import Block, Decision, Document, ExtractedDocument, ParsedDocument
-from interlore_ci.model.place import EXCERPT_LIMIT, Place
+from interlore_ci.documents.decisions.statements import DECIDING, role_of, section_of, unnumbered
+from interlore_ci.model.document import (
+    EXCERPT_LIMIT,
+    Block,
+    Decision,
+    Document,
+    ExtractedDocument,
+    ParsedDocument,
+    Place,
+)
 from interlore_ci.text.words import sentences, stem, stems, terms
 
 _ASKING = ("choose ", "choosing ", "pick ", "picking ", "select ", "selecting ")

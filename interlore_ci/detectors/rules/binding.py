@@ -9,10 +9,9 @@ from interlore_ci.detectors.rule_matching import index_triggers, rule_hits
 from interlore_ci.detectors.statement import Statement
 from interlore_ci.documents.principles.claims import excepted
 from interlore_ci.documents.principles.reader import LONGEST, as_principle
-from interlore_ci.model.document import ParsedDocument
+from interlore_ci.model.document import ParsedDocument, Place, shorten
 from interlore_ci.model.finding import MODERATE
-from interlore_ci.model.place import Place, shorten
-from interlore_ci.model.principle import Matcher, Passage, Principle, ReadyRule, Rule, Scope
+from interlore_ci.model.principle import Matcher, Principle, QuotedSentence, ReadyRule, Rule, Scope
 from interlore_ci.text.reading import Reading, share_in
 from interlore_ci.text.senses import pattern_of
 from interlore_ci.text.words import sentences, stems, words
@@ -65,7 +64,7 @@ def _ready(rule: Rule, principles: tuple[Principle, ...]) -> ReadyRule:
     cases = (case for principle in principles for sentence in principle.exceptions for case in excepted(sentence))
     excusing = (set(Reading(", ".join(rule.unless)).terms()) - quoted).union(*cases)
     passages = [
-        Passage(principle, sentence, bag, share_in(bag, breaking) - _is_title(sentence, principle))
+        QuotedSentence(principle, sentence, bag, share_in(bag, breaking) - _is_title(sentence, principle))
         for principle in principles
         for sentence in sentences(principle.text[:LONGEST])
         for bag in [Reading(sentence).bag()]

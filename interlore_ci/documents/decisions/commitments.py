@@ -3,11 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from interlore_ci.documents.decisions.exceptions import find_exceptions, without_exception
-from interlore_ci.documents.decisions.sections import ASIDES, TURNED_DOWN, role_of
-from interlore_ci.documents.decisions.statements import Passage, Statement, read_passages
-from interlore_ci.model.document import Block, Decision, ParsedDocument, Stance
-from interlore_ci.model.place import EXCERPT_LIMIT, Place, shorten
+from interlore_ci.documents.decisions.annotations import find_exceptions, without_exception
+from interlore_ci.documents.decisions.statements import (
+    ASIDES,
+    TURNED_DOWN,
+    ProseStatement,
+    SectionText,
+    read_passages,
+    role_of,
+)
+from interlore_ci.model.document import EXCERPT_LIMIT, Block, Decision, ParsedDocument, Place, Stance, shorten
 
 # The kinds of commitment. A commitment's `signals` hold its kind and nothing else.
 REQUIREMENT, TASK, ITEM, FIELD, ROW, CODE = "requirement", "task", "item", "field", "row", "code"
@@ -54,7 +59,7 @@ def find_commitments(parsed: ParsedDocument, decisions: Sequence[Decision]) -> t
     return tuple(commitments)
 
 
-def _binding_statements(passages: Sequence[Passage]) -> Iterator[Statement]:
+def _binding_statements(passages: Sequence[SectionText]) -> Iterator[ProseStatement]:
     for passage in passages:
         if not _binds(passage):
             continue
@@ -64,7 +69,7 @@ def _binding_statements(passages: Sequence[Passage]) -> Iterator[Statement]:
                 yield statement
 
 
-def _binding_code(blocks: Sequence[Block], passages: Sequence[Passage]) -> Iterator[tuple[int, Block]]:
+def _binding_code(blocks: Sequence[Block], passages: Sequence[SectionText]) -> Iterator[tuple[int, Block]]:
     """The code blocks, without those that a heading or a label such as "Before:" sets aside."""
     opened_at = {passage.heading.number: passage for passage in passages if passage.heading}
     passage = passages[0]
@@ -78,7 +83,7 @@ def _binding_code(blocks: Sequence[Block], passages: Sequence[Passage]) -> Itera
             yield number, block
 
 
-def _binds(passage: Passage) -> bool:
+def _binds(passage: SectionText) -> bool:
     """Everything under "Alternatives" is set aside, even a subsection with a role of its own."""
     if passage.section.role in _NOT_BINDING:
         return False
@@ -86,7 +91,7 @@ def _binds(passage: Passage) -> bool:
     return _NOT_TAKEN.isdisjoint(map(role_of, outer))
 
 
-def _kind(statement: Statement) -> str:
+def _kind(statement: ProseStatement) -> str:
     """Empty for plain prose, a question, or the premise of a scenario."""
     block, text = statement.block, statement.text
     if text.endswith("?") or text.startswith(_PREMISES):
@@ -103,7 +108,7 @@ def _kind(statement: Statement) -> str:
     return ITEM if block.kind == "item" or lists_changes else ""
 
 
-def _from_statement(path: str, statement: Statement, kind: str) -> Decision:
+def _from_statement(path: str, statement: ProseStatement, kind: str) -> Decision:
     quote = without_exception(statement.text)
     tags = _TAGS.match(quote)
     text = quote[tags.end() :] if tags else quote

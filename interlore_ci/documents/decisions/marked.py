@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from interlore_ci.documents.decisions.claims import Claim
-from interlore_ci.documents.decisions.sections import (
+from interlore_ci.documents.decisions.prose import takes_a_side
+from interlore_ci.documents.decisions.statements import (
     ASIDES,
     DECIDING,
     TURNED_DOWN,
     WINNER_MARKS,
+    FoundDecision,
+    ProseStatement,
+    SectionText,
     defends_a_choice,
     role_of,
     unnumbered,
 )
-from interlore_ci.documents.decisions.signals import takes_a_side
-from interlore_ci.documents.decisions.statements import Passage, Statement
 
 _MARKS = frozenset((*DECIDING, *TURNED_DOWN, "non-goals"))
 # What is left out or turned down is often only put off, so it weighs less than what is chosen.
@@ -28,7 +29,7 @@ _PROBLEMS = frozenset(
 )
 
 
-def marked_claims(passage: Passage) -> list[Claim]:
+def marked_claims(passage: SectionText) -> list[FoundDecision]:
     claims = [
         claim
         for statement in passage.statements
@@ -51,19 +52,19 @@ def marked_claims(passage: Passage) -> list[Claim]:
     return claims
 
 
-def _labelled(statement: Statement) -> Claim | None:
+def _labelled(statement: ProseStatement) -> FoundDecision | None:
     if statement.block.kind == "row":
         return _tabled(statement)
     if not statement.start and (lead := statement.block.lead) and (signal := _lead_signal(lead, statement)):
-        return Claim(statement, (signal,))
+        return FoundDecision(statement, (signal,))
     if statement.label == "A" and statement.start:
-        return Claim(statement, ("answered question",))
+        return FoundDecision(statement, ("answered question",))
     if _MARKS.isdisjoint((statement.label_role, statement.introduced_as)) or not statement.says_something:
         return None
     if statement.label == "Resolved" and statement.body[:1].isdigit() and statement.body.count(" ") < 4:
         return None  # an incident's "Resolved: 10:49 UTC"
     if statement.label_role in DECIDING and (statement.block.bold or statement.label.partition(" (")[0].count(" ") < 3):
-        return Claim(statement, ("decision label",))
+        return FoundDecision(statement, ("decision label",))
     if statement.label_role == "rejected" and not statement.label.lower().startswith(("why", "reason")):
         return _against(statement, "rejected alternative")
     if statement.label.lower() in _ONE_ALTERNATIVE and "reject" in statement.body.lower():
@@ -71,14 +72,14 @@ def _labelled(statement: Statement) -> Claim | None:
     if statement.block.kind != "item" or statement.is_nested or statement.is_aside:
         return None
     if statement.introduced_as in DECIDING:
-        return Claim(statement, ("listed as a decision",))
+        return FoundDecision(statement, ("listed as a decision",))
     if statement.introduced_as == "non-goals":
         return _against(statement, "non-goal")
     is_turned_down = statement.introduced_as in TURNED_DOWN and " " in statement.text
     return _against(statement, "rejected alternative") if is_turned_down else None
 
 
-def _lead_signal(lead: str, statement: Statement) -> str:
+def _lead_signal(lead: str, statement: ProseStatement) -> str:
     """Bold words such as "Decision 2: Keep both", "One queue (chosen)" or "Why a queue, not cron?"."""
     if lead.startswith("Decision ") and unnumbered(lead) != lead:
         return "decision label"
@@ -90,14 +91,14 @@ def _lead_signal(lead: str, statement: Statement) -> str:
     return "defended choice" if defends_a_choice(lead) else ""
 
 
-def _with_heading(heading: Statement, statements: list[Statement], signal: str) -> Claim:
+def _with_heading(heading: ProseStatement, statements: list[ProseStatement], signal: str) -> FoundDecision:
     """The heading with the statement right under it, or else alone."""
     if statements and statements[0].number == heading.number + 1:
-        return Claim(statements[0], (signal,), heading=heading)
-    return Claim(heading, (signal,))
+        return FoundDecision(statements[0], (signal,), heading=heading)
+    return FoundDecision(heading, (signal,))
 
 
-def _tabled(statement: Statement) -> Claim | None:
+def _tabled(statement: ProseStatement) -> FoundDecision | None:
     roles = _column_roles(statement.block.columns)
     if statement.section.role == "undecided" or not all(statement.block.cells[:2]):
         return None
@@ -105,7 +106,7 @@ def _tabled(statement: Statement) -> Claim | None:
     if "decision" in roles or (roles[-1:] == ("rejected",) and "simpler" in statement.block.columns[-1].lower()):
         cell = statement.block.cells[roles.index("decision") if "decision" in roles else 0 :][:1]
         is_decided = cell and statement._replace(text=cell[0]).says_something
-        return Claim(statement, ("decision table",)) if is_decided else None
+        return FoundDecision(statement, ("decision table",)) if is_decided else None
     is_turned_down = roles[:1] == ("alternatives",) or "rejected" in roles[:2]
     return _against(statement, "rejected alternative") if is_turned_down else None
 
@@ -118,11 +119,11 @@ def _column_roles(columns: tuple[str, ...]) -> tuple[str, ...]:
     return tuple("" if column.lower() in repairs else role_of(column) for column in columns)
 
 
-def _against(statement: Statement, signal: str, heading: Statement | None = None) -> Claim:
-    return Claim(statement, (signal,), _NEGATIVE_STRENGTH, True, heading)
+def _against(statement: ProseStatement, signal: str, heading: ProseStatement | None = None) -> FoundDecision:
+    return FoundDecision(statement, (signal,), _NEGATIVE_STRENGTH, True, heading)
 
 
-def _stands_alone(statement: Statement) -> bool:
+def _stands_alone(statement: ProseStatement) -> bool:
     if statement.is_aside or statement.introduced_as in ASIDES or statement.is_nested or statement.label == "Q":
         return False
     text = statement.text.lower()
@@ -131,7 +132,7 @@ def _stands_alone(statement: Statement) -> bool:
     return statement.says_something and bool(is_named or not only_introduces)
 
 
-def _listed(statements: list[Statement]) -> Iterator[Claim]:
+def _listed(statements: list[ProseStatement]) -> Iterator[FoundDecision]:
     """Each statement under "Key decisions". The items under one that introduces them are its details."""
     introducing: set[int] = set()
     for statement in statements:
@@ -140,13 +141,13 @@ def _listed(statements: list[Statement]) -> Iterator[Claim]:
         if statement.opens_section and block.kind == "paragraph" and not block.lead and is_preface:
             continue  # "These came out of the review:"
         if block.parent not in introducing and "options" not in _column_roles(block.columns):
-            yield Claim(statement, ("listed as a decision",))
+            yield FoundDecision(statement, ("listed as a decision",))
         is_introduction = (block.lead and statement.label_role != "exception") or statement.text.endswith(":")
         if block.kind == "paragraph" and is_introduction:
             introducing.add(statement.number)
 
 
-def _headed(passage: Passage, statements: list[Statement]) -> Iterator[Claim]:
+def _headed(passage: SectionText, statements: list[ProseStatement]) -> Iterator[FoundDecision]:
     """The first statement under "Decision", or under one decision's own heading, which then begins it."""
     heading, section, _ = passage
     is_own = section.inherited or _names_a_choice(section.title)
@@ -162,12 +163,12 @@ def _headed(passage: Passage, statements: list[Statement]) -> Iterator[Claim]:
     for statement in statements:
         if statement.block.parent != statements[0].block.parent:
             return
-        yield Claim(statement, ("decision heading",))
+        yield FoundDecision(statement, ("decision heading",))
         if is_own or statement.block.kind != "item":
             return
 
 
-def _negative(passage: Passage, statements: list[Statement]) -> Iterator[Claim]:
+def _negative(passage: SectionText, statements: list[ProseStatement]) -> Iterator[FoundDecision]:
     heading, section, everything = passage
     if section.role == "non-goals":
         # "Scope boundaries" lists what is in scope too.

@@ -1,13 +1,191 @@
-"""Decisions that only their wording gives away."""
+"""Finds the decisions that nothing marks, by a weighted sum of signals in their wording and their setting."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 
-from interlore_ci.documents.decisions.claims import Claim
-from interlore_ci.documents.decisions.sections import TURNED_DOWN
-from interlore_ci.documents.decisions.signals import cues_in, likelihood, setting_of, signal_weights, wording_of
-from interlore_ci.documents.decisions.statements import Statement
-from interlore_ci.model.document import ParsedDocument
-from interlore_ci.text.words import sentences
+from interlore_ci.documents.decisions.statements import DECIDING, TURNED_DOWN, FoundDecision, ProseStatement, Section
+from interlore_ci.model.document import Kind, ParsedDocument
+from interlore_ci.text.phrases import phrase_list
+from interlore_ci.text.weights import load_weights, probability
+from interlore_ci.text.word_lists import word_lists
+from interlore_ci.text.words import sentences, words_and_marks
+
+_CLASSES = ("choosing", "changing")
+VERB_SIGNALS = tuple(f"{subject} {name}" for subject in ("we are", "it will be") for name in _CLASSES)
+_DESCRIBING = frozenset(("if", "when", "currently", "previously", "originally", "typically", "probably", "likely"))
+
+
+def verb_signals(tokens: list[str]) -> set[str]:
+    verbs = _verb_classes()
+    helpers, modals, authors = _word_sets()
+    signals = set()
+    for at in [at for at, token in enumerate(tokens) if token in verbs]:
+        start = at
+        while tokens[start - 1] in helpers or tokens[start - 1].endswith("ly"):
+            start -= 1
+        if not _DESCRIBING.isdisjoint(tokens[max(0, start - 2) : at]):
+            continue
+        if tokens[start - 1] in authors:
+            # "We created a map" tells what happened, while "We dropped the cache" is still a choice.
+            if verbs[tokens[at]] == "choosing" or not tokens[at].endswith(("ed", "made", "built")):
+                signals.add(f"we are {verbs[tokens[at]]}")
+        elif not modals.isdisjoint(tokens[start:at]):
+            signals.add(f"it will be {verbs[tokens[at]]}")  # The cache will then be dropped.
+    return signals
+
+
+@cache
+def _verb_classes() -> dict[str, str]:
+    lists = word_lists("documents/decisions/verbs")
+    return {form: name for name in _CLASSES for verb in lists[name] for form in _forms(verb)}
+
+
+def _forms(verb: str) -> list[str]:
+    """More spellings than English has: the wrong ones match nothing."""
+    stems = (verb.removesuffix("e"), verb + verb[-1], verb[:-1] + "i")
+    return [verb, *(stem + ending for stem in stems for ending in ("ed", "ing"))]
+
+
+@cache
+def _word_sets() -> list[frozenset[str]]:
+    return [frozenset(word_lists("documents/decisions/verbs")[name]) for name in ("helpers", "modals", "authors")]
+
+
+_NAME_WORD = re.compile(r"[a-z]+")
+_REPORTS = frozenset(
+    ("review", "audit", "report", "results", "findings", "retro", "retrospective", "summary", "status")
+)
+_TOP_BLOCKS = 4
+_LONGEST_NUMBER = len("FR-001.")
+_SIDE_TAKING = frozenset(("contrast", "antithesis", "opens with a choice", "opens with a refusal"))
+_AROUND_A_DESIGN = frozenset(("context", "checks", "options", "steps", "consequences", "bookkeeping", "future"))
+_STRESSED = ("not", "no ", "never", "only")
+_DENIALS = frozenset(("no", "not", "never", "only", "over", "always"))
+_ACTING = frozenset(
+    ("proposal", "commitment", "suggestion", "choice", "opens with a choice", "opens with a change", *VERB_SIGNALS)
+)
+_OPENED_BY_THE_PLAN = ("approach", "summary", "design")
+_OPENED_BY_A_DECISION = (*_OPENED_BY_THE_PLAN, "alternatives", "rules")
+
+
+def cues_in(text: str) -> list[str]:
+    return phrase_list("documents/decisions/cues").names_in(words_and_marks(text))
+
+
+def takes_a_side(heading: str) -> bool:
+    return not _SIDE_TAKING.isdisjoint(cues_in(heading))
+
+
+def wording_of(statement: ProseStatement) -> list[str]:
+    has_tag = statement.label_role or (statement.label and statement.label.count(" ") < 2)
+    text = statement.body if has_tag else statement.text
+    tokens = words_and_marks(text)
+    cues = [*phrase_list("documents/decisions/cues").names_in(tokens), *sorted(verb_signals(tokens))]
+    block = statement.block
+    if " NOT " in text or " NEVER " in text or any(block.text.startswith(_STRESSED, at) for at, _ in block.bold):
+        cues.append("stressed denial")  # It does **not** retry.
+    if block.lead and not statement.start and not _DENIALS.isdisjoint(block.lead.lower().split()):
+        cues.append("bold words take a side")  # **One writer only:** the others read.
+    if statement.opens_section and statement.section.role in _OPENED_BY_THE_PLAN and not _ACTING.isdisjoint(cues):
+        cues.append("opens with the plan")  # ## Summary, then "Add a queue."
+    title = statement.section.title
+    if statement.opens_section and (takes_a_side(title) or not _DENIALS.isdisjoint(title.lower().split())):
+        cues.append("heading takes a side")  # ## Polling, not sockets
+    return cues
+
+
+def setting_of(statement: ProseStatement, parsed: ParsedDocument) -> list[str]:
+    """The signals that need no look at the words, the cheap half of a score."""
+    signals = [*_section_signals(statement.section, statement.opens_section, parsed.document.kind)]
+    if _is_a_report(parsed.document.path):
+        signals.append("in a report")  # security-audit.md
+    _add_position(signals, statement, len(parsed.blocks))
+    _add_shape(signals, statement)
+    return signals
+
+
+def likelihood(signals: Iterable[str]) -> float:
+    return probability(Counter(signals), signal_weights())
+
+
+def signal_weights() -> dict[str, float]:
+    return load_weights("documents/decisions/weights")
+
+
+@lru_cache(maxsize=1)
+def _is_a_report(path: str) -> bool:
+    words = _NAME_WORD.findall(path.rpartition("/")[2].lower())[:-1]
+    return not _REPORTS.isdisjoint(words[-1:])
+
+
+@lru_cache(maxsize=4)
+def _section_signals(section: Section, opens_it: bool, kind: Kind) -> tuple[str, ...]:
+    return (*_standing(section, kind), *(_opening(section) if opens_it else ()))
+
+
+def _standing(section: Section, kind: Kind) -> Iterator[str]:
+    if kind == "adr" and section.role not in DECIDING:
+        yield "outside a record's decision"
+    if section.title == "Why":
+        yield "under context"  # a proposal's "Why" states the problem
+    elif section.role:
+        yield f"under {section.role}"  # ## Background
+    if section.inherited:
+        yield "in a subsection"
+
+
+def _opening(section: Section) -> Iterator[str]:
+    yield "opens its section"
+    if section.role in _OPENED_BY_A_DECISION and not section.inherited:
+        yield f"opens {section.role}"  # the first paragraph under ## Solution
+    if section.role == "decision":
+        yield "opens part of a decision"  # ## Decision, ### Storage
+    if section.title.startswith("Why ") and (section.inherited or not section.role):
+        yield "heading defends a choice"  # ## Why polling
+
+
+def _add_position(signals: list[str], statement: ProseStatement, block_count: int) -> None:
+    if statement.number < _TOP_BLOCKS:
+        signals.append("at the top")
+    if (quarter := 4 * statement.number // block_count) in (0, 3):
+        signals.append("late" if quarter else "early")
+    if statement.label_role:
+        signals.append(f"labelled {statement.label_role}")  # **Approach:** one worker a queue.
+        if statement.label_role in ("approach", "design") and len(statement.block.headings) < 2:
+            signals.append("plan's approach")  # the same, before the first section
+    if statement.introduced_as in _AROUND_A_DESIGN:
+        signals.append("listed as an aside")  # Pros:
+    if statement.section.role in DECIDING and statement.block.kind == "item" and not statement.is_nested:
+        signals.append("item under a decision")
+
+
+def _add_shape(signals: list[str], statement: ProseStatement) -> None:
+    block, text = statement.block, statement.text
+    words = text.count(" ") + 1
+    if block.kind != "paragraph":
+        signals.append("nested item" if block.level > 1 else block.kind)
+    if words < 14:
+        signals.append("fragment" if words < 6 else "short")
+    elif words > 35:
+        signals.append("long" if words < 80 else "very long")
+    if text[-1:] in (":", "."):
+        signals.append("introduces a list" if text[-1] == ":" else "full stop")
+    if "?" in text:
+        signals.append("question")
+    if "`" in text and (text[0] == "`" or text.count("`") * 3 > words):
+        signals.append("mostly code")  # `parse()` in `cli.py`
+    if block.lead[-1:] == "." and len(block.lead) > _LONGEST_NUMBER and not statement.start:
+        signals.append("bold claim")  # **One writer.** The others read.
+    elif block.lead and block.kind == "item" and not statement.label_role:
+        signals.append("named item")  # - **Storage:** one file a job.
+    if block.lead and not (statement.start or statement.label_role or statement.is_nested):
+        if statement.section.role in (*DECIDING, "rules", "approach"):
+            signals.append("named part of the plan")  # ## Principles, then "- **Local first** — no accounts."
+        if block.lead.count(" ") > 2:
+            signals.append("bold phrase")  # **Runs are kept for a week:** then they go.
+
 
 THRESHOLD = 0.55  # precision on unseen labels falls below 0.9 under this
 _LEAST_STRENGTH = 0.5
@@ -26,14 +204,14 @@ _NOT_DESIGN = frozenset(("checks", "bookkeeping", "consequences", "undecided", "
 _ROUTINE = _NOT_DESIGN | {"steps", "context", "options"}
 
 
-def is_candidate(statement: Statement) -> bool:
+def is_candidate(statement: ProseStatement) -> bool:
     block = statement.block
     if block.task or block.quoted or block.kind == "row" or statement.is_aside:
         return False
     return " " in statement.body and statement.says_something
 
 
-def prose_claims(statements: Iterable[Statement], parsed: ParsedDocument) -> Iterator[Claim]:
+def prose_claims(statements: Iterable[ProseStatement], parsed: ParsedDocument) -> Iterator[FoundDecision]:
     for statement in statements:
         text = statement.text
         may_be_outright = "We" in text or "No " in text or " instead of " in text or " rather than " in text
@@ -50,10 +228,10 @@ def prose_claims(statements: Iterable[Statement], parsed: ParsedDocument) -> Ite
         if is_likely or is_proposed or (may_be_outright and _is_outright(statement, signals)):
             fired = tuple(signal for signal in signals if signal_weights().get(signal, 0) > 0 or signal in _PLEDGES)
             negative = statement.section.role in TURNED_DOWN and _PLEDGES.isdisjoint(signals)
-            yield Claim(_deciding_part(statement), fired, round(max(strength, _LEAST_STRENGTH), 2), negative)
+            yield FoundDecision(_deciding_part(statement), fired, round(max(strength, _LEAST_STRENGTH), 2), negative)
 
 
-def _is_routine(statement: Statement) -> bool:
+def _is_routine(statement: ProseStatement) -> bool:
     """Rows, checkboxes, scraps, details and items among steps or tests: most of a plan, and seldom a decision."""
     block = statement.block
     if block.task or block.cells or statement.label_role in _ROUTINE or statement.text.count(" ") < 2:
@@ -61,7 +239,7 @@ def _is_routine(statement: Statement) -> bool:
     return block.kind == "item" and (statement.section.role in _ROUTINE or block.level > 1) and block.lead[-1:] != "."
 
 
-def _is_outright(statement: Statement, signals: list[str]) -> bool:
+def _is_outright(statement: ProseStatement, signals: list[str]) -> bool:
     """It holds "We will rewrite it.", "Use X rather than Y." or "No new X.", which need no other signal."""
     roles = {statement.section.role, statement.label_role, statement.introduced_as}
     if roles & _NOT_BINDING or _OUTRIGHT_CUES.isdisjoint(signals):
@@ -76,7 +254,7 @@ def _is_outright(statement: Statement, signals: list[str]) -> bool:
     return False
 
 
-def _deciding_part(statement: Statement) -> Statement:
+def _deciding_part(statement: ProseStatement) -> ProseStatement:
     """Without the sentences that set the scene: in "Today we poll. We will push.", polling is not chosen."""
     parts = sentences(statement.text)
     if len(parts) < 2 or (statement.block.lead and not statement.start):

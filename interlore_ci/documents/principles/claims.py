@@ -7,9 +7,9 @@ from itertools import pairwise
 from interlore_ci.documents.principles.code_bans import read_code_bans
 from interlore_ci.documents.principles.cues import is_normative, listed, without_numbering
 from interlore_ci.documents.principles.limits import read_limits
-from interlore_ci.documents.principles.prohibitions import Part, prohibitions
+from interlore_ci.documents.principles.prohibitions import Prohibition, prohibitions
 from interlore_ci.documents.principles.stack import read_stack
-from interlore_ci.model.principle import Bag, Claim, Claims, Principle
+from interlore_ci.model.principle import Bag, Claims, ForbiddenThing, Principle
 from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, Reading, Span
 from interlore_ci.text.senses import weight
 
@@ -43,7 +43,7 @@ def read_claims(principles: Sequence[Principle], readings: Sequence[Reading]) ->
     return claims
 
 
-def _sharing_exceptions(bans: Sequence[Claim], principles: Sequence[Principle]) -> Iterator[Claim]:
+def _sharing_exceptions(bans: Sequence[ForbiddenThing], principles: Sequence[Principle]) -> Iterator[ForbiddenThing]:
     """A summary's "no panics" has the exceptions of "never panic, except at start-up"."""
     keys = [(principles[ban.principle].scope, ban.core) for ban in bans]
     excuses = {key: ban.unless for key, ban in zip(keys, bans, strict=True) if "has exceptions" in ban.traits}
@@ -85,7 +85,7 @@ def _favoured(readings: Sequence[Reading]) -> dict[str, set[tuple[int, int]]]:
     return found
 
 
-def _is_ban(principle: Principle, reading: Reading, part: Part) -> bool:
+def _is_ban(principle: Principle, reading: Reading, part: Prohibition) -> bool:
     """False where the negation only describes, or does not say what it rules out: "no unnecessary steps"."""
     sentence = reading.sentences[part.span.sentence]
     if not _UNCLEAR.isdisjoint(part.traits) or sentence.count(" ") > _LONG_SENTENCE:
@@ -93,7 +93,7 @@ def _is_ban(principle: Principle, reading: Reading, part: Part) -> bool:
     return not principle.describes or is_normative(sentence)
 
 
-def _claim(index: int, principle: Principle, reading: Reading, part: Part, is_favoured: bool) -> Claim:
+def _claim(index: int, principle: Principle, reading: Reading, part: Prohibition, is_favoured: bool) -> ForbiddenThing:
     """`is_favoured`: the principles also speak well of the thing."""
     own = {*part.core, *part.subject}
 
@@ -115,7 +115,7 @@ def _claim(index: int, principle: Principle, reading: Reading, part: Part, is_fa
     if len(reading.words) > _LONG_PASSAGE:
         traits.append("long passage")
     sentence, core = reading.sentences[part.span.sentence], tuple(dict.fromkeys(part.core))
-    return Claim(index, sentence, core, others(part.qualifiers), part.subject, instead, unless, tuple(traits))
+    return ForbiddenThing(index, sentence, core, others(part.qualifiers), part.subject, instead, unless, tuple(traits))
 
 
 def _substance(reading: Reading, spans: Sequence[Span]) -> tuple[str, ...]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from interlore_ci.documents.binding_paths import is_rules_text
 from interlore_ci.documents.discovery import names, stem
+from interlore_ci.documents.selection import is_rules_text
 from interlore_ci.model.document import Block, ParsedDocument
 from interlore_ci.text.words import sentences
 

@@ -22,7 +22,7 @@ _MOST_ITEMS = 40
 Terms = tuple[str, ...]
 
 
-class Part(NamedTuple):
+class Prohibition(NamedTuple):
     """A claim in the making; see `Claim`."""
 
     span: Span
@@ -33,7 +33,7 @@ class Part(NamedTuple):
     unless: Terms = ()  # "review" in "never merge without review"
 
 
-def prohibitions(reading: Reading) -> Iterator[Part]:
+def prohibitions(reading: Reading) -> Iterator[Prohibition]:
     for (side, role, *_), group in groupby(reading.spans, lambda span: span[2:]):
         if side != REJECTED or role > DETAIL:
             continue
@@ -74,7 +74,7 @@ def _listed(reading: Reading, spans: list[Span]) -> list[Span]:
     return kept
 
 
-def _is_flat(reading: Reading, span: Span, part: Part) -> bool:
+def _is_flat(reading: Reading, span: Span, part: Prohibition) -> bool:
     """Whether the ban opens its sentence, is of having the thing at all, and adds at most a purpose: "to track X"."""
     if not {"conditional", "forbids removing"}.isdisjoint(part.traits):
         return False
@@ -130,7 +130,7 @@ def _kind(reading: Reading, span: Span, has_subject: bool) -> str:
     return "contrast" if span.cue == "not" and not _negates_verb(reading, span) else "firm"
 
 
-def _items(reading: Reading, spans: Sequence[Span]) -> Iterator[Part]:
+def _items(reading: Reading, spans: Sequence[Span]) -> Iterator[Prohibition]:
     """Each thing in "telemetry, ads or remote fonts"; each verb with each object in "save or send chats or files"."""
     end = next((at for at in range(spans[0].start, spans[-1].end) if reading.words[at] in _LIFTS_A_BAN), None)
     unless = reading.substance(end + 1, reading.span_at[end].end) if end is not None else ()
@@ -153,7 +153,7 @@ def _items(reading: Reading, spans: Sequence[Span]) -> Iterator[Part]:
             whole = (*verb, *core)
             rest = (*whole[_MOST_CORE:], *(qualifiers or things[-1][1]))
             held = tuple(name for name, holds in traits.items() if holds) + ("starts with a verb",) * bool(verb)
-            yield Part(spans[0], whole[:_MOST_CORE], rest, (), held, unless)
+            yield Prohibition(spans[0], whole[:_MOST_CORE], rest, (), held, unless)
 
 
 def _starts_with_verb(reading: Reading, start: int, end: int, first_verb: int) -> bool:
@@ -188,7 +188,7 @@ def _split(reading: Reading, start: int, end: int) -> Iterator[tuple[int, int]]:
             start = at + 1
 
 
-def _literals(reading: Reading, spans: Sequence[Span]) -> Iterator[Part]:
+def _literals(reading: Reading, spans: Sequence[Span]) -> Iterator[Prohibition]:
     """Code that is itself ruled out: "do not use `eval`", but not "do not delete `app.db`" or "never in `core/`"."""
     at, end = spans[0].start, spans[-1].end
     patterns = list(filter(None, map(pattern_of, _CODE.findall(reading.sentences[spans[0].sentence]))))
@@ -204,4 +204,4 @@ def _literals(reading: Reading, spans: Sequence[Span]) -> Iterator[Part]:
         at += len(pattern) if pattern else 1
     for core in cores:
         if sum(map(weight, core)) > 0.7:
-            yield Part(spans[0], core, reading.substance(at, end), (), ("literal",))
+            yield Prohibition(spans[0], core, reading.substance(at, end), (), ("literal",))

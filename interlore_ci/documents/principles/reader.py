@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from interlore_ci.documents.binding_paths import role_of
 from interlore_ci.documents.principles.cues import has_phrase, without_numbering
 from interlore_ci.documents.principles.polarity import is_ruled_out
 from interlore_ci.documents.principles.selection import in_rules_section, is_agents_rule, is_chore, is_statement
-from interlore_ci.model.document import Block, ParsedDocument
-from interlore_ci.model.place import Place, shorten
+from interlore_ci.documents.selection import role_of
+from interlore_ci.model.document import Block, ParsedDocument, Place, shorten
 from interlore_ci.model.principle import Principle, Scope
 from interlore_ci.text.reading import Reading
 from interlore_ci.text.senses import weight

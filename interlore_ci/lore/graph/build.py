@@ -9,7 +9,7 @@ from interlore_ci.lore.graph.edges import GRAPH_HEADING, build_graph, incident_e
 from interlore_ci.lore.graph.statements import read_statements
 from interlore_ci.lore.graph.values import Concept, Graph, Stated
 from interlore_ci.lore.store import Lore
-from interlore_ci.model.globs import matches
+from interlore_ci.model.config import matches
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import stems, words
 

@@ -7,8 +7,7 @@ from interlore_ci.lore.graph.concepts import audit, read_concepts
 from interlore_ci.lore.graph.statements import read_statements
 from interlore_ci.lore.graph.values import Concept, Edge, Flag, Graph, Node, Stated, Statement
 from interlore_ci.lore.values import Lesson
-from interlore_ci.model.document import ParsedDocument
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import ParsedDocument, Place
 from interlore_ci.text.word_lists import word_lists
 
 GRAPH_HEADING = "Graph"

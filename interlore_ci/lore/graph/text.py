@@ -7,7 +7,7 @@ from interlore_ci.formats.escaping import code_span, escape_terminal
 from interlore_ci.formats.terminal import plural
 from interlore_ci.lore.graph.values import Edge, Graph
 from interlore_ci.lore.report_text import table
-from interlore_ci.model.place import shorten
+from interlore_ci.model.document import shorten
 
 _PROPOSALS = {"proposed": "add", "unconfirmed": "remove"}
 

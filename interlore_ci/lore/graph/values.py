@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from interlore_ci.model.place import Place
+from interlore_ci.model.document import Place
 
 
 class Node(NamedTuple):

@@ -7,8 +7,7 @@ from itertools import pairwise
 
 from interlore_ci.documents.front_matter import split_front_matter
 from interlore_ci.documents.markdown import markdown_blocks
-from interlore_ci.model.document import Block
-from interlore_ci.model.place import Notice, shorten
+from interlore_ci.model.document import Block, Notice, shorten
 from interlore_ci.portfolio.pyro.fields import Fields
 from interlore_ci.portfolio.pyro.history import Activity, Autopsy, name_key
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from interlore_ci.documents.dates import parse_date
-from interlore_ci.model.place import Notice, shorten
+from interlore_ci.model.document import Notice, shorten
 from interlore_ci.portfolio.pyro.history import ABANDONED_STATUSES, COMPLETION, INTENSITIES
 
 DEFAULT_INTENSITY = INTENSITIES["medium"]

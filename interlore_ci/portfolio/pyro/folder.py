@@ -8,8 +8,8 @@ from typing import Any
 from interlore_ci.documents.encoding import decode
 from interlore_ci.documents.front_matter import split_front_matter
 from interlore_ci.documents.safe_yaml import load_yaml
+from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
-from interlore_ci.model.place import Notice
 from interlore_ci.portfolio.pyro.activity import git_activity
 from interlore_ci.portfolio.pyro.autopsy import read_autopsy
 from interlore_ci.portfolio.pyro.fields import Fields

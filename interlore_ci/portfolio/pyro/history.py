@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from interlore_ci.model.place import Notice
+from interlore_ci.model.document import Notice
 
 FileState = Literal["read", "missing", "unreadable"]
 Outcome = Literal["shipped", "abandoned", "in-progress"]

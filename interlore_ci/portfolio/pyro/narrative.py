@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from interlore_ci.model.place import shorten
+from interlore_ci.model.document import shorten
 from interlore_ci.portfolio.pyro.habits import LARGE_INDEX, Habits
 from interlore_ci.portfolio.pyro.history import SHIPPED_PHASE, name_key
 from interlore_ci.portfolio.pyro.outcomes import Average, Correlations, Group, ThemeRecord

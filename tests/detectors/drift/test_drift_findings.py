@@ -4,9 +4,8 @@ import pytest
 
 from interlore_ci.detectors.drift import find_drift
 from interlore_ci.ladder.identity import same_finding
-from interlore_ci.model.document import Decision, Document, Stance
+from interlore_ci.model.document import Decision, Document, Place, Stance
 from interlore_ci.model.finding import MODERATE
-from interlore_ci.model.place import Place
 from tests.support.drift import PLAN, baseline_of, drift_in, rule_for, shown
 
 RESTATED = "# P\n\n- No GraphQL gateway.\n- Logs are plain.\n- Never run a GraphQL gateway at the edge.\n"

@@ -1,0 +1,93 @@
+"""Reads what authors say about the principles: deliberate exceptions, and `Alignment:` and `Conflict/Risk:` lines."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+
+from interlore_ci.documents.decisions.statements import lines_of
+from interlore_ci.model.document import Block, ParsedDocument, Place, Remark, shorten
+
+# Few documents need these, so they are compiled on first use.
+_COMMENT = r"(?is)(?<!`)<!-- {0,9}\n? {0,9}interlore: {0,9}exception\b:?(.{0,1000}?)-->"
+_EXCEPTION_LABEL = r"(?:^|(?<=[.!?] ))(?:(?:Deliberate|Principle|Intentional) e|E)xception(?: to [^:.]{1,80})?: "
+_NO_REASON = "marked as an exception"
+
+
+def without_exception(text: str) -> str:
+    """A statement without the exception that it carries."""
+    if "xception" not in text:
+        return text
+    text = " ".join(re.sub(_COMMENT, "", text).split())
+    label = re.search(_EXCEPTION_LABEL, text)
+    return text[: label.start()].rstrip() if label else text
+
+
+def find_exceptions(blocks: Sequence[Block], decided: Sequence[tuple[int, int]]) -> dict[int, str]:
+    """The reason for each decision that has one, by its position in `decided`: its first and last block, in order."""
+    reasons: dict[int, str] = {}
+    firsts = [first for first, _ in decided]
+    for number, block in enumerate(blocks):
+        if block.kind == "code" or "xception" not in block.text:
+            continue
+        comment = re.search(_COMMENT, block.text)
+        label = None if block.kind == "comment" else re.search(_EXCEPTION_LABEL, block.text)
+        reason = comment[1].strip() or _NO_REASON if comment else block.text[label.end() :] if label else ""
+        if not reason or reason.lower().rstrip(".") in ("none", "n/a"):
+            continue
+        before, after = bisect_right(firsts, number) - 1, bisect_left(firsts, number)
+        ends_at = decided[before][1] if before >= 0 else -1
+        follows = before >= 0 and (ends_at >= number or _section(blocks[ends_at]) == block.headings)
+        touches = follows and blocks[ends_at].end_line + 1 >= block.line
+        if block.kind == "comment" and not touches and firsts[after : after + 1] == [number + 1]:
+            reasons[after] = shorten(reason)
+        elif follows:
+            reasons[before] = shorten(reason)
+    return reasons
+
+
+def _section(block: Block) -> tuple[str, ...]:
+    return (*block.headings, block.text) if block.kind == "heading" else block.headings
+
+
+_NAME = r"(?i:(?:philosophy )?(?:(alignment)|conflicts? ?/ ?risks?))"
+_REMARK_LABEL = f"{_NAME}:"
+_HEADING = re.compile(_NAME)
+_NOTHING = ("none", "no ", "n/a", "nothing")
+
+
+def find_remarks(parsed: ParsedDocument) -> tuple[Remark, ...]:
+    found = []
+    sections = {block.text for block in parsed.blocks if block.kind == "heading" and _HEADING.fullmatch(block.text)}
+    for block in parsed.blocks:
+        is_under_label = sections and block.headings and block.headings[-1] in sections
+        if (is_under_label or _may_hold_label(block.text)) and block.kind in ("paragraph", "item"):
+            for label_start, start, end, conflict in _remarks_in(block):
+                text = block.text[start:end].strip()
+                if any(map(str.isalpha, text)) and not text.lower().startswith(_NOTHING):
+                    place = Place(parsed.document.path, *lines_of(block, label_start, end), shorten(text))
+                    found.append(Remark(place, text, conflict))
+    return tuple(found)
+
+
+def _may_hold_label(text: str) -> bool:
+    return ":" in text and ("ment:" in text or "isk:" in text or "isks:" in text)
+
+
+def _remarks_in(block: Block) -> Iterator[tuple[int, int, int, bool]]:
+    """Where each remark's label starts, where its text starts and ends, and whether it admits a conflict."""
+    text = block.text
+    labels = []
+    if _may_hold_label(text):
+        bold_starts = {start for start, _ in block.bold}
+        labels = [
+            label
+            for label in re.finditer(_REMARK_LABEL, text)
+            if label.start() in bold_starts
+            or not label[1]
+            or text[max(0, label.start() - 2) : label.start()] in ("", ". ")
+        ]
+    ends = [*(label.start() - 1 for label in labels[1:]), len(text)]
+    for label, end in zip(labels, ends, strict=False):
+        yield label.start(), label.end(), end, not label[1]
+    if not labels and block.headings and (heading := _HEADING.fullmatch(block.headings[-1])):
+        yield 0, 0, len(text), not heading[1]
