@@ -54,7 +54,7 @@ def _hash(standing: str, lines: Sequence[bytes]) -> str:
     return hashlib.sha256(b"\n".join([standing.encode(), *lines])).hexdigest()[:12]
 
 
-def still_standing(snapshot: Snapshot, marker: Marker, found: Sequence[Candidate]) -> list[Candidate]:
+def unchanged_judge_findings(snapshot: Snapshot, marker: Marker, found: Sequence[Candidate]) -> list[Candidate]:
     """The judge's findings in a post that this run lacks, though their text is unchanged.
 
     The judge may be down, have changed its mind, or have lost its stored verdicts. None of that mends a conflict.

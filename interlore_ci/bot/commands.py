@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from interlore_ci.bot.markers import Marker, compose, read_marker
 from interlore_ci.bot.run import Run
-from interlore_ci.bot.texts import Answer, reply_text
+from interlore_ci.bot.texts import CommandResult, reply_text
 from interlore_ci.formats.markdown import Links
 from interlore_ci.github.commands import read_commands
 from interlore_ci.github.items import Comment
@@ -69,7 +69,7 @@ class Commands:
             problem = (
                 "usage" if not command.is_valid else "" if self._subjects(command.finding, findings) else "unknown"
             )
-            answers.append(Answer(command.verb, command.finding, problem))
+            answers.append(CommandResult(command.verb, command.finding, problem))
         _, body = compose(Marker("reply", reply_to=comment.id), lambda _: reply_text(answers, shared), Links())
         run.write(f"reply on #{comment.thread}", lambda: run.github.create_comment(comment.thread, body, on_pull))
 

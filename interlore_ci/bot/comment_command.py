@@ -2,8 +2,8 @@
 
 from interlore_ci.bot.commands import Commands
 from interlore_ci.bot.default_branch import DefaultBranch
-from interlore_ci.bot.digest_comment import DigestComment, place
-from interlore_ci.bot.run import Report, Run
+from interlore_ci.bot.digest_comment import DigestComment, triage_unmerged
+from interlore_ci.bot.run import Run, RunReport
 from interlore_ci.bot.texts import Digest
 from interlore_ci.formats.markdown import Links
 from interlore_ci.github.commands import PREFIX, read_commands
@@ -11,20 +11,20 @@ from interlore_ci.github.items import Comment
 from interlore_ci.model.finding import candidates_of
 
 
-def on_comment(run: Run) -> Report:
+def on_comment(run: Run) -> RunReport:
     job = run.job
     number, comment_id = job.number("issue.number"), job.number("comment.id")
     if job.get("action") != "created" or PREFIX not in str(job.get("comment.body")) or not run.may_post:
-        return Report(notes=["There is no command to act on."])
+        return RunReport(notes=["There is no command to act on."])
     if not (digest := run.read("list the comments", lambda: DigestComment(run, number))):
-        return Report()
+        return RunReport()
     # As it stands now: it may have been edited or deleted since the event.
     comment = next((comment for comment in digest.comments if comment.id == comment_id), None)
     if not comment or not read_commands(comment):
-        return Report(notes=["A command must start a line of an unedited comment, outside quotes, lists and code."])
+        return RunReport(notes=["A command must start a line of an unedited comment, outside quotes, lists and code."])
     allowed = run.read("check who gave the command", lambda: run.authors.may_answer(comment.author))
     if not allowed:
-        return Report(notes=[] if allowed is None else ["The command was ignored: it needs write permission."])
+        return RunReport(notes=[] if allowed is None else ["The command was ignored: it needs write permission."])
     if job.get("issue.pull_request") and digest.marker:
         return _answer_on_pull(run, digest, comment)
     branch, on_pull = DefaultBranch(run), bool(job.get("issue.pull_request"))
@@ -33,7 +33,7 @@ def on_comment(run: Run) -> Report:
     return branch.report()
 
 
-def _answer_on_pull(run: Run, digest: DigestComment, comment: Comment) -> Report:
+def _answer_on_pull(run: Run, digest: DigestComment, comment: Comment) -> RunReport:
     """The comment's marker holds its findings, so the pull request need not be fetched or checked again."""
     run.fetch_ledger()
     events = run.events(run.head)
@@ -42,8 +42,10 @@ def _answer_on_pull(run: Run, digest: DigestComment, comment: Comment) -> Report
     outcomes = [event for event in commands.outcomes(pending, digest.listed) if event not in events]
     shared = not outcomes or run.record(outcomes)
     if marker := digest.marker:
-        findings = place(run, candidates_of(marker.findings), digest.recall([*events, *outcomes], ()))
+        findings = triage_unmerged(
+            run, candidates_of(marker.findings), digest.add_thread_events([*events, *outcomes], ())
+        )
         links = Links(run.job.web_url, marker.commits[0], marker.commits[1], run.job.number("issue.number"))
         digest.redraw(Digest(findings, unlisted=marker.unlisted, from_fork=marker.from_fork), links, marker.cited)
     commands.acknowledge(comment, digest.comments, digest.listed, shared, on_pull=True)
-    return Report()
+    return RunReport()

@@ -3,14 +3,14 @@
 from functools import partial
 
 from interlore_ci.bot import feedback
-from interlore_ci.bot.citations import still_standing
+from interlore_ci.bot.citations import unchanged_judge_findings
 from interlore_ci.bot.commands import Commands
 from interlore_ci.bot.digest_issue import redraw_digest_issue
 from interlore_ci.bot.escalation import escalate
 from interlore_ci.bot.issues import Issues
 from interlore_ci.bot.markers import Marker, no_longer_listed
 from interlore_ci.bot.posts import DIGEST, Posts
-from interlore_ci.bot.run import Report, Run
+from interlore_ci.bot.run import Run, RunReport
 from interlore_ci.bot.texts import standing_notes
 from interlore_ci.engine.survey import Survey, survey
 from interlore_ci.formats.markdown import Links
@@ -22,7 +22,7 @@ from interlore_ci.model.finding import Candidate, Event, Finding, candidates_of
 from interlore_ci.repo.snapshot import Snapshot
 
 
-def on_branch(run: Run) -> Report:
+def on_branch(run: Run) -> RunReport:
     """A nightly, push or manual run."""
     branch = DefaultBranch(run)
     if run.job.event != "schedule":  # which runs nowhere else
@@ -42,12 +42,12 @@ class DefaultBranch:
         run.read("fetch the history, without which findings stop at digest", lambda: run.remote.deepen(run.head))
         self._has_ledger = run.fetch_ledger()
         self._survey = self._scan()
-        self._library = self._survey.snapshot
-        self._events = list(events_of(self._library))
-        self._limits = local_limits(self._library)._replace(
+        self._snapshot = self._survey.snapshot
+        self._events = list(events_of(self._snapshot))
+        self._limits = local_limits(self._snapshot)._replace(
             max_rung="digest" if run.may_post else "silent",
             now=run.session.now(),
-            issues_per_week=self._library.config.issues_per_week,
+            issues_per_week=self._snapshot.config.issues_per_week,
         )
         self._markers: list[Marker] = []  # of our open posts, once they are listed
         self._findings = self._climb()
@@ -55,10 +55,10 @@ class DefaultBranch:
         self.nameable: list[Finding] = list(self._findings)  # what a command may name
         self.shared = False  # the remote's ledger holds all that this run heard
 
-    def report(self, *notes: str) -> Report:
+    def report(self, *notes: str) -> RunReport:
         found = self._survey
         notes += tuple(standing_notes(found.counts, ledger_state(self._events).demoted))
-        return Report(self._findings, found.counts, found.parsed, found.warnings, self._links, notes)
+        return RunReport(self._findings, found.counts, found.parsed, found.warnings, self._links, notes)
 
     def tend(self, only_answers: bool = False) -> None:
         """With `only_answers`, act on what people said, and leave new issues and drafts to the next run."""
@@ -67,7 +67,9 @@ class DefaultBranch:
         if posts is None:
             return
         self._recall(posts)
-        closed = run.read("read the answers to our findings", partial(self._hear, posts, feedback.last_heard(recorded)))
+        closed = run.read(
+            "read the answers to our findings", partial(self._hear, posts, feedback.feedback_since(recorded))
+        )
         heard = closed is not None and self._has_ledger
         is_latest = heard and self._is_latest()
         corrected = self._corrected(posts) if is_latest else frozenset()
@@ -84,14 +86,14 @@ class DefaultBranch:
             self._limits = self._limits._replace(max_rung=run.options.max_rung)
         else:
             self._limits = self._limits._replace(limit="the ledger or people's answers are out of reach")
-        issues = Issues(run, self._library, posts)
+        issues = Issues(run, self._snapshot, posts)
         posts.close_duplicates()
         if heard:
             issues.close_settled(self._climb(), ledger_state(self._events), corrected)
         if is_latest:
             issues.close_overtaken(self._climb())
         self._findings = escalate(issues, posts, self._candidates(), self._events, self._limits, is_latest)
-        redraw_digest_issue(run, self._library, posts, self._findings, ledger_state(self._events), self._survey.counts)
+        redraw_digest_issue(run, self._snapshot, posts, self._findings, ledger_state(self._events), self._survey.counts)
         if self.shared and (raised := unrecorded(posts.interventions(), self._events)):
             run.record(raised)
 
@@ -103,7 +105,7 @@ class DefaultBranch:
     def _candidates(self) -> list[Candidate]:
         candidates = candidates_of(self._survey.findings)
         for marker in self._markers:
-            candidates += still_standing(self._library, marker, candidates)
+            candidates += unchanged_judge_findings(self._snapshot, marker, candidates)
         return candidates
 
     def _climb(self) -> list[Finding]:
@@ -136,7 +138,7 @@ class DefaultBranch:
         """Only a complete run can say that a finding is gone."""
         if not self._survey.complete or self._run.session.need_git("ci").shallow:
             return frozenset()
-        outcomes = feedback.from_corrections(self._library, posts, self._present(), self._limits.now)
+        outcomes = feedback.from_corrections(self._snapshot, posts, self._present(), self._limits.now)
         answered = ledger_state(self._events).outcomes
         self._events += [outcome for outcome in outcomes if outcome.finding not in answered]
         return frozenset(outcome.finding for outcome in outcomes)

@@ -12,7 +12,7 @@ from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.ladder.triage import RunLimits, triage, worth_showing
 from interlore_ci.model.finding import Candidate, Event, Finding
-from interlore_ci.repo.renames import renames_since
+from interlore_ci.repo.history import renames_since
 
 MOST_LOOKUPS = 3  # with one listing and one write, a run makes at most five calls
 
@@ -31,7 +31,7 @@ class DigestComment:
         """Every finding that the comment has named."""
         return no_longer_listed(self.marker, ())
 
-    def recall(self, events: Sequence[Event], findings: Sequence[Finding]) -> list[Event]:
+    def add_thread_events(self, events: Sequence[Event], findings: Sequence[Finding]) -> list[Event]:
         """`events`, with what only this thread knows: the ids that we gave out, and commands not yet recorded."""
         run, commands = self._run, Commands(self._run, events)
         given = [event_about(finding, "listed", self._ours[0][0].created) for finding in self.listed]
@@ -58,7 +58,7 @@ class DigestComment:
         return run.write(f"edit the comment on #{self._number}", partial(run.github.edit_comment, oldest.id, body))
 
 
-def place(
+def triage_unmerged(
     run: Run, candidates: Sequence[Candidate], events: Sequence[Event], base: str = "", head: str = ""
 ) -> list[Finding]:
     """The ladder for findings that are not merged. `base` and `head` are their change, where we have it."""

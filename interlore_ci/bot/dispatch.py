@@ -5,16 +5,15 @@ from collections.abc import Callable
 from interlore_ci.bot.comment_command import on_comment
 from interlore_ci.bot.default_branch import on_branch
 from interlore_ci.bot.fork_comment import on_workflow_run
-from interlore_ci.bot.merge_group import on_merge_group
-from interlore_ci.bot.pull_request import on_pull_request
+from interlore_ci.bot.pull_request import on_merge_group, on_pull_request
 from interlore_ci.bot.remote import FetchError
-from interlore_ci.bot.run import Options, Report, Run
+from interlore_ci.bot.run import Run, RunOptions, RunReport
 from interlore_ci.formats.scan_text import NO_JUDGE
 from interlore_ci.github.job import Job
 from interlore_ci.judge.session import Observer
 from interlore_ci.model.errors import InterloreError, UsageError
 
-_USE_CASES: dict[str, Callable[[Run], Report]] = {
+_USE_CASES: dict[str, Callable[[Run], RunReport]] = {
     "pull_request": on_pull_request,
     "pull_request_target": on_pull_request,
     "merge_group": on_merge_group,
@@ -26,7 +25,7 @@ _USE_CASES: dict[str, Callable[[Run], Report]] = {
 }
 
 
-def run_job(job: Job, options: Options, token: str, observer: Observer) -> Report:
+def run_job(job: Job, options: RunOptions, token: str, observer: Observer) -> RunReport:
     if job.event not in _USE_CASES:
         raise UsageError(f"there is nothing to do on a {job.event} event; use one of {', '.join(_USE_CASES)}")
     with Run(job, options, token, observer) as run:
@@ -34,7 +33,7 @@ def run_job(job: Job, options: Options, token: str, observer: Observer) -> Repor
             report = _USE_CASES[job.event](run)
         except FetchError as error:
             run.warn(f"nothing was checked: {error}")
-            report = Report(unchecked=True)
+            report = RunReport(unchecked=True)
         except UsageError:
             raise
         except InterloreError as error:

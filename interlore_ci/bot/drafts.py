@@ -19,7 +19,7 @@ BRANCH_PREFIX = "interlore/"
 
 class Draft:
     def __init__(self, run: Run, snapshot: Snapshot, finding_id: str) -> None:
-        self._run, self._library = run, snapshot
+        self._run, self._snapshot = run, snapshot
         self._branch = BRANCH_PREFIX + finding_id
         self._ref = f"refs/heads/{self._branch}"
 
@@ -67,7 +67,7 @@ class Draft:
     def _content(self, addition: Addition) -> bytes:
         if addition.section is None:
             return addition.text.encode()
-        old = self._library.tree.read(addition.path) or b""
+        old = self._snapshot.tree.read(addition.path) or b""
         return add_to_section(old, addition.section, addition.text, addition.path)
 
     def _push(self, finding: Finding, addition: Addition, tip: str | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from interlore_ci.bot.issues import Issues
 from interlore_ci.bot.posts import Post, Posts
-from interlore_ci.ladder.groups import shown_groups
+from interlore_ci.ladder.identity import shown_groups
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.ladder.triage import RunLimits, triage
 from interlore_ci.model.finding import Candidate, Event, Finding
@@ -39,9 +39,9 @@ def escalate(
         finding, post = group[0], current.get(group[0].id)
         if post and not post.thread.closed:
             if is_latest:
-                issues.keep_up(group, post, reopen=False, may_push=finding.rung == "draft")
+                issues.update(group, post, reopen=False, may_push=finding.rung == "draft")
         elif post and not post.thread.is_pull and (finding.rung == "issue" or finding.id in asked_back):
-            if not (is_latest and issues.keep_up(group, post, reopen=True, may_push=False)):
+            if not (is_latest and issues.update(group, post, reopen=True, may_push=False)):
                 placed = _lowered(placed, finding.id, "its issue could not be reopened")
         elif finding.rung == "issue" and not (may_open := may_open and issues.open_issue(group)):
             placed = _lowered(placed, finding.id, "its issue could not be opened")

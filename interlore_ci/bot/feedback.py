@@ -18,7 +18,7 @@ MOST_COMMENTS = 1000
 MOST_COMMENTS_TO_REBUILD = 5000
 
 
-def last_heard(ledger: Sequence[Event]) -> str | None:
+def feedback_since(ledger: Sequence[Event]) -> str | None:
     """A run records what it raises only after it has read all feedback. None: the ledger is new, or was lost."""
     if not any(event.kind == "baseline" for event in ledger):
         return None

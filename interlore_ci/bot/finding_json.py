@@ -11,7 +11,7 @@ _TYPES = ("drift", "reversal", "emerging", "lesson")
 _LONGEST_PATH = 4096
 
 
-def to_record(finding: Finding) -> dict[str, Any]:
+def finding_to_json(finding: Finding) -> dict[str, Any]:
     finding = for_public(finding)
     return {
         "type": finding.type,
@@ -26,8 +26,8 @@ def to_record(finding: Finding) -> dict[str, Any]:
     }
 
 
-def from_records(records: object) -> tuple[Finding, ...]:
-    """Raises ValueError unless each has the shape that `to_record` gives."""
+def findings_from_json(records: object) -> tuple[Finding, ...]:
+    """Raises ValueError unless each has the shape that `finding_to_json` gives."""
     return tuple(map(_from_record, checked(records, list)))
 
 

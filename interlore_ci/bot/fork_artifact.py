@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from interlore_ci.bot.finding_json import checked, from_records, to_record
+from interlore_ci.bot.finding_json import checked, finding_to_json, findings_from_json
 from interlore_ci.detectors import conflict_signature
 from interlore_ci.ladder.triage import worth_showing
 from interlore_ci.model.document import Place, Stance, shorten
@@ -21,11 +21,11 @@ _WORDING = {
 }
 
 
-def to_handover(findings: Sequence[Finding]) -> list[dict[str, Any]]:
-    return [to_record(finding) for finding in findings if worth_showing(finding)][:MOST_FINDINGS]
+def to_fork_artifact(findings: Sequence[Finding]) -> list[dict[str, Any]]:
+    return [finding_to_json(finding) for finding in findings if worth_showing(finding)][:MOST_FINDINGS]
 
 
-def read_handover(path: str) -> list[Candidate]:
+def read_fork_artifact(path: str) -> list[Candidate]:
     try:
         with open(path, "rb") as file:
             data = file.read(LARGEST_FILE + 1)
@@ -34,7 +34,7 @@ def read_handover(path: str) -> list[Candidate]:
         output = checked(json.loads(data), dict)
         if output.get("version") != 1 or "handover" not in output:
             raise ValueError("it is not the JSON output of a pull-request run")
-        claimed = from_records(checked(output["handover"], list)[:MOST_FINDINGS])
+        claimed = findings_from_json(checked(output["handover"], list)[:MOST_FINDINGS])
         return [_rebuilt(finding.candidate) for finding in claimed]
     except (OSError, ValueError, RecursionError) as error:
         raise InterloreError(f"{path}: {error.strerror if isinstance(error, OSError) else error}") from error

@@ -10,7 +10,7 @@ from interlore_ci.bot.posts import DIGEST, Post, Posts
 from interlore_ci.bot.run import Run
 from interlore_ci.bot.texts import finding_text, title
 from interlore_ci.ladder.amendments import dismissal
-from interlore_ci.ladder.groups import as_one
+from interlore_ci.ladder.identity import as_one
 from interlore_ci.ladder.state import LedgerState
 from interlore_ci.ladder.triage import worth_showing
 from interlore_ci.model.finding import CORRECTION, Finding
@@ -22,7 +22,7 @@ _ONE_AT_A_TIME = ("lore-freshness",)  # detectors whose new finding says all tha
 
 class Issues:
     def __init__(self, run: Run, snapshot: Snapshot, posts: Posts) -> None:
-        self._run, self._library, self._posts = run, snapshot, posts
+        self._run, self._snapshot, self._posts = run, snapshot, posts
 
     def close_settled(self, findings: Sequence[Finding], state: LedgerState, corrected: frozenset[str]) -> None:
         shown = {finding.id for finding in findings if finding.rung != "silent"}
@@ -51,7 +51,7 @@ class Issues:
             if (newer := latest.get(post.marker.findings[0].candidate.detector, subject)) != subject:
                 self._close(post, "overtaken", f"the finding `{newer}` takes its place", "not_planned")
 
-    def keep_up(self, group: Sequence[Finding], post: Post, reopen: bool, may_push: bool) -> bool:
+    def update(self, group: Sequence[Finding], post: Post, reopen: bool, may_push: bool) -> bool:
         """`group` is one finding, in each place where it stands. False if the post could not be written."""
         if post.thread.is_pull and not (may_push and self._refresh_branch(group[0], post)):
             return True  # its text must go on describing its branch
@@ -65,21 +65,21 @@ class Issues:
         finding = group[0]
         if not finding.candidate.addition:
             return False
-        draft = Draft(self._run, self._library, finding.id)
+        draft = Draft(self._run, self._snapshot, finding.id)
         create = partial(draft.open, self._posts, finding, finding.candidate.addition, *self._content("draft", group))
         return self._run.write(f"open a draft pull request for {finding.id}", create)
 
     def _content(self, kind: str, group: Sequence[Finding]) -> tuple[Marker, Draw]:
         finding = as_one(group)
-        marker = Marker(kind, group, cited={finding.id: cite(self._library, finding)})
+        marker = Marker(kind, group, cited={finding.id: cite(self._snapshot, finding)})
         return marker, partial(finding_text, finding, draft=kind == "draft")
 
     def _refresh_branch(self, finding: Finding, post: Post) -> bool:
-        draft, addition = Draft(self._run, self._library, finding.id), finding.candidate.addition
+        draft, addition = Draft(self._run, self._snapshot, finding.id), finding.candidate.addition
         return bool(addition and self._run.read("read the draft", partial(draft.refresh, post, finding, addition)))
 
     def _has_a_persons_work(self, post: Post) -> bool:
-        draft = Draft(self._run, self._library, post.subject)
+        draft = Draft(self._run, self._snapshot, post.subject)
         return post.thread.is_pull and not self._run.read("read the draft", draft.is_untouched)
 
     def _close(self, post: Post, cause: str, because: str, state_reason: str) -> None:
@@ -87,4 +87,4 @@ class Issues:
             return
         closed = self._posts.close(post, cause, because, state_reason)
         if closed and post.thread.is_pull and not self._run.options.dry_run:
-            Draft(self._run, self._library, post.subject).delete()
+            Draft(self._run, self._snapshot, post.subject).delete()

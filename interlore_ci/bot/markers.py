@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from interlore_ci.bot.finding_json import checked, from_records, to_record
+from interlore_ci.bot.finding_json import checked, finding_to_json, findings_from_json
 from interlore_ci.formats.markdown import Links
 from interlore_ci.model.finding import Finding
 
@@ -81,7 +81,7 @@ def _keep(marker: Marker, findings: int, gone: int) -> Marker:
 
 
 def _fields(marker: Marker) -> dict[str, Any]:
-    return marker._asdict() | {name: list(map(to_record, getattr(marker, name))) for name in ("findings", "gone")}
+    return marker._asdict() | {name: list(map(finding_to_json, getattr(marker, name))) for name in ("findings", "gone")}
 
 
 def _pack(marker: Marker) -> str:
@@ -94,8 +94,8 @@ def _from_fields(kind: str, fields: dict[str, Any]) -> Marker:
         raise ValueError("not a commit")
     return Marker(
         kind=kind,
-        findings=from_records(fields["findings"]),
-        gone=from_records(fields["gone"]),
+        findings=findings_from_json(fields["findings"]),
+        gone=findings_from_json(fields["gone"]),
         unlisted=checked(fields["unlisted"], int),
         cited={
             finding: [(checked(path, str), checked(lines, int), checked(hash_, str)) for path, lines, hash_ in cited]

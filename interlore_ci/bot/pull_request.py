@@ -1,9 +1,9 @@
 """A pull request: check what it changes, and keep one comment."""
 
-from interlore_ci.bot.citations import cite, still_standing
-from interlore_ci.bot.digest_comment import DigestComment, place
+from interlore_ci.bot.citations import cite, unchanged_judge_findings
+from interlore_ci.bot.digest_comment import DigestComment, triage_unmerged
 from interlore_ci.bot.markers import read_marker
-from interlore_ci.bot.run import Report, Run
+from interlore_ci.bot.run import Run, RunReport
 from interlore_ci.bot.texts import Digest
 from interlore_ci.engine.check import check_base
 from interlore_ci.engine.description import Description
@@ -11,11 +11,11 @@ from interlore_ci.formats.markdown import Links
 from interlore_ci.model.finding import JUDGE, candidates_of
 
 
-def on_pull_request(run: Run) -> Report:
+def on_pull_request(run: Run) -> RunReport:
     job = run.job
     number = job.number("pull_request.number")
     if job.get("pull_request.state") == "closed":
-        return Report(notes=["The pull request is closed, so there is nothing to check."])
+        return RunReport(notes=["The pull request is closed, so there is nothing to check."])
     base, head = _commits(run)
     run.fetch_ledger()
     session = run.session
@@ -26,15 +26,15 @@ def on_pull_request(run: Run) -> Report:
     events, links = run.events(base), Links(job.web_url, head, base, number)
     comment = run.read("list the comments", lambda: DigestComment(run, number)) if run.may_post else None
     if comment and comment.marker:
-        candidates += still_standing(description.snapshot, comment.marker, candidates)
+        candidates += unchanged_judge_findings(description.snapshot, comment.marker, candidates)
     if comment:
-        events = comment.recall(events, place(run, candidates, events, base, head))
-    findings = place(run, candidates, events, base, head)
+        events = comment.add_thread_events(events, triage_unmerged(run, candidates, events, base, head))
+    findings = triage_unmerged(run, candidates, events, base, head)
     cited = {f.id: cite(description.snapshot, f) for f in findings if f.candidate.detector == JUDGE}
     posted = not comment or comment.redraw(Digest(findings, complete=session.complete), links, cited)
     if not posted and job.get("pull_request.head.repo.full_name") != job.repository:
         run.warn("a fork's token is read-only whatever the permissions say; the fork-comment workflow can comment")
-    return Report(findings, result.counts, result.parsed, session.warnings, links)
+    return RunReport(findings, result.counts, result.parsed, session.warnings, links)
 
 
 def _description(run: Run) -> str:
@@ -57,3 +57,13 @@ def _commits(run: Run) -> tuple[str, str]:
     base = job.commit("pull_request.base.sha")
     remote.deepen(base, tip)
     return base, tip
+
+
+def on_merge_group(run: Run) -> RunReport:
+    """Check a merge queue's group, and post nothing."""
+    base, head = run.job.commit("merge_group.base_sha"), run.job.commit("merge_group.head_sha")
+    run.remote.need(base, head)
+    run.fetch_ledger()
+    result = check_base(run.session, base, head)
+    findings = triage_unmerged(run, candidates_of(result.findings), run.events(base), base, head)
+    return RunReport(findings, result.counts, result.parsed, result.warnings, Links(run.job.web_url, head, base))

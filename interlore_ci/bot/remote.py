@@ -1,5 +1,7 @@
 """The repository on GitHub, as git reaches it from a checkout that may hold a single commit."""
 
+import base64
+import os
 from collections.abc import Mapping
 
 from interlore_ci.model.errors import InterloreError
@@ -66,3 +68,20 @@ class Remote:
         except GitError as error:
             advice = "give the job `contents: read`, or check out with `fetch-depth: 0`"
             raise FetchError(f"{error}; {advice}") from error
+
+
+def token_env(server_url: str, token: str) -> dict[str, str]:
+    """Variables to add to git's environment, so that it sends `token` to that server and to no other."""
+    env = {"GIT_TERMINAL_PROMPT": "0"}
+    if not token:
+        return env
+    credentials = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+    # The empty value drops the header that actions/checkout stored: GitHub refuses a request with two.
+    values = ("", f"Authorization: Basic {credentials}")
+    inherited = os.environ.get("GIT_CONFIG_COUNT", "")
+    first = int(inherited) if inherited.isdecimal() else 0
+    for number, value in enumerate(values, first):
+        env[f"GIT_CONFIG_KEY_{number}"] = f"http.{server_url.rstrip('/')}/.extraheader"
+        env[f"GIT_CONFIG_VALUE_{number}"] = value
+    env["GIT_CONFIG_COUNT"] = str(first + len(values))
+    return env

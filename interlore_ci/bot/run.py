@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from interlore_ci.bot.remote import REMOTE, Remote
+from interlore_ci.bot.remote import REMOTE, Remote, token_env
 from interlore_ci.engine.judging import named_judge, start_judge
 from interlore_ci.engine.session import Session
 from interlore_ci.formats.markdown import Links
@@ -19,15 +19,14 @@ from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import InterloreError, UsageError
 from interlore_ci.model.finding import Event, Finding, Step
 from interlore_ci.model.result import Counts
-from interlore_ci.repo.auth import token_env
+from interlore_ci.repo.document_store import TreeSettings
 from interlore_ci.repo.git import Git
-from interlore_ci.repo.settings import Settings
 from interlore_ci.repo.snapshot import Snapshot
 
 T = TypeVar("T")
 
 
-class Options(NamedTuple):
+class RunOptions(NamedTuple):
     max_rung: Step = "digest"
     fail_on: str = "never"
     dry_run: bool = False
@@ -37,7 +36,7 @@ class Options(NamedTuple):
     config: str | None = None
 
 
-class Report(NamedTuple):
+class RunReport(NamedTuple):
     findings: Sequence[Finding] = ()
     counts: Counts | None = None  # None: this kind of run reads no documents
     parsed: int = 0
@@ -49,7 +48,7 @@ class Report(NamedTuple):
 
 
 class Run(ExitStack):
-    def __init__(self, job: Job, options: Options, token: str, observer: Observer) -> None:
+    def __init__(self, job: Job, options: RunOptions, token: str, observer: Observer) -> None:
         super().__init__()
         git = Git.find(".")
         if not git or not (head := git.commit("HEAD")):
@@ -120,7 +119,7 @@ class Run(ExitStack):
     def events(self, commit: str) -> list[Event]:
         """The ledger as fetched, and the outcomes in that commit's proposals file."""
         tree = self.session.commit_tree(commit)
-        return events_of(Snapshot(self.session, tree, Settings(self.session, tree, lenient=True)))
+        return events_of(Snapshot(self.session, tree, TreeSettings(self.session, tree, lenient=True)))
 
     def record(self, events: Sequence[Event]) -> bool:
         """Whether the remote's ledger now holds these events, and any that this clone still had to send."""

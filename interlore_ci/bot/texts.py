@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from interlore_ci.formats.escaping import code_span, escape_title
 from interlore_ci.formats.markdown import Links, render_to_fit
-from interlore_ci.ladder.groups import as_one, shown_groups
+from interlore_ci.ladder.identity import as_one, shown_groups
 from interlore_ci.ladder.state import CALIBRATION_WINDOW
 from interlore_ci.model.config import RULES_PATH
 from interlore_ci.model.document import shorten
@@ -28,7 +28,7 @@ class Digest(NamedTuple):
     complete: bool = True  # False if the judge did not answer for every document
 
 
-class Answer(NamedTuple):
+class CommandResult(NamedTuple):
     verb: str
     finding: str
     problem: str = ""  # "usage" or "unknown"
@@ -96,6 +96,6 @@ def standing_notes(counts: Counts, demoted: Mapping[str, int]) -> list[str]:
     ]
 
 
-def reply_text(answers: Sequence[Answer], shared: bool) -> str:
+def reply_text(answers: Sequence[CommandResult], shared: bool) -> str:
     """`shared`: the outcomes reached the ledger on the remote."""
     return render_to_fit("bot/templates/findings_reply", TEXT_LIMIT, len(answers), answers=answers, shared=shared)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from interlore_ci.bot.dispatch import run_job
-from interlore_ci.bot.fork_artifact import to_handover
-from interlore_ci.bot.run import Options, Report
+from interlore_ci.bot.fork_artifact import to_fork_artifact
+from interlore_ci.bot.run import RunOptions, RunReport
 from interlore_ci.cli import options
 from interlore_ci.cli.judge_progress import JudgeProgress
 from interlore_ci.cli.output import print_lines, print_warnings
@@ -40,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     job = read_job(os.environ)
-    chosen = Options(**{name: getattr(args, name) for name in Options._fields})
+    chosen = RunOptions(**{name: getattr(args, name) for name in RunOptions._fields})
     report = run_job(job, chosen, os.environ.get("GITHUB_TOKEN", "").strip(), JudgeProgress())
     shown = [for_public(finding) for finding in report.findings if finding.rung != "silent"]
     # Still the same JSON, but the runner no longer sees a workflow command in it.
@@ -67,23 +67,23 @@ def run(args: argparse.Namespace) -> int:
     return options.exit_code(report.findings, args)
 
 
-def _json(job: Job, report: Report) -> dict[str, Any]:
+def _json(job: Job, report: RunReport) -> dict[str, Any]:
     findings = [for_public(finding) for finding in report.findings]
     result = check_json(CheckResult(findings, report.counts or Counts(), report.parsed, list(report.warnings)))
     result |= {"event": job.event, "steps": list(report.steps)}
     if job.event == "pull_request" and report.counts:
-        result["handover"] = to_handover(report.findings)
+        result["handover"] = to_fork_artifact(report.findings)
     return result
 
 
-def _outputs(report: Report, shown: list[Finding], json_path: str | None) -> dict[str, object]:
+def _outputs(report: RunReport, shown: list[Finding], json_path: str | None) -> dict[str, object]:
     rung = max(("digest" if f.rung == "human" else f.rung for f in shown), key=LADDER.index, default="silent")
     counts = dict(zip(("documents", "decisions", "principles", "rules"), report.counts or Counts(), strict=False))
     json_path = os.path.abspath(json_path) if json_path else ""
     return {"findings": len(shown), **counts, "parsed": report.parsed, "rung": rung, "json": json_path}
 
 
-def _annotations(report: Report, shown: list[Finding], args: argparse.Namespace) -> Iterator[str]:
+def _annotations(report: RunReport, shown: list[Finding], args: argparse.Namespace) -> Iterator[str]:
     for notice in report.warnings:
         if not notice.path:
             yield runner.annotation("warning", "interlore", escape_terminal(notice.message))
@@ -107,7 +107,7 @@ def _annotations(report: Report, shown: list[Finding], args: argparse.Namespace)
         yield runner.annotation(level, f"interlore: {finding.type} {finding.id}", message, place)
 
 
-def _log(report: Report, shown: list[Finding]) -> Iterator[str]:
+def _log(report: RunReport, shown: list[Finding]) -> Iterator[str]:
     for finding in shown:
         yield f"{finding.id} {finding.type} at {finding.place}: {finding.rung} ({finding.reason})"
     yield from (*report.notes, *report.steps)

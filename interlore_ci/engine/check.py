@@ -8,8 +8,7 @@ from interlore_ci.engine.pipeline import count_read, detect, detect_lessons, ran
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import WholeDocument
 from interlore_ci.model.result import CheckResult
-from interlore_ci.repo.snapshot import Snapshot
-from interlore_ci.repo.timeline import Timeline
+from interlore_ci.repo.snapshot import Snapshot, Timeline
 from interlore_ci.repo.trees import StagedTree
 
 __all__ = ["check_base", "check_hook", "check_paths", "check_staged"]

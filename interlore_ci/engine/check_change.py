@@ -12,7 +12,7 @@ from interlore_ci.engine.subjects import ChangedDocument
 from interlore_ci.model.document import Document, ExtractedDocument, Notice
 from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.model.result import CheckResult, Counts
-from interlore_ci.repo.settings import Settings
+from interlore_ci.repo.document_store import TreeSettings
 from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.repo.trees import CommitTree, StagedTree
 
@@ -41,13 +41,13 @@ def check_base(
     tree = head_tree if head else StagedTree(head_tree)
     parted = base_tree.git.maybe("merge-base", base_tree.id, head_tree.id) or base_tree.id
     start = base_tree if parted == base_tree.id else CommitTree(base_tree.git, parted, session.cache)
-    authority = Snapshot(session, base_tree, Settings(session, base_tree, lenient=True))
+    authority = Snapshot(session, base_tree, TreeSettings(session, base_tree, lenient=True))
     before = authority if start is base_tree else Snapshot(session, start, authority.settings)
     after = Snapshot(session, tree, authority.settings)
     change = _Change(session, before, after, tree.changes_from(start), authority)
     change.start = parted
     if session.judge and after.config_path in change.changes:
-        _keep_from_judge(session, authority, Settings(session, tree, lenient=True).config.judge_exclude)
+        _keep_from_judge(session, authority, TreeSettings(session, tree, lenient=True).config.judge_exclude)
     return change.check(only, count=True)
 
 
@@ -120,7 +120,7 @@ class _Change:
         # Judge it by the other side too. What is a conflict only before the change, the change has excused.
         in_hook = self.authority is self.after
         other = self.before if in_hook else self.after
-        exceptions = Settings(self.session, other.tree, lenient=True).config.exceptions
+        exceptions = TreeSettings(self.session, other.tree, lenient=True).config.exceptions
         with self.session.muted():  # that side's missing files and stale rules are not the reader's to mend
             others = detect(self.session, subjects, other, exceptions, may_ask=False)
         old, new = (others, findings) if in_hook else (findings, others)

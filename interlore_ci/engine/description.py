@@ -8,9 +8,9 @@ from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import ChangedDocument
 from interlore_ci.model.document import DESCRIPTION_PATH, Document
 from interlore_ci.model.finding import MODERATE, Candidate, sealed
-from interlore_ci.repo.overlay import OverlayTree
-from interlore_ci.repo.settings import Settings
+from interlore_ci.repo.document_store import TreeSettings
 from interlore_ci.repo.snapshot import Snapshot
+from interlore_ci.repo.trees import OverlayTree
 
 # A template's box that is left empty says what the change does not do.
 _EMPTY_BOX = re.compile(r"(?m)^[ \t]{0,12}[-*+] \[ \].*")
@@ -19,7 +19,7 @@ _EMPTY_BOX = re.compile(r"(?m)^[ \t]{0,12}[-*+] \[ \].*")
 class Description:
     def __init__(self, session: Session, base: str, head: str, number: int, text: str) -> None:
         base_tree = session.commit_tree(base)
-        self._authority = Snapshot(session, base_tree, Settings(session, base_tree, lenient=True))
+        self._authority = Snapshot(session, base_tree, TreeSettings(session, base_tree, lenient=True))
         data = _EMPTY_BOX.sub("", text).encode("utf-8", "replace")
         tree = OverlayTree(session.commit_tree(head), DESCRIPTION_PATH, data)
         self.snapshot = Snapshot(session, tree, self._authority.settings)  # the head, with the description

@@ -7,8 +7,7 @@ from interlore_ci.documents.changes import WITHDRAWN, in_force
 from interlore_ci.model.detector import SnapshotView
 from interlore_ci.model.document import Document, ExtractedDocument
 from interlore_ci.model.finding import MODERATE, Candidate
-from interlore_ci.repo.snapshot import Snapshot
-from interlore_ci.repo.timeline import Timeline
+from interlore_ci.repo.snapshot import Snapshot, Timeline
 
 
 class WholeDocument:

@@ -30,8 +30,7 @@ from interlore_ci.patterns import (
     read_choices,
 )
 from interlore_ci.repo.read_ahead import read_ahead
-from interlore_ci.repo.snapshot import Snapshot
-from interlore_ci.repo.timeline import Timeline
+from interlore_ci.repo.snapshot import Snapshot, Timeline
 from interlore_ci.repo.trees import blob_id
 
 

@@ -17,7 +17,7 @@ _LONGEST_REASON = 300
 _HTML_QUOTE = re.compile(r"(?<!`)<(/?)(?:blockquote|code|pre|q)\b[^<>]{0,200}>", re.IGNORECASE)
 
 
-class Command(NamedTuple):
+class SlashCommand(NamedTuple):
     verb: str
     finding: str
     reason: str
@@ -27,7 +27,7 @@ class Command(NamedTuple):
         return self.verb in VERBS and bool(self.finding)
 
 
-def read_commands(comment: Comment) -> list[Command]:
+def read_commands(comment: Comment) -> list[SlashCommand]:
     """None from an edited comment: whoever may edit it could put words in its author's mouth."""
     if comment.edited or comment.author.is_bot or PREFIX not in comment.body:
         return []
@@ -36,7 +36,7 @@ def read_commands(comment: Comment) -> list[Command]:
         prefix, verb, finding, reason = [*line.split(maxsplit=3), "", "", "", ""][:4]
         if prefix == PREFIX:
             finding = finding.strip("`.,:;").lower()
-            commands.append(Command(verb.lower(), finding, shorten(reason, _LONGEST_REASON)))
+            commands.append(SlashCommand(verb.lower(), finding, shorten(reason, _LONGEST_REASON)))
     return commands[:MOST_COMMANDS]
 
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from interlore_ci.model.finding import Signature
+from interlore_ci.model.finding import Finding, Signature
 from interlore_ci.text.words import terms
 
 ID_LENGTH = 8
@@ -97,3 +97,18 @@ def _share(a: set[str], b: set[str]) -> float:
     if shorter >= 3 and shared >= 0.8 * shorter:
         return shared / shorter
     return 2 * shared / (len(a) + len(b))
+
+
+def shown_groups(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """The findings that are not silent, by id, in their order."""
+    groups: dict[str, list[Finding]] = {}
+    for finding in findings:
+        if finding.rung != "silent":
+            groups.setdefault(finding.id, []).append(finding)
+    return list(groups.values())
+
+
+def as_one(group: Sequence[Finding]) -> Finding:
+    first, *others = group
+    evidence = (*first.candidate.evidence, *(other.place for other in others))
+    return first._replace(candidate=first.candidate._replace(evidence=evidence))

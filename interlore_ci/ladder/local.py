@@ -3,7 +3,7 @@
 from interlore_ci.ladder.ledger import read_events
 from interlore_ci.ladder.triage import RunLimits
 from interlore_ci.model.finding import Event
-from interlore_ci.repo.renames import renames_since
+from interlore_ci.repo.history import renames_since
 from interlore_ci.repo.snapshot import Snapshot
 
 

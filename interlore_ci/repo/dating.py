@@ -9,7 +9,7 @@ from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES
 from interlore_ci.model.document import Document, Place
 from interlore_ci.model.errors import UnreadableDocumentError
 from interlore_ci.model.finding import Candidate
-from interlore_ci.repo.history import History, Version
+from interlore_ci.repo.history import GitHistory, Version
 from interlore_ci.repo.workspace import Workspace
 from interlore_ci.text.words import words
 
@@ -20,7 +20,7 @@ _LINK_TARGET = re.compile(r"\]\([^()\s]{0,500}\)")
 class Dating:
     def __init__(self, workspace: Workspace) -> None:
         self._git = workspace.git
-        self._history = History(workspace.git)
+        self._history = GitHistory(workspace.git)
         self._first_holding = cache(self._find_first)
         self._pairs_of = lru_cache(maxsize=16)(self._read_pairs)
 

@@ -1,10 +1,12 @@
-"""When each document was committed, from one `git log`."""
+"""When each document was committed, and under which names, from one `git log`."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from interlore_ci.documents.discovery import is_document
 from interlore_ci.repo.git import Git
+from interlore_ci.repo.workspace import Workspace
 
 _PATHSPECS = tuple(f":(icase)*.{ending}" for ending in ("md", "mdx", "markdown", "rst", "adoc", "asciidoc", "txt"))
 
@@ -15,7 +17,7 @@ class Version(NamedTuple):
     blob: str
 
 
-class History:
+class GitHistory:
     """Empty outside git, on an unborn HEAD, and in a shallow clone, where every file looks added by the tip."""
 
     def __init__(self, git: Git | None) -> None:
@@ -51,3 +53,23 @@ class History:
             if status != "D" and is_document(path):
                 versions.setdefault(path, []).append(Version(order, date, blob))
         return versions
+
+
+def renames_since(workspace: Workspace, base: str = "HEAD") -> Callable[[str, str], bool]:
+    """A test of whether one path was renamed to another, in the history or by a change on top of `base`.
+
+    It decides whether a waiver follows its document. Being absent is no evidence: the document may be on a branch
+    that was never merged.
+    """
+    history = GitHistory(workspace.git)
+
+    @cache
+    def renamed(old: str, new: str) -> bool:
+        if not workspace.git:
+            return False
+        before = workspace.commit_tree(base)
+        if before.blob(old) is not None:
+            return before.blob(new) is None
+        return any(first in history.versions(new) for first in history.versions(old)[:1])
+
+    return renamed

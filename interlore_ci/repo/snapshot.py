@@ -1,12 +1,16 @@
 """One tree's documents, and the principles and rules that bind them."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from interlore_ci.model.document import Block, ParsedDocument
 from interlore_ci.model.principle import RulesFile, Scope
 from interlore_ci.repo.binding_files import BindingFile, binding_part, find_binding_files
 from interlore_ci.repo.document_store import DocumentStore
 from interlore_ci.repo.trees import blob_id
+
+if TYPE_CHECKING:
+    from interlore_ci.repo.dating import Dating
 
 
 class Snapshot(DocumentStore):
@@ -45,3 +49,29 @@ class Snapshot(DocumentStore):
     @property
     def rules(self) -> RulesFile:
         return self.settings.rules
+
+
+class Timeline:
+    """The order in which a snapshot's records were written."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    @cached_property
+    def dating(self) -> "Dating":
+        from interlore_ci.repo.dating import Dating  # the hook never reads history
+
+        return Dating(self._snapshot.workspace)
+
+    @cached_property
+    def record_orders(self) -> dict[str, tuple[str, int, str]]:
+        """By path: a key that sorts the records from old to new."""
+        orders = {}
+        for path in self._snapshot.record_files:
+            if facts := self._snapshot.facts(path, warn=False):
+                orders[path] = self.dating.order(facts.document)
+        return orders
+
+    @cached_property
+    def version(self) -> str:
+        return blob_id(ascii(self.record_orders).encode())

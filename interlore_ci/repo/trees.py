@@ -99,7 +99,7 @@ class CommitTree(_GitTree):
     def __init__(self, git: Git, commit: str | None, cache: Cache | None = None) -> None:
         super().__init__(git)
         self.id = commit or hashlib.new(git.object_format, b"tree 0\0", usedforsecurity=False).hexdigest()
-        self._index = cache
+        self._cache = cache
         self.known: dict[str, str] = {}  # entries that a diff or a listing has shown, to save a process for each
         self._changes_since: dict[str, dict[str, str]] = {}
 
@@ -112,17 +112,17 @@ class CommitTree(_GitTree):
         return self.known[path] or None
 
     def entries(self, wanted: _Kept, key: str | None) -> dict[str, str]:
-        if not key or not self._index:
+        if not key or not self._cache:
             return _apply({}, self._all, wanted)
         # Carry the last listing forward by a diff, so that the hook's time does not grow with the repository.
         name = f"listing {key.partition(' ')[0]}"
-        listed, entries = self._index.get(name, "", key, (None, {}))
+        listed, entries = self._cache.get(name, "", key, (None, {}))
         if listed != self.id:
             try:
                 entries = _apply(entries, self._since(listed) if listed else self._all, wanted)
             except GitError:  # that commit is gone
                 entries = _apply({}, self._all, wanted)
-            self._index.put(name, "", key, (self.id, entries))
+            self._cache.put(name, "", key, (self.id, entries))
         self.known.update(entries)
         return dict(entries)
 
@@ -206,3 +206,29 @@ def _entry(mode: str, blob: str) -> str:
 def _apply(entries: dict[str, str], changes: dict[str, str], wanted: _Kept) -> dict[str, str]:
     unchanged = {path: entry for path, entry in entries.items() if path not in changes}
     return unchanged | {path: entry for path, entry in changes.items() if entry and wanted(path, entry)}
+
+
+class OverlayTree(Tree):
+    """A tree with one more file, which is not stored anywhere.
+
+    The file can be read by its path, and hides any file of that path. It is in no listing, so it binds nothing.
+    """
+
+    def __init__(self, tree: Tree, path: str, data: bytes) -> None:
+        self._tree, self._path, self._data = tree, path, data
+        self.links = tree.links
+
+    def documents(self, wanted: Wanted = is_document, key: str | None = None) -> dict[str, str]:
+        return {path: blob for path, blob in self._tree.documents(wanted, key).items() if path != self._path}
+
+    def tracked(self, paths: Collection[str]) -> set[str]:
+        return self._tree.tracked(paths)
+
+    def blob(self, path: str) -> str | None:
+        return blob_id(self._data) if path == self._path else self._tree.blob(path)
+
+    def read(self, path: str) -> bytes | None:
+        return self._data if path == self._path else self._tree.read(path)
+
+    def content(self, path: str, blob: str) -> bytes:
+        return self._data if path == self._path else self._tree.content(path, blob)

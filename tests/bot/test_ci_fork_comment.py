@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from interlore_ci.bot.fork_artifact import read_handover
+from interlore_ci.bot.fork_artifact import read_fork_artifact
 from interlore_ci.model.errors import InterloreError
 from tests.support.fake_github_project import DRIFT, FIXED, drifting
 
@@ -92,7 +92,7 @@ def test_a_file_of_the_wrong_shape_or_size_is_refused(tmp_path, change):
     record["signature"] = {"type": "drift"}
     path = tmp_path / "findings.json"
     path.write_text(json.dumps({"version": 1, "handover": [record]}))
-    assert len(read_handover(str(path))) == 1
+    assert len(read_fork_artifact(str(path))) == 1
     path.write_text(json.dumps({"version": 1, "handover": [record | change]}))
     with pytest.raises(InterloreError, match=r"findings\.json"):
-        read_handover(str(path))
+        read_fork_artifact(str(path))

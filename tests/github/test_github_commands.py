@@ -1,6 +1,6 @@
 import pytest
 
-from interlore_ci.github.commands import Command, read_commands
+from interlore_ci.github.commands import SlashCommand, read_commands
 from interlore_ci.github.items import Account, Comment
 from interlore_ci.github.runner import annotation, output_lines
 from interlore_ci.model.document import Place
@@ -23,7 +23,7 @@ def commands(body):
     ],
 )
 def test_a_command_is_a_line_of_its_own(body):
-    assert commands(body) == [Command("reject", "1a2b3c4d", "not our case")]
+    assert commands(body) == [SlashCommand("reject", "1a2b3c4d", "not our case")]
 
 
 @pytest.mark.parametrize(

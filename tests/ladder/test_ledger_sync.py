@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from interlore_ci.bot.remote import token_env
 from interlore_ci.ladder import ledger
-from interlore_ci.repo.auth import token_env
 from tests.support.git_http import authorization, serve_git
 from tests.support.ledger import add_raw_line, bare_remote, git_of, note, record, recorded, sync
 from tests.support.repo import INTERLORE
