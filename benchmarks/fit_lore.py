@@ -4,7 +4,7 @@
 
 Each DATA folder holds `labels/insights.jsonl` and the journals under `corpus/<corpus>/`. A label has `corpus` and
 `entries`, each with the `path` and `line` of its heading and its lesson's `group`. Labels whose `split` is `held-out`
-are left out. The output replaces `interlore_ci/lore/weights.txt`.
+are left out. The output replaces `interlore_ci/lore/grouping/weights.txt`.
 """
 
 import argparse
@@ -17,8 +17,8 @@ from typing import Any
 from benchmarks.logistic import fit_logistic
 from interlore_ci.detectors.odds import BIAS, log_odds
 from interlore_ci.documents.reader import read_document
-from interlore_ci.lore.comparison import SAME, VARIANT, Comparison, entry_wording
-from interlore_ci.lore.harvest import fold_copies, read_source
+from interlore_ci.lore.grouping.similarity import SAME, VARIANT, Comparison, entry_wording
+from interlore_ci.lore.sources.harvest import fold_copies, read_source
 from interlore_ci.lore.values import Sighting
 
 PRECISION = 0.8  # of the entries whose best match scores 80 or more

@@ -8,11 +8,11 @@ from interlore_ci.cli import lore_changes, options, output
 from interlore_ci.cli.lore_output import Output, emit
 from interlore_ci.documents.dates import parse_date
 from interlore_ci.formats.terminal import plural
-from interlore_ci.lore import consumers as lore_consumers
-from interlore_ci.lore import json_output as lore_json
-from interlore_ci.lore import message_text as lore_messages
-from interlore_ci.lore import report_text as lore_report
-from interlore_ci.lore.graph import text as lore_graph
+from interlore_ci.lore import delivery as lore_consumers
+from interlore_ci.lore.graph import output as lore_graph
+from interlore_ci.lore.output import json_fields as lore_json
+from interlore_ci.lore.output import messages as lore_messages
+from interlore_ci.lore.output import reports as lore_report
 from interlore_ci.lore.store import Lore
 from interlore_ci.repo.snapshot import Snapshot
 

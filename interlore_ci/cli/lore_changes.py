@@ -6,11 +6,11 @@ from difflib import unified_diff
 
 from interlore_ci.cli.lore_output import Output
 from interlore_ci.formats.terminal import plural
-from interlore_ci.lore import json_output as lore_json
-from interlore_ci.lore import report_text as lore_report
-from interlore_ci.lore import verdicts as decisions
-from interlore_ci.lore.entry_writer import confidence_text
+from interlore_ci.lore.catalogue.lesson_writer import confidence_text
+from interlore_ci.lore.curation import decisions
 from interlore_ci.lore.messages import messages, undelivered
+from interlore_ci.lore.output import json_fields as lore_json
+from interlore_ci.lore.output import reports as lore_report
 from interlore_ci.lore.store import UNDATED, Lore
 from interlore_ci.lore.values import Catalogue
 from interlore_ci.model.document import Notice

@@ -29,8 +29,8 @@ class Lessons:
         if not data or not source or source.kind == "postmortem":
             return []
         # Imported here, so that a commit without a journal pays nothing for them.
-        from interlore_ci.lore.harvest import new_entries, read_source
         from interlore_ci.lore.matching import entry_findings, read_known
+        from interlore_ci.lore.sources.harvest import new_entries, read_source
 
         catalog = settings.catalog
         known, seen = authority.memo(self.name, catalog, blob_id(data), lambda: read_known(catalog, data))

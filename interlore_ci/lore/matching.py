@@ -5,7 +5,9 @@ from math import sqrt
 from typing import NamedTuple
 
 from interlore_ci.detectors import conflict_signature
-from interlore_ci.lore.comparison import (
+from interlore_ci.lore.curation.taxonomy import is_security
+from interlore_ci.lore.grouping.opposition import Position, catalogued_position, contradicts
+from interlore_ci.lore.grouping.similarity import (
     SAME,
     Comparison,
     Wording,
@@ -14,9 +16,7 @@ from interlore_ci.lore.comparison import (
     similarity,
     verdict,
 )
-from interlore_ci.lore.likeness import topic_terms, weight
-from interlore_ci.lore.opposition import Position, catalogued_position, contradicts
-from interlore_ci.lore.taxonomy import is_security
+from interlore_ci.lore.grouping.terms import topic_terms, weight
 from interlore_ci.lore.values import Entry, Lesson
 from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.finding import Candidate
@@ -43,7 +43,7 @@ class Known(NamedTuple):
 
 def read_known(path: str, data: bytes | None) -> tuple[list[Known], frozenset[str]]:
     """The active lessons, and the keys of the entries that are filed."""
-    from interlore_ci.lore.catalogue_file import parse_catalogue
+    from interlore_ci.lore.catalogue.reader import parse_catalogue
 
     file = parse_catalogue(path, data)
     known = []

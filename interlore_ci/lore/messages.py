@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from interlore_ci.lore.audit import DELIVERY
-from interlore_ci.lore.confidence import at_least, contradictions
+from interlore_ci.lore.curation.audit import DELIVERY
+from interlore_ci.lore.curation.confidence import at_least, contradictions
 from interlore_ci.lore.routing import Routing, default_routing, routed
 from interlore_ci.lore.values import WARNING_TYPES, Catalogue, Lesson, Message
 from interlore_ci.model.finding import Event

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from interlore_ci.ladder.identity import fresh_id
 from interlore_ci.ladder.local import events_of
-from interlore_ci.lore import freshness
-from interlore_ci.lore.confidence import contradicting_pairs
+from interlore_ci.lore.curation import freshness
+from interlore_ci.lore.curation.confidence import contradicting_pairs
+from interlore_ci.lore.curation.taxonomy import is_security
 from interlore_ci.lore.reading import skipped
-from interlore_ci.lore.sources import digest
+from interlore_ci.lore.sources.agents import digest
 from interlore_ci.lore.store import Lore
-from interlore_ci.lore.taxonomy import is_security
 from interlore_ci.lore.threshold_date import under_since
 from interlore_ci.lore.values import Lesson, Sighting
 from interlore_ci.model.document import Place

@@ -3,7 +3,7 @@
 from interlore_ci.documents.encoding import decode
 from interlore_ci.documents.front_matter import split_front_matter
 from interlore_ci.lore.settings import SettingError, read_settings
-from interlore_ci.lore.sources import lore_kind
+from interlore_ci.lore.sources.agents import lore_kind
 from interlore_ci.lore.values import Settings, Source
 from interlore_ci.model.config import matches
 from interlore_ci.model.detector import SnapshotView
@@ -27,7 +27,7 @@ def source_kind(snapshot: SnapshotView, settings: Settings, path: str) -> str | 
 
 
 def load_source(snapshot: SnapshotView, path: str, kind: str) -> Source | None:
-    from interlore_ci.lore.harvest import read_source  # the hook needs it only for a journal
+    from interlore_ci.lore.sources.harvest import read_source  # the hook needs it only for a journal
 
     def read(parsed: ParsedDocument) -> Source:
         return read_source(parsed, kind, split_front_matter(decode(snapshot.read(path) or b"")).fields)

@@ -11,7 +11,7 @@ Routing = Mapping[str, tuple[str, ...]]
 
 
 def default_routing() -> dict[str, tuple[str, ...]]:
-    rows = map(str.split, word_lists("lore/taxonomy")["routing"])
+    rows = map(str.split, word_lists("lore/curation/taxonomy")["routing"])
     return {consumer: tuple(selectors) for consumer, *selectors in rows}
 
 

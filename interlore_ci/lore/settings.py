@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from interlore_ci.lore.freshness import DEFAULT_MULTIPLIERS
+from interlore_ci.lore.curation.freshness import DEFAULT_MULTIPLIERS
 from interlore_ci.lore.routing import SELECTORS, default_routing
 from interlore_ci.lore.values import DOMAINS, Settings
 from interlore_ci.model.config import CATALOG_PATH

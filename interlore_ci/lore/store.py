@@ -6,15 +6,15 @@ from functools import cached_property
 
 from interlore_ci.documents.encoding import decode
 from interlore_ci.ladder.ledger import read_events
-from interlore_ci.lore.audit import audit
-from interlore_ci.lore.catalogue_file import parse_catalogue
-from interlore_ci.lore.catalogue_writer import catalogue_text
-from interlore_ci.lore.curation import Occasion, curate
-from interlore_ci.lore.freshness import refreshed
-from interlore_ci.lore.harvest import fold_copies
+from interlore_ci.lore.catalogue.reader import parse_catalogue
+from interlore_ci.lore.catalogue.writer import catalogue_text
+from interlore_ci.lore.curation.audit import audit
+from interlore_ci.lore.curation.filing import Occasion, curate
+from interlore_ci.lore.curation.freshness import refreshed
 from interlore_ci.lore.line_dates import line_times
 from interlore_ci.lore.own_journal import own_notes
 from interlore_ci.lore.reading import load_source, lore_settings, source_kind
+from interlore_ci.lore.sources.harvest import fold_copies
 from interlore_ci.lore.values import Audit, Catalogue, Curation, Entry, Sighting, Source
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, InterloreError, UsageError

@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from interlore_ci.lore.freshness import Multipliers, aged, score
+from interlore_ci.lore.curation.freshness import Multipliers, aged, score
 from interlore_ci.lore.values import Catalogue
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from interlore_ci.lore import freshness
+from interlore_ci.lore.curation import freshness
 from interlore_ci.lore.store import Lore
 from interlore_ci.lore.values import STATES
 from interlore_ci.model.document import Notice

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from interlore_ci.lore.catalogue_file import parse_catalogue
-from interlore_ci.lore.catalogue_writer import catalogue_text
-from interlore_ci.lore.entry_writer import prose
+from interlore_ci.lore.catalogue.lesson_writer import prose
+from interlore_ci.lore.catalogue.reader import parse_catalogue
+from interlore_ci.lore.catalogue.writer import catalogue_text
 from interlore_ci.lore.values import Archived, Interval, Link
 from interlore_ci.model.errors import BadFileError
 from tests.support.lore import CATALOG, TODAY

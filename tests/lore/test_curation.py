@@ -1,6 +1,6 @@
 import pytest
 
-from interlore_ci.lore.confidence import ceiling, contradicting_pairs, promoted, scope
+from interlore_ci.lore.curation.confidence import ceiling, contradicting_pairs, promoted, scope
 from interlore_ci.lore.values import Citation
 from tests.support.lore import (
     CACHE_NO,

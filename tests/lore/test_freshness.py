@@ -1,7 +1,7 @@
 import pytest
 
-from interlore_ci.lore.audit import DELIVERY, audit, propagation_lag, query_event, stale_retrieval
-from interlore_ci.lore.freshness import DEFAULT_MULTIPLIERS, aged, archive_proposals, health, score
+from interlore_ci.lore.curation.audit import DELIVERY, audit, propagation_lag, query_event, stale_retrieval
+from interlore_ci.lore.curation.freshness import DEFAULT_MULTIPLIERS, aged, archive_proposals, health, score
 from interlore_ci.lore.threshold_date import under_since
 from interlore_ci.lore.values import Catalogue, Citation
 from interlore_ci.model.finding import Event

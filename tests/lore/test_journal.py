@@ -1,6 +1,6 @@
 import pytest
 
-from interlore_ci.lore.sources import agent_name, lore_kind
+from interlore_ci.lore.sources.agents import agent_name, lore_kind
 from tests.support.lore import ROUNDING, SETTINGS, TIMEZONES, TODAY, entry, read, sightings
 
 LEARNING, ACTION = "Floats drift when summed.", "Store integer cents."

@@ -1,10 +1,10 @@
 import pytest
 
 from interlore_ci.detectors.odds import BIAS
-from interlore_ci.lore.clusters import Text, synthesize
-from interlore_ci.lore.comparison import Comparison, Wording, entry_wording, similarity, verdict
-from interlore_ci.lore.likeness import code_names
-from interlore_ci.lore.opposition import Position, contradicts
+from interlore_ci.lore.grouping.clusters import Text, synthesize
+from interlore_ci.lore.grouping.opposition import Position, contradicts
+from interlore_ci.lore.grouping.similarity import Comparison, Wording, entry_wording, similarity, verdict
+from interlore_ci.lore.grouping.terms import code_names
 from interlore_ci.text.word_lists import word_lists
 from tests.support.lore import ROUNDING, entry, pooling, read
 
@@ -132,5 +132,5 @@ def test_a_lesson_learned_hundreds_of_times_is_one_group():
 
 
 def test_each_signal_has_a_fitted_weight():
-    fitted = {line.split(" ", 1)[1] for line in word_lists("lore/weights")["weights"]}
+    fitted = {line.split(" ", 1)[1] for line in word_lists("lore/grouping/weights")["weights"]}
     assert {BIAS, *compared(pooling("crawler"), pooling("mailer")).signals(0, 1)} == fitted

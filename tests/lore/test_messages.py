@@ -1,8 +1,8 @@
 import pytest
 
-from interlore_ci.lore.confidence import ceiling
-from interlore_ci.lore.message_text import message_text
+from interlore_ci.lore.curation.confidence import ceiling
 from interlore_ci.lore.messages import delivery_event, messages, undelivered
+from interlore_ci.lore.output.messages import message_text
 from interlore_ci.lore.routing import routed
 from interlore_ci.lore.settings import SettingError, read_settings
 from interlore_ci.lore.values import Catalogue, Link

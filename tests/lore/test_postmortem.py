@@ -1,8 +1,8 @@
 import pytest
 
-from interlore_ci.lore.curation import Occasion, curate
-from interlore_ci.lore.harvest import fold_copies
-from interlore_ci.lore.people import listed_names, unnamed
+from interlore_ci.lore.curation.filing import Occasion, curate
+from interlore_ci.lore.sources.harvest import fold_copies
+from interlore_ci.lore.sources.people import listed_names, unnamed
 from interlore_ci.lore.values import Catalogue, Incident, Link, Sighting
 from tests.support.lore import POSTMORTEM, SETTINGS, TODAY, read
 

@@ -1,6 +1,6 @@
 import pytest
 
-from interlore_ci.lore.taxonomy import domains, is_security, lesson_type
+from interlore_ci.lore.curation.taxonomy import domains, is_security, lesson_type
 from tests.support.lore import entry, read
 
 

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 from interlore_ci.cli.main import main
 from interlore_ci.documents.reader import read_document
-from interlore_ci.lore.curation import Occasion, curate
-from interlore_ci.lore.harvest import fold_copies, read_source
+from interlore_ci.lore.curation.filing import Occasion, curate
 from interlore_ci.lore.settings import read_settings
+from interlore_ci.lore.sources.harvest import fold_copies, read_source
 from interlore_ci.lore.values import Catalogue, Citation, Lesson, Sighting
 
 TODAY = "2026-03-01"

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from interlore_ci.lore.graph.statements import node_type
 from interlore_ci.lore.graph.values import Concept, Flag, Node
-from interlore_ci.lore.likeness import overlap, weighed
+from interlore_ci.lore.grouping.terms import overlap, weighed
 from interlore_ci.model.document import Block, Place, shorten
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import stems, terms, words

@@ -6,7 +6,7 @@ from functools import cache
 
 from interlore_ci.lore.graph.mermaid import Box, arrows
 from interlore_ci.lore.graph.values import Node, Statement
-from interlore_ci.lore.people import unnamed
+from interlore_ci.lore.sources.people import unnamed
 from interlore_ci.model.document import Block, Place, shorten
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, stop_words, words

@@ -4,8 +4,8 @@ import heapq
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from interlore_ci.lore.comparison import Comparison, Wording, similarity, verdict
-from interlore_ci.lore.opposition import Position, contradicts
+from interlore_ci.lore.grouping.opposition import Position, contradicts
+from interlore_ci.lore.grouping.similarity import Comparison, Wording, similarity, verdict
 
 SAMPLE = 8  # the members of a large group that stand for it
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
-from interlore_ci.lore.journal import read_journal
-from interlore_ci.lore.sources import REMEDIATION_AGENT, agent_name
+from interlore_ci.lore.sources.agents import REMEDIATION_AGENT, agent_name
+from interlore_ci.lore.sources.journal import read_journal
 from interlore_ci.lore.values import Entry, Sighting, Source
 from interlore_ci.model.document import ParsedDocument, Place
 from interlore_ci.text.words import words
@@ -16,7 +16,7 @@ MOST_COMPARED = 20
 def read_source(parsed: ParsedDocument, kind: str, front_matter: Mapping[str, str] = {}) -> Source:
     path = parsed.document.path
     if kind != "journal":
-        from interlore_ci.lore.postmortem import is_postmortem, read_postmortem
+        from interlore_ci.lore.sources.postmortem import is_postmortem, read_postmortem
 
         if kind == "postmortem" or is_postmortem(parsed.blocks):
             entry = read_postmortem(parsed, front_matter)

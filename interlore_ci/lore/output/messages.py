@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from interlore_ci.formats.escaping import code_span, escape_markdown, escape_terminal
-from interlore_ci.lore.entry_writer import citation_text, confidence_text, new_entry, prose
+from interlore_ci.lore.catalogue.lesson_writer import citation_text, confidence_text, new_entry, prose
 from interlore_ci.lore.values import Lesson, Message
 from interlore_ci.model.document import shorten
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from interlore_ci.ladder.ledger import append_events
-from interlore_ci.lore import freshness
-from interlore_ci.lore.audit import query_event
+from interlore_ci.lore.curation import freshness
+from interlore_ci.lore.curation.audit import query_event
 from interlore_ci.lore.line_dates import TIME_FORMAT, line_times
 from interlore_ci.lore.matching import answers
-from interlore_ci.lore.message_text import message_text
 from interlore_ci.lore.messages import delivery_event, messages, undelivered
-from interlore_ci.lore.sources import digest
+from interlore_ci.lore.output.messages import message_text
+from interlore_ci.lore.sources.agents import digest
 from interlore_ci.lore.store import Lore
 from interlore_ci.lore.values import Catalogue, Lesson, Message
 from interlore_ci.model.document import Notice

@@ -47,14 +47,14 @@ def _whole_sentences(text: str) -> list[str]:
 
 def harm(text: str) -> str:
     """The first sentence that names a harm, else the first."""
-    harms = set(map(stem, word_lists("lore/taxonomy")["harms"]))
+    harms = set(map(stem, word_lists("lore/curation/taxonomy")["harms"]))
     said = _whole_sentences(text)
     return next((sentence for sentence in said if not harms.isdisjoint(stems(sentence))), said[0] if said else "")
 
 
 def is_advice(sentence: str) -> bool:
     """ "Always pin the version" is advice; "Pinned the version" only reports."""
-    lists = word_lists("lore/taxonomy")
+    lists = word_lists("lore/curation/taxonomy")
     said = words(sentence)
     clauses = (words(clause)[:1] for clause in sentence.split(",")[:3])
     return any(word in lists["advice words"] for word in said) or any(

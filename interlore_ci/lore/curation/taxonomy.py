@@ -32,14 +32,14 @@ def domains(entries: Sequence[Entry]) -> tuple[str, ...]:
 def is_security(entry: Entry) -> bool:
     """Leans to yes: a wrong no would put a weakness into a public draft."""
     said = f" {' '.join(words(' '.join([*entry.labels, _text(entry)])))} "
-    named = any(f" {cue} " in said for cue in word_lists("lore/taxonomy")["weaknesses"])
+    named = any(f" {cue} " in said for cue in word_lists("lore/curation/taxonomy")["weaknesses"])
     exposed = any(_cues("secrets") & found and _cues("exposures") & found for found in _sentence_stems(entry))
     return named or exposed or _is_hinted(entry, "SECURITY") or _score(entry, "SECURITY") >= SECURITY_CUES
 
 
 def lesson_type(entry: Entry) -> str:
     text = _text(entry).lower()
-    lists = word_lists("lore/taxonomy")
+    lists = word_lists("lore/curation/taxonomy")
 
     def cued(name: str) -> bool:
         return any(cue in text for cue in lists[f"type {name}"])
@@ -71,7 +71,7 @@ def _score(entry: Entry, domain: str) -> float:
 
 
 def _is_hinted(entry: Entry, domain: str) -> bool:
-    return any(word in word_lists("lore/taxonomy")[f"agents {domain}"] for word in words(entry.agent))
+    return any(word in word_lists("lore/curation/taxonomy")[f"agents {domain}"] for word in words(entry.agent))
 
 
 def _hits(entry: Entry, section: str) -> int:
@@ -98,4 +98,4 @@ def _stems(text: str) -> frozenset[str]:
 
 @cache
 def _cues(section: str) -> frozenset[str]:
-    return frozenset(map(stem, word_lists("lore/taxonomy")[section]))
+    return frozenset(map(stem, word_lists("lore/curation/taxonomy")[section]))

@@ -6,7 +6,7 @@ from typing import Any
 from interlore_ci.formats.escaping import code_span, escape_terminal
 from interlore_ci.formats.terminal import plural
 from interlore_ci.lore.graph.values import Edge, Graph
-from interlore_ci.lore.report_text import table
+from interlore_ci.lore.output.reports import table
 from interlore_ci.model.document import shorten
 
 _PROPOSALS = {"proposed": "add", "unconfirmed": "remove"}

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from interlore_ci.lore.likeness import topic_terms, weight
+from interlore_ci.lore.grouping.terms import topic_terms, weight
 from interlore_ci.lore.values import Lesson
 from interlore_ci.text.stance import read_phrases
 from interlore_ci.text.word_lists import word_lists
@@ -52,7 +52,7 @@ def _advises_the_blamed(a: Position, b: Position) -> bool:
     if (
         not blamed
         or f"`{blamed[1]}`" in a.advice
-        or set(word_lists("lore/taxonomy")["harms"]).isdisjoint(blamed[2].split())
+        or set(word_lists("lore/curation/taxonomy")["harms"]).isdisjoint(blamed[2].split())
     ):
         return False
     said = sentences(b.advice)[0] if b.advice else ""
@@ -101,19 +101,19 @@ def _share(part: _Phrase, whole: _Phrase) -> float:
 def _advice(text: str) -> _Advice:
     phrases = [phrase for sentence in sentences(text)[:4] for phrase in read_phrases(sentence)]
     verbs = {verb for verb, _ in _opposites()}
-    filler = frozenset(map(stem, word_lists("lore/taxonomy")["advice words"]))
+    filler = frozenset(map(stem, word_lists("lore/curation/taxonomy")["advice words"]))
     chosen, rejected, orders = [], [], []
     for phrase in phrases:
         topic = frozenset(term for term in topic_terms(phrase.text) if not term.isdigit()) - filler
         if not phrase.rejected:
             chosen.append(topic)
             orders += [(verb, topic - {verb}) for verb in stems(phrase.text)[:2] if verb in verbs]
-        elif phrase.cue in word_lists("lore/taxonomy")["prohibitions"]:
+        elif phrase.cue in word_lists("lore/curation/taxonomy")["prohibitions"]:
             rejected.append(topic)
     return _Advice(tuple(chosen), tuple(rejected), tuple(orders))
 
 
 @cache
 def _opposites() -> frozenset[tuple[str, str]]:
-    pairs = [stems(line) for line in word_lists("lore/taxonomy")["opposites"]]
+    pairs = [stems(line) for line in word_lists("lore/curation/taxonomy")["opposites"]]
     return frozenset(pair for one, other in pairs for pair in ((one, other), (other, one)))

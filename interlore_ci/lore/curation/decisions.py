@@ -1,8 +1,8 @@
 """What a person decides about a lesson. Nothing is deleted, and each decision is written into the lesson."""
 
-from interlore_ci.lore.confidence import LEAST_EVIDENCE, capped, contradictions, promoted
-from interlore_ci.lore.curation import with_evidence
-from interlore_ci.lore.freshness import first_stage
+from interlore_ci.lore.curation.confidence import LEAST_EVIDENCE, capped, contradictions, promoted
+from interlore_ci.lore.curation.filing import with_evidence
+from interlore_ci.lore.curation.freshness import first_stage
 from interlore_ci.lore.values import (
     LEVELS,
     REVALIDATION,

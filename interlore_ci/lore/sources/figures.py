@@ -29,7 +29,7 @@ def blast_radius(stated: str, prose: str) -> str:
 def time_to_resolve(fields: Mapping[str, str], summary: str) -> str:
     if stated := fields.get("time_to_resolve"):
         return shorten(_first(_DURATION, stated) or re.split("[(（]", stated)[0] if len(stated) > 30 else stated, 60)
-    cues = word_lists("lore/labels")["duration cues"]
+    cues = word_lists("lore/sources/labels")["duration cues"]
     said = (sentence for sentence in sentences(summary) if any(cue in sentence.lower() for cue in cues))
     told = next(filter(None, (_first(_DURATION, sentence) for sentence in said)), "")
     return told or _elapsed(fields.get("start", ""), fields.get("end", ""))
@@ -37,7 +37,7 @@ def time_to_resolve(fields: Mapping[str, str], summary: str) -> str:
 
 def cause_category(text: str) -> str:
     said = stems(re.sub("`[^`]{0,200}`", " ", text))
-    lists = {name[6:]: cues for name, cues in word_lists("lore/taxonomy").items() if name.startswith("cause ")}
+    lists = {name[6:]: cues for name, cues in word_lists("lore/curation/taxonomy").items() if name.startswith("cause ")}
     hits = {name: sum(said.count(stem(words(cue)[0])) for cue in cues) for name, cues in lists.items()}
     best = max(hits, key=lambda name: hits[name])
     return best if hits[best] else ""

@@ -24,7 +24,7 @@ def lore_kind(path: str, settings: Settings) -> str | None:
 
 def agent_name(path: str) -> str:
     """`.jules/worklogs/worklog_bolt.md` and `.agents/bolt/2026-01-05.md` are both Bolt's."""
-    filler = word_lists("lore/labels")["name filler"]
+    filler = word_lists("lore/sources/labels")["name filler"]
     for name in reversed(path.rpartition(".")[0].split("/")):
         if kept := [word for word in words(name) if word not in filler and not word.isdigit()]:
             return "-".join(kept).capitalize()
@@ -40,7 +40,7 @@ def _is_own_note(path: str) -> bool:
 
 
 def _discovered_kind(path: str) -> str | None:
-    lists = word_lists("lore/labels")
+    lists = word_lists("lore/sources/labels")
     *folders, file = path.lower().split("/")
     name = file.rpartition(".")[0]
     if name in lists["not journals"] or is_template_or_index(path):
@@ -60,6 +60,6 @@ def _discovered_kind(path: str) -> str | None:
 
 def _is_remediation_log(parent: list[str], name: str) -> bool:
     """`remediation-log.md` and `remediations/disk.md` are logs; `remediation-plan.md` is not."""
-    lists = word_lists("lore/labels")
+    lists = word_lists("lore/sources/labels")
     named = ({word for word in words(part) if word not in lists["name filler"]} for part in (*parent, name))
     return any(found and found <= set(lists["remediation words"]) for found in named)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.terminal import plural
-from interlore_ci.lore.entry_writer import confidence_text
+from interlore_ci.lore.catalogue.lesson_writer import confidence_text
 from interlore_ci.lore.values import STATES, Audit, Curation, Lesson, Metric, Sighting, Source
 from interlore_ci.model.document import shorten
 

@@ -98,4 +98,4 @@ def _following(text: str, tokens: list[re.Match[str]], index: int) -> list[str]:
 
 @cache
 def _cues(section: str) -> frozenset[str]:
-    return frozenset(word_lists("lore/people")[section])
+    return frozenset(word_lists("lore/sources/people")[section])

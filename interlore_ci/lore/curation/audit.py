@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from interlore_ci.lore import freshness
-from interlore_ci.lore.confidence import contradicting_pairs
+from interlore_ci.lore.curation import freshness
+from interlore_ci.lore.curation.confidence import contradicting_pairs
 from interlore_ci.lore.values import Audit, Catalogue, Lesson, Metric
 from interlore_ci.model.finding import Event
 

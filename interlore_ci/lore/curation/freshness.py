@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from math import ceil
 
-from interlore_ci.lore.confidence import capped, contradictions, days_between
+from interlore_ci.lore.curation.confidence import capped, contradictions, days_between
 from interlore_ci.lore.values import STATES, WARNING_TYPES, Catalogue, Lesson
 
 FRESH_UNDER, CURRENT_UP_TO, AGING_UP_TO = 30, 90, 180  # days, before the multiplier

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from interlore_ci.documents.dates import parse_date, path_date
-from interlore_ci.lore import incident_figures as figures
-from interlore_ci.lore.likeness import lesson_terms
-from interlore_ci.lore.people import listed_names, unnamed
-from interlore_ci.lore.sources import POSTMORTEM_AGENT, digest
+from interlore_ci.lore.grouping.terms import lesson_terms
+from interlore_ci.lore.sources import figures
+from interlore_ci.lore.sources.agents import POSTMORTEM_AGENT, digest
+from interlore_ci.lore.sources.people import listed_names, unnamed
+from interlore_ci.lore.sources.sentences import is_advice, is_blank_form, joined, opening
 from interlore_ci.lore.values import Entry, Incident
-from interlore_ci.lore.wording import is_advice, is_blank_form, joined, opening
 from interlore_ci.model.document import Block, ParsedDocument, Place, shorten
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, words
@@ -148,7 +148,7 @@ class _Report:
 def _point(block: Block) -> str:
     """What an item or a row says, without its owner, due date or the link to its ticket."""
     if block.kind == "row":
-        wanted = word_lists("lore/labels")["remedy columns"]
+        wanted = word_lists("lore/sources/labels")["remedy columns"]
         cells = [cell for column, cell in zip(block.columns, block.cells, strict=False) if column.lower() in wanted]
         return max(cells or block.cells, key=len)
     text = re.sub(r" ?\(?(?:(?:GitHub )?[Ii]ssue|PR|#\d{1,9})\)?\.?$", "", block.text) if block.links else block.text
@@ -168,7 +168,7 @@ def _role(block: Block, titled: bool) -> str:
 @lru_cache(maxsize=1024)
 def _heading_role(heading: str, exact: bool = False) -> str:
     plain = re.sub(r"^[\W\d_]{1,12}", "", heading.casefold())
-    for section, cues in word_lists("lore/labels").items():
+    for section, cues in word_lists("lore/sources/labels").items():
         if section.startswith("heading ") and any(_has(plain, cue, exact) for cue in cues):
             return section.removeprefix("heading ")
     return ""
@@ -201,13 +201,15 @@ def _fields(block: Block) -> Iterator[tuple[str, str]]:
 def _field(label: str) -> list[str]:
     label = re.sub("(?<!on)[-_]", " ", label.strip(" :").casefold())
     return [
-        name[6:] for name, labels in word_lists("lore/labels").items() if name.startswith("field ") and label in labels
+        name[6:]
+        for name, labels in word_lists("lore/sources/labels").items()
+        if name.startswith("field ") and label in labels
     ]
 
 
 def _sentence_with(section: str, text: str, but: str = "") -> str:
     """The sentence with the earliest cue of the list."""
-    lists = word_lists("lore/labels")
+    lists = word_lists("lore/sources/labels")
     said = [found for found in sentences(text) if found != but and not any(cue in found for cue in lists["aside cues"])]
     return next((found for cue in lists[section] for found in said if cue in found.lower()), "")
 

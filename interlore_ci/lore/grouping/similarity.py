@@ -13,7 +13,16 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from interlore_ci.detectors.odds import log_odds
-from interlore_ci.lore.likeness import Terms, code_names, lesson_terms, overlap, subject, topic_terms, weighed, weight
+from interlore_ci.lore.grouping.terms import (
+    Terms,
+    code_names,
+    lesson_terms,
+    overlap,
+    subject,
+    topic_terms,
+    weighed,
+    weight,
+)
 from interlore_ci.lore.values import Entry, Lesson
 from interlore_ci.text.similarity import TermIndex
 from interlore_ci.text.word_lists import word_lists
@@ -142,5 +151,5 @@ def verdict(score: float) -> str:
 
 @cache
 def _fitted(section: str) -> dict[str, float]:
-    rows = (line.split(" ", 1) for line in word_lists("lore/weights")[section])
+    rows = (line.split(" ", 1) for line in word_lists("lore/grouping/weights")[section])
     return {name: float(value) for value, name in rows}

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from interlore_ci.lore import taxonomy
-from interlore_ci.lore.clusters import Relation, Text, synthesize
-from interlore_ci.lore.comparison import Wording, catalogued_wording, entry_wording
-from interlore_ci.lore.confidence import ceiling, contradictions, promoted, scope
-from interlore_ci.lore.freshness import first_stage, refreshed
-from interlore_ci.lore.likeness import subject
-from interlore_ci.lore.opposition import NO_POSITION, Position, catalogued_position
-from interlore_ci.lore.postmortem import incident_ids
+from interlore_ci.lore.curation import taxonomy
+from interlore_ci.lore.curation.confidence import ceiling, contradictions, promoted, scope
+from interlore_ci.lore.curation.freshness import first_stage, refreshed
+from interlore_ci.lore.grouping.clusters import Relation, Text, synthesize
+from interlore_ci.lore.grouping.opposition import NO_POSITION, Position, catalogued_position
+from interlore_ci.lore.grouping.similarity import Wording, catalogued_wording, entry_wording
+from interlore_ci.lore.grouping.terms import subject
 from interlore_ci.lore.routing import routed, with_new_consumers
+from interlore_ci.lore.sources.postmortem import incident_ids
+from interlore_ci.lore.sources.sentences import harm, is_advice, opening
 from interlore_ci.lore.values import (
     WARNING_TYPES,
     Catalogue,
@@ -23,7 +24,6 @@ from interlore_ci.lore.values import (
     Settings,
     Sighting,
 )
-from interlore_ci.lore.wording import harm, is_advice, opening
 
 MOST_VARIANTS = 2
 

@@ -7,11 +7,11 @@ from functools import cache
 from itertools import pairwise
 
 from interlore_ci.documents.dates import date_readings, parse_date
-from interlore_ci.lore.likeness import lesson_terms
-from interlore_ci.lore.people import unnamed
-from interlore_ci.lore.sources import digest
+from interlore_ci.lore.grouping.terms import lesson_terms
+from interlore_ci.lore.sources.agents import digest
+from interlore_ci.lore.sources.people import unnamed
+from interlore_ci.lore.sources.sentences import is_advice, is_blank_form, joined, opening
 from interlore_ci.lore.values import Entry
-from interlore_ci.lore.wording import is_advice, is_blank_form, joined, opening
 from interlore_ci.model.document import Block, Place, shorten
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, stop_words, words
@@ -178,7 +178,11 @@ def _title(heading: str, agent: str) -> str:
 def _unrated(text: str) -> str:
     """ "High. Sessions can leak." is about the sessions."""
     lead, _, rest = text.partition(" ")
-    return rest if rest and lead.endswith((".", ":")) and _label(lead) in word_lists("lore/labels")["ratings"] else text
+    return (
+        rest
+        if rest and lead.endswith((".", ":")) and _label(lead) in word_lists("lore/sources/labels")["ratings"]
+        else text
+    )
 
 
 def _filled_in(text: str) -> str:
@@ -191,7 +195,7 @@ def _filled_in(text: str) -> str:
 
 def _is_placeholder(entry: Entry) -> bool:
     """A form that was never filled in, or "Initial Setup. Initialized the journal."."""
-    lists = word_lists("lore/labels")
+    lists = word_lists("lore/sources/labels")
     texts = [text for text in (entry.problem, entry.learning, entry.action) if text]
     said = words(" ".join(texts))
     if len(said) < LEAST_WORDS or all(map(is_blank_form, texts)):
@@ -204,5 +208,5 @@ def _is_placeholder(entry: Entry) -> bool:
 
 @cache
 def _roles() -> dict[str, str]:
-    lists = word_lists("lore/labels")
+    lists = word_lists("lore/sources/labels")
     return {label: role for role in ("problem", "learning", "action", "skipped") for label in lists[role]}

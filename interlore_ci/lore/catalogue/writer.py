@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from interlore_ci.lore.entry_writer import new_entry, revised_entry
+from interlore_ci.lore.catalogue.lesson_writer import new_entry, revised_entry
 from interlore_ci.lore.values import (
     CATALOGUE_VERSION,
     DOMAINS,

@@ -86,12 +86,12 @@ def overlap(a: Weighed, b: Weighed) -> float:
 @cache
 def _weights() -> dict[str, float]:
     weights = {term: sqrt(float(value)) for value, found in word_lists("text/common_words").items() for term in found}
-    for term in set(map(stem, word_lists("lore/terms")["generic"])):
+    for term in set(map(stem, word_lists("lore/grouping/terms")["generic"])):
         weights[term] = min(weights.get(term, 1.0), GENERIC_WEIGHT)
     return weights
 
 
 @cache
 def _synonyms() -> dict[str, str]:
-    groups = [list(map(stem, line.split())) for line in word_lists("lore/terms")["synonyms"]]
+    groups = [list(map(stem, line.split())) for line in word_lists("lore/grouping/terms")["synonyms"]]
     return {term: group[0] for group in groups for term in group}

@@ -1,0 +1,1 @@
+"""The life of a lesson: filing, classifying, promoting, ageing and archiving. Pure."""

@@ -1,0 +1,1 @@
+"""Decides which entries teach the same lesson, and which the opposite."""

@@ -1,0 +1,1 @@
+"""What the lore commands print."""

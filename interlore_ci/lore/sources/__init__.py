@@ -1,0 +1,1 @@
+"""Reads journals, postmortems and remediation logs into entries."""
