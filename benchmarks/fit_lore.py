@@ -17,9 +17,9 @@ from typing import Any
 from benchmarks.logistic import fit_logistic
 from interlore_ci.detectors.odds import BIAS, log_odds
 from interlore_ci.documents.reader import read_document
-from interlore_ci.lore.grouping.similarity import SAME, VARIANT, Comparison, entry_wording
+from interlore_ci.lore.grouping.similarity import SAME, VARIANT, Comparison, entry_text
 from interlore_ci.lore.sources.harvest import fold_copies, read_source
-from interlore_ci.lore.values import Sighting
+from interlore_ci.lore.values import DatedEntry
 
 PRECISION = 0.8  # of the entries whose best match scores 80 or more
 VARIANT_RECALL = 0.93  # of the repeated entries, those that score 50 or more with another of their lesson
@@ -39,10 +39,10 @@ def journal_cases(root: Path, labelled: Sequence[Mapping[str, Any]]) -> Iterator
     group = {(entry["path"], entry["line"]): entry["group"] for entry in labelled}
     paths = sorted({path for path, _ in group})
     sources = (read_source(read_document(path, (root / path).read_bytes()), "journal") for path in paths)
-    folded = fold_copies(Sighting(entry, "") for source in sources for entry in source.entries)
+    folded = fold_copies(DatedEntry(entry, "") for source in sources for entry in source.entries)
     entries = [found.entry for found in folded if (found.entry.place.path, found.entry.place.line) in group]
     groups = [group[entry.place.path, entry.place.line] for entry in entries]
-    comparison = Comparison(list(map(entry_wording, entries)))
+    comparison = Comparison(list(map(entry_text, entries)))
     for at, own in enumerate(groups):
         partners = [other for other in comparison.nearest(at) if groups[other] == own]
         others = [other for other in comparison.nearest(at) if groups[other] != own]

@@ -13,7 +13,7 @@ from interlore_ci.lore.line_dates import TIME_FORMAT, line_times
 from interlore_ci.lore.matching import answers
 from interlore_ci.lore.messages import delivery_event, messages, undelivered
 from interlore_ci.lore.output.messages import message_text
-from interlore_ci.lore.sources.agents import digest
+from interlore_ci.lore.sources.agents import short_hash
 from interlore_ci.lore.store import Lore
 from interlore_ci.lore.values import Catalogue, Lesson, Message
 from interlore_ci.model.document import Notice
@@ -22,12 +22,12 @@ from interlore_ci.model.finding import Event
 from interlore_ci.repo.files import read_file, write_atomic
 
 
-class Letter(NamedTuple):
+class RenderedMessage(NamedTuple):
     message: Message
     text: str
 
 
-def due_letters(lore: Lore, size: str, consumer: str | None, again: bool) -> list[Letter]:
+def due_letters(lore: Lore, size: str, consumer: str | None, again: bool) -> list[RenderedMessage]:
     lore.need_catalogue()
     catalogue = lore.refreshed(lore.file.catalogue)
     found = messages(catalogue, lore.settings.routing)
@@ -38,14 +38,14 @@ def due_letters(lore: Lore, size: str, consumer: str | None, again: bool) -> lis
         found = [message for message in found if message.consumer.lower() == consumer.lower()]
     degraded = is_degraded(catalogue)
     found = found if again else undelivered(found, lore.events)
-    return [Letter(message, message_text(message, size, lore.file.path, degraded)) for message in found]
+    return [RenderedMessage(message, message_text(message, size, lore.file.path, degraded)) for message in found]
 
 
 def is_degraded(catalogue: Catalogue) -> bool:
     return freshness.health(freshness.score(catalogue.active)) == "degraded"
 
 
-def write_letters(folder: str, letters: Sequence[Letter]) -> list[str]:
+def write_letters(folder: str, letters: Sequence[RenderedMessage]) -> list[str]:
     """Adds to one file for each consumer. What a killed run already wrote is not written twice."""
     by_file: dict[str, list[str]] = {}
     for letter in letters:
@@ -58,7 +58,7 @@ def write_letters(folder: str, letters: Sequence[Letter]) -> list[str]:
     return [os.path.join(folder, name) for name in by_file]
 
 
-def record_deliveries(lore: Lore, letters: Sequence[Letter]) -> None:
+def record_deliveries(lore: Lore, letters: Sequence[RenderedMessage]) -> None:
     """Call it after the letters are out: a kill in between repeats a message, and never loses one."""
     first = undelivered((letter.message for letter in letters), lore.events)
     if first:
@@ -90,7 +90,7 @@ def query(lore: Lore, question: str, limit: int) -> tuple[list[tuple[Lesson, flo
     catalogue = lore.refreshed(lore.file.catalogue) if lore.file.parts else lore.curation.catalogue
     found = answers(catalogue.active, question, limit)
     if lore.file.parts and not lore.as_of:  # a look at another day is no real retrieval
-        event = query_event(lore.workspace.now(), digest(question), [lesson for lesson, _ in found])
+        event = query_event(lore.workspace.now(), short_hash(question), [lesson for lesson, _ in found])
         _record(lore, [event], "this query does not count towards the stale retrieval rate")
     return found, is_degraded(catalogue)
 

@@ -10,9 +10,9 @@ from interlore_ci.lore.grouping.opposition import Position, catalogued_position,
 from interlore_ci.lore.grouping.similarity import (
     SAME,
     Comparison,
-    Wording,
-    catalogued_wording,
-    entry_wording,
+    LessonText,
+    entry_text,
+    lesson_text,
     similarity,
     verdict,
 )
@@ -38,7 +38,7 @@ class Known(NamedTuple):
     position: Position
     security: bool
     place: Place
-    wording: Wording
+    wording: LessonText
 
 
 def read_known(path: str, data: bytes | None) -> tuple[list[Known], frozenset[str]]:
@@ -50,7 +50,7 @@ def read_known(path: str, data: bytes | None) -> tuple[list[Known], frozenset[st
     for part in file.parts:
         if (lesson := part.lesson) and not lesson.archived:
             place = part.place(path, shorten(f"{lesson.title}: {lesson.implication or lesson.pattern}"))
-            position, wording = catalogued_position(lesson), catalogued_wording(lesson)
+            position, wording = catalogued_position(lesson), lesson_text(lesson)
             known.append(Known(lesson.id, lesson.title, position, lesson.security, place, wording))
     return known, file.catalogue.seen
 
@@ -62,7 +62,7 @@ def entry_findings(entries: Sequence[Entry], lessons: Sequence[Known]) -> list[C
     for entry in entries:
         nearest = [position for position, _ in index.nearest(entry.terms, CANDIDATES)]
         # The lessons that crowd a near one are near too, so the rest of the catalogue need not be read.
-        comparison = Comparison([entry_wording(entry), *(lessons[position].wording for position in nearest)])
+        comparison = Comparison([entry_text(entry), *(lessons[position].wording for position in nearest)])
         scored = sorted((-similarity([comparison.odds(0, at)]), position) for at, position in enumerate(nearest, 1))
         related = [(lessons[position], -score) for score, position in scored if verdict(-score) != "new"]
         opposed = [match for match in related if contradicts(Position(entry.action, entry.learning), match[0].position)]
@@ -95,7 +95,7 @@ def answers(lessons: Sequence[Lesson], question: str, limit: int) -> list[tuple[
     asked = dict.fromkeys(topic_terms(question), 1)
     texts = [
         dict.fromkeys(topic_terms(" ".join([*lesson.domains, *(item.text for item in lesson.evidence)])), 1)
-        | dict(catalogued_wording(lesson).terms)
+        | dict(lesson_text(lesson).terms)
         for lesson in lessons
     ]
     index = SimilarityIndex(texts)

@@ -8,10 +8,10 @@ from interlore_ci.lore.curation import freshness
 from interlore_ci.lore.curation.confidence import contradicting_pairs
 from interlore_ci.lore.curation.taxonomy import is_security
 from interlore_ci.lore.reading import skipped
-from interlore_ci.lore.sources.agents import digest
+from interlore_ci.lore.sources.agents import short_hash
 from interlore_ci.lore.store import Lore
 from interlore_ci.lore.threshold_date import under_since
-from interlore_ci.lore.values import Lesson, Sighting
+from interlore_ci.lore.values import DatedEntry, Lesson
 from interlore_ci.model.document import Place
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.model.finding import Addition, Candidate, Signature
@@ -37,11 +37,11 @@ def catalogue_findings(snapshot: Snapshot) -> list[Candidate]:
 
 def _finding(detector: str, subject: Sequence[str], place: Place, summary: str, missing_proof: str) -> Candidate:
     # One hashed stem matches only itself, and says nothing about the lesson.
-    signature = Signature("lesson", (detector,), (), (digest(detector, *subject),))
+    signature = Signature("lesson", (detector,), (), (short_hash(detector, *subject),))
     return Candidate("lesson", detector, place, None, CONFIDENCE, signature, summary, missing_proof)
 
 
-def _security_keys(lore: Lore, new: list[Sighting]) -> set[str]:
+def _security_keys(lore: Lore, new: list[DatedEntry]) -> set[str]:
     lessons = (lesson for lesson in lore.curation.catalogue.lessons if lesson.security)
     cited = {citation.key for lesson in lessons for citation in lesson.evidence}
     return {sighting.entry.key for sighting in new if sighting.entry.key in cited or is_security(sighting.entry)}
@@ -82,7 +82,7 @@ def _round(lore: Lore, newest: str) -> list[str]:
         subject.append("again")
 
 
-def _security(lore: Lore, new: list[Sighting], private: set[str]) -> Iterator[Candidate]:
+def _security(lore: Lore, new: list[DatedEntry], private: set[str]) -> Iterator[Candidate]:
     """One finding for each lesson, which holds none of its words."""
     places = {sighting.entry.key: sighting.entry.place._replace(excerpt="") for sighting in new}
     for lesson in lore.curation.catalogue.lessons:

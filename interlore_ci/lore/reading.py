@@ -4,14 +4,14 @@ from interlore_ci.documents.encoding import decode
 from interlore_ci.documents.front_matter import split_front_matter
 from interlore_ci.lore.settings import SettingError, read_settings
 from interlore_ci.lore.sources.agents import lore_kind
-from interlore_ci.lore.values import Settings, Source
+from interlore_ci.lore.values import LoreSettings, SourceFile
 from interlore_ci.model.config import matches
 from interlore_ci.model.detector import SnapshotView
 from interlore_ci.model.document import Notice, ParsedDocument
 from interlore_ci.model.errors import BadFileError
 
 
-def lore_settings(snapshot: SnapshotView) -> Settings:
+def lore_settings(snapshot: SnapshotView) -> LoreSettings:
     try:
         return read_settings(snapshot.config.lore)
     except SettingError as error:
@@ -22,14 +22,14 @@ def lore_settings(snapshot: SnapshotView) -> Settings:
         raise BadFileError(path, line_of(path, data, error.keys) if data else None, str(error)) from None
 
 
-def source_kind(snapshot: SnapshotView, settings: Settings, path: str) -> str | None:
+def source_kind(snapshot: SnapshotView, settings: LoreSettings, path: str) -> str | None:
     return None if matches(path, snapshot.config.exclude) else lore_kind(path, settings)
 
 
-def load_source(snapshot: SnapshotView, path: str, kind: str) -> Source | None:
+def load_source(snapshot: SnapshotView, path: str, kind: str) -> SourceFile | None:
     from interlore_ci.lore.sources.harvest import read_source  # the hook needs it only for a journal
 
-    def read(parsed: ParsedDocument) -> Source:
+    def read(parsed: ParsedDocument) -> SourceFile:
         return read_source(parsed, kind, split_front_matter(decode(snapshot.read(path) or b"")).fields)
 
     return snapshot.cached(f"lore {kind}", path, read)

@@ -5,7 +5,7 @@ from typing import Any
 
 from interlore_ci.lore.curation.freshness import DEFAULT_MULTIPLIERS
 from interlore_ci.lore.routing import SELECTORS, default_routing
-from interlore_ci.lore.values import DOMAINS, Settings
+from interlore_ci.lore.values import DOMAINS, LoreSettings
 from interlore_ci.model.config import CATALOG_PATH
 from interlore_ci.model.errors import UsageError
 
@@ -18,9 +18,9 @@ class SettingError(UsageError):
         self.keys = ("lore", *keys)
 
 
-def read_settings(raw: Mapping[str, Any]) -> Settings:
+def read_settings(raw: Mapping[str, Any]) -> LoreSettings:
     sources = raw.get("sources")
-    return Settings(
+    return LoreSettings(
         catalog=_catalog(raw.get("catalog") or CATALOG_PATH),
         sources=None if sources is None else _texts(("sources",), sources),
         multipliers=DEFAULT_MULTIPLIERS | dict(map(_multiplier, _items("multipliers", raw))),

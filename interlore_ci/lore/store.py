@@ -9,13 +9,13 @@ from interlore_ci.ladder.ledger import read_events
 from interlore_ci.lore.catalogue.reader import parse_catalogue
 from interlore_ci.lore.catalogue.writer import catalogue_text
 from interlore_ci.lore.curation.audit import audit
-from interlore_ci.lore.curation.filing import Occasion, curate
+from interlore_ci.lore.curation.filing import RunDates, curate
 from interlore_ci.lore.curation.freshness import refreshed
 from interlore_ci.lore.line_dates import line_times
 from interlore_ci.lore.own_journal import own_notes
 from interlore_ci.lore.reading import load_source, lore_settings, source_kind
 from interlore_ci.lore.sources.harvest import fold_copies
-from interlore_ci.lore.values import Audit, Catalogue, Curation, Entry, Sighting, Source
+from interlore_ci.lore.values import Audit, Catalogue, Curation, DatedEntry, Entry, SourceFile
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, InterloreError, UsageError
 from interlore_ci.model.finding import Event
@@ -41,7 +41,7 @@ class Lore:
             raise UsageError(f"there is no {self.settings.catalog} yet; `interlore lore curate` writes it")
 
     @cached_property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[SourceFile]:
         snapshot = self.snapshot
         paths = snapshot.tree.documents(lambda path: bool(source_kind(snapshot, self.settings, path)))
         kinds = {path: source_kind(snapshot, self.settings, path) or "" for path in paths}
@@ -56,7 +56,7 @@ class Lore:
         return [source for source in found if source.entries or source.placeholders]
 
     @cached_property
-    def sightings(self) -> list[Sighting]:
+    def sightings(self) -> list[DatedEntry]:
         dated = [sighting for source in self.sources for sighting in self._dated(source)]
         if self.shallow:
             self.workspace.warn(Notice("", f"this shallow clone has no history (`git fetch --unshallow`), {UNDATED}"))
@@ -64,23 +64,23 @@ class Lore:
             dated = [sighting for sighting in dated if sighting.unverified or sighting.date <= self.as_of]
         return fold_copies(sighting._replace(date=min(sighting.date, self.today)) for sighting in dated)
 
-    def _dated(self, source: Source) -> list[Sighting]:
+    def _dated(self, source: SourceFile) -> list[DatedEntry]:
         """Journals misdate their entries, so git dates them. An incident happened when its report says."""
         git = None if self.shallow else self.workspace.git
         undated = any(not (entry.incident and entry.stated) for entry in source.entries)
         times = line_times(git, source.path) if git and undated else {}
 
-        def sighting(entry: Entry) -> Sighting:
+        def sighting(entry: Entry) -> DatedEntry:
             if entry.incident and entry.stated:
-                return Sighting(entry, entry.stated)
+                return DatedEntry(entry, entry.stated)
             if not git:
-                return Sighting(entry, entry.stated or self.today, unverified=True)
-            return Sighting(entry, times.get(entry.place.line, self.today)[:10])
+                return DatedEntry(entry, entry.stated or self.today, unverified=True)
+            return DatedEntry(entry, times.get(entry.place.line, self.today)[:10])
 
         return list(map(sighting, source.entries))
 
-    def curate(self, sightings: Sequence[Sighting] | None = None, stamp: str | None = None) -> Curation:
-        occasion = Occasion(self.today, stamp or self.today, self.shallow)
+    def curate(self, sightings: Sequence[DatedEntry] | None = None, stamp: str | None = None) -> Curation:
+        occasion = RunDates(self.today, stamp or self.today, self.shallow)
         return curate(self.file.catalogue, self.sightings if sightings is None else sightings, self.settings, occasion)
 
     @cached_property

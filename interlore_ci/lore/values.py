@@ -59,7 +59,7 @@ class Entry(NamedTuple):
     mentions: tuple[str, ...] = ()  # the ids of the incidents that a postmortem refers to
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     path: str
     kind: str
     agent: str
@@ -67,7 +67,7 @@ class Source(NamedTuple):
     placeholders: int = 0
 
 
-class Sighting(NamedTuple):
+class DatedEntry(NamedTuple):
     """An entry with the day that it counts for."""
 
     entry: Entry
@@ -221,7 +221,7 @@ class CatalogueFile(NamedTuple):
         return part.place(self.path, part.lesson.title if part.lesson else "")
 
 
-class Settings(NamedTuple):
+class LoreSettings(NamedTuple):
     """The `lore` key of the config, with its defaults filled in."""
 
     catalog: str

@@ -1,6 +1,6 @@
 import pytest
 
-from interlore_ci.lore.curation.confidence import ceiling, contradicting_pairs, promoted, scope
+from interlore_ci.lore.curation.confidence import contradicting_pairs, promoted, scope, supported_level
 from interlore_ci.lore.values import Citation
 from tests.support.lore import (
     CACHE_NO,
@@ -32,7 +32,7 @@ FIRST = (pooling("crawler"), "bolt", "2026-02-01")
     ],
 )
 def test_levels(count, level):
-    assert ceiling(count) == level
+    assert supported_level(count) == level
 
 
 @pytest.mark.parametrize(("agents", "expected"), [(1, "AGENT"), (2, "CROSS"), (5, "CROSS"), (6, "ECOSYSTEM")])

@@ -1,9 +1,9 @@
 import pytest
 
 from interlore_ci.detectors.odds import BIAS
-from interlore_ci.lore.grouping.clusters import Text, synthesize
+from interlore_ci.lore.grouping.clusters import ClusterItem, synthesize
 from interlore_ci.lore.grouping.opposition import Position, contradicts
-from interlore_ci.lore.grouping.similarity import Comparison, Wording, entry_wording, similarity, verdict
+from interlore_ci.lore.grouping.similarity import Comparison, LessonText, entry_text, similarity, verdict
 from interlore_ci.lore.grouping.terms import code_names
 from interlore_ci.text.word_lists import word_lists
 from tests.support.lore import ROUNDING, entry, pooling, read
@@ -12,11 +12,11 @@ from tests.support.lore import ROUNDING, entry, pooling, read
 def text(shared, name):
     """Two of these overlap by `shared` hundredths."""
     terms = [f"same{n}" for n in range(shared)] + [f"{name}{n}" for n in range(100 - shared)]
-    return Text(Wording(dict.fromkeys(terms, 1)), Position(""))
+    return ClusterItem(LessonText(dict.fromkeys(terms, 1)), Position(""))
 
 
 def compared(*journal):
-    return Comparison([entry_wording(each) for each in read("".join(journal)).entries])
+    return Comparison([entry_text(each) for each in read("".join(journal)).entries])
 
 
 def status_line(place, attribute):

@@ -1,6 +1,6 @@
 import pytest
 
-from interlore_ci.lore.curation.confidence import ceiling
+from interlore_ci.lore.curation.confidence import supported_level
 from interlore_ci.lore.messages import delivery_event, messages, undelivered
 from interlore_ci.lore.output.messages import message_text
 from interlore_ci.lore.routing import routed
@@ -10,7 +10,7 @@ from tests.support.lore import SETTINGS, TODAY, lesson
 
 
 def sent(*lessons):
-    listed = tuple(each._replace(consumers=("Builder",), level=ceiling(len(each.evidence))) for each in lessons)
+    listed = tuple(each._replace(consumers=("Builder",), level=supported_level(len(each.evidence))) for each in lessons)
     return messages(Catalogue(listed), SETTINGS.routing)
 
 

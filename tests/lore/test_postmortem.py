@@ -1,9 +1,9 @@
 import pytest
 
-from interlore_ci.lore.curation.filing import Occasion, curate
+from interlore_ci.lore.curation.filing import RunDates, curate
 from interlore_ci.lore.sources.harvest import fold_copies
-from interlore_ci.lore.sources.people import listed_names, unnamed
-from interlore_ci.lore.values import Catalogue, Incident, Link, Sighting
+from interlore_ci.lore.sources.people import listed_names, redact_names
+from interlore_ci.lore.values import Catalogue, DatedEntry, Incident, Link
 from tests.support.lore import POSTMORTEM, SETTINGS, TODAY, read
 
 
@@ -14,8 +14,8 @@ def report(text, path="postmortems/checkout.md"):
 
 def lessons(**reports):
     entries = [report(text, f"postmortems/{name}.md") for name, text in reports.items()]
-    found = fold_copies(Sighting(entry, entry.stated or TODAY) for entry in entries)
-    return curate(Catalogue(), found, SETTINGS, Occasion(TODAY, TODAY)).catalogue.lessons
+    found = fold_copies(DatedEntry(entry, entry.stated or TODAY) for entry in entries)
+    return curate(Catalogue(), found, SETTINGS, RunDates(TODAY, TODAY)).catalogue.lessons
 
 
 def test_stated_fields_and_the_triple():
@@ -104,7 +104,7 @@ def test_a_report_that_names_another_is_linked_to_it():
     ],
 )
 def test_people_are_taken_out(text, expected):
-    assert unnamed(text) == expected
+    assert redact_names(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_people_are_taken_out(text, expected):
     ["Kubernetes noticed it.", "Drop @ts-ignore and `@alice`.", "Install @scope/package.", "We forgot the flag."],
 )
 def test_products_and_code_are_no_people(text):
-    assert unnamed(text) == text
+    assert redact_names(text) == text
 
 
 def test_a_list_of_people_gives_names_but_no_teams():

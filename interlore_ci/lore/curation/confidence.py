@@ -13,7 +13,7 @@ def days_between(earlier: str, later: str) -> int:
     return (date.fromisoformat(later) - date.fromisoformat(earlier)).days
 
 
-def ceiling(count: int) -> str:
+def supported_level(count: int) -> str:
     """The highest level that this much evidence supports."""
     return next((level for level in reversed(LEVELS) if count >= LEAST_EVIDENCE[level]), LEVELS[0])
 
@@ -23,7 +23,7 @@ def at_least(lesson: Lesson, level: str) -> bool:
 
 
 def capped(level: str, count: int) -> str:
-    return min(level, ceiling(count), key=LEVELS.index)
+    return min(level, supported_level(count), key=LEVELS.index)
 
 
 def scope(lesson: Lesson) -> str:
@@ -65,7 +65,7 @@ def promotion_obstacle(lesson: Lesson, known: int, contested: bool, today: str) 
 
 def promoted(lesson: Lesson, known: int, contested: bool, today: str) -> tuple[Lesson, str]:
     """The lesson at the level that it has earned, and what held it back."""
-    level = ceiling(len(lesson.evidence))
+    level = supported_level(len(lesson.evidence))
     if at_least(lesson, level):
         return lesson, ""
     obstacle = promotion_obstacle(lesson, known, contested, today)

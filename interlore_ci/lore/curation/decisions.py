@@ -12,7 +12,7 @@ from interlore_ci.lore.values import (
     Interval,
     Lesson,
     Link,
-    Settings,
+    LoreSettings,
 )
 from interlore_ci.model.errors import UsageError
 
@@ -31,7 +31,7 @@ def find(catalogue: Catalogue, lesson_id: str, archived: bool = False) -> Lesson
     return lesson
 
 
-def revalidate(catalogue: Catalogue, lesson_id: str, evidence: str, settings: Settings, today: str) -> Catalogue:
+def revalidate(catalogue: Catalogue, lesson_id: str, evidence: str, settings: LoreSettings, today: str) -> Catalogue:
     """It still holds. With new evidence it is fresh again; without, an old lesson is held at AGING."""
     lesson = find(catalogue, lesson_id)._replace(question="")
     if not evidence:
@@ -95,7 +95,12 @@ def resolve_by_superseding(catalogue: Catalogue, ids: tuple[str, str], reason: s
 
 
 def resolve_by_context(
-    catalogue: Catalogue, ids: tuple[str, str], contexts: tuple[str, str], factor: str, settings: Settings, today: str
+    catalogue: Catalogue,
+    ids: tuple[str, str],
+    contexts: tuple[str, str],
+    factor: str,
+    settings: LoreSettings,
+    today: str,
 ) -> Catalogue:
     """The first becomes one conditional lesson, with the evidence of both."""
     first, second = _settled(catalogue, ids, "Each holds in its own context.", today)

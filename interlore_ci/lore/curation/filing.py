@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from interlore_ci.lore.curation import taxonomy
-from interlore_ci.lore.curation.confidence import ceiling, contradictions, promoted, scope
+from interlore_ci.lore.curation.confidence import contradictions, promoted, scope, supported_level
 from interlore_ci.lore.curation.freshness import first_stage, refreshed
-from interlore_ci.lore.grouping.clusters import Relation, Text, synthesize
+from interlore_ci.lore.grouping.clusters import ClusterItem, Relation, synthesize
 from interlore_ci.lore.grouping.opposition import NO_POSITION, Position, catalogued_position
-from interlore_ci.lore.grouping.similarity import Wording, catalogued_wording, entry_wording
+from interlore_ci.lore.grouping.similarity import LessonText, entry_text, lesson_text
 from interlore_ci.lore.grouping.terms import subject
 from interlore_ci.lore.routing import routed, with_new_consumers
 from interlore_ci.lore.sources.postmortem import incident_ids
@@ -18,23 +18,25 @@ from interlore_ci.lore.values import (
     Catalogue,
     Citation,
     Curation,
+    DatedEntry,
     Interval,
     Lesson,
     Link,
-    Settings,
-    Sighting,
+    LoreSettings,
 )
 
 MOST_VARIANTS = 2
 
 
-class Occasion(NamedTuple):
+class RunDates(NamedTuple):
     today: str
     stamp: str  # the day that new entries are dated
     shallow: bool = False  # history is missing, so no state may change
 
 
-def curate(catalogue: Catalogue, sightings: Sequence[Sighting], settings: Settings, occasion: Occasion) -> Curation:
+def curate(
+    catalogue: Catalogue, sightings: Sequence[DatedEntry], settings: LoreSettings, occasion: RunDates
+) -> Curation:
     """`sightings` is the whole harvest. Those that were filed before change nothing."""
     by_key = {key: sighting for sighting in sightings for key in sighting.keys}
     new = [sighting for sighting in sightings if not sighting.keys & catalogue.seen]
@@ -71,8 +73,8 @@ def curate(catalogue: Catalogue, sightings: Sequence[Sighting], settings: Settin
 
 
 def _followed(
-    lessons: Sequence[Lesson], by_key: dict[str, Sighting], new: list[Sighting]
-) -> tuple[list[Lesson], list[Sighting]]:
+    lessons: Sequence[Lesson], by_key: dict[str, DatedEntry], new: list[DatedEntry]
+) -> tuple[list[Lesson], list[DatedEntry]]:
     """Citations follow their entries: to another file, to a reworded heading, and to the date that git gives."""
     by_context = {_context(sighting): sighting for sighting in new if _context(sighting)}
     claimed: set[str] = set()
@@ -93,29 +95,29 @@ def _followed(
     return followed, [sighting for sighting in new if sighting.entry.key not in claimed]
 
 
-def _text(sighting: Sighting) -> Text:
+def _text(sighting: DatedEntry) -> ClusterItem:
     entry = sighting.entry
     if entry.incident:  # its action items are a to-do list, not a stance
-        return Text(entry_wording(entry), NO_POSITION, entry.incident.cause_category)
-    return Text(entry_wording(entry), Position(entry.action, entry.learning))
+        return ClusterItem(entry_text(entry), NO_POSITION, entry.incident.cause_category)
+    return ClusterItem(entry_text(entry), Position(entry.action, entry.learning))
 
 
-def _texts(lesson: Lesson, by_key: dict[str, Sighting]) -> list[Text]:
+def _texts(lesson: Lesson, by_key: dict[str, DatedEntry]) -> list[ClusterItem]:
     """The entries behind a lesson, else the lesson's own words."""
     if lesson.archived and lesson.stage == "SPLIT":  # its evidence, old and new, belongs to the conditional lesson
-        return [Text(Wording({}), NO_POSITION)]
+        return [ClusterItem(LessonText({}), NO_POSITION)]
     present = [_text(by_key[citation.key]) for citation in lesson.evidence if citation.key in by_key]
     if lesson.cases:
         present = [text._replace(position=NO_POSITION) for text in present]
-    return present or [Text(catalogued_wording(lesson), catalogued_position(lesson))]
+    return present or [ClusterItem(lesson_text(lesson), catalogued_position(lesson))]
 
 
-def _context(sighting: Sighting) -> str:
+def _context(sighting: DatedEntry) -> str:
     entry = sighting.entry
     return "" if entry.incident else opening(entry.problem or entry.learning or entry.action, 1, 200)
 
 
-def _citations(members: list[Sighting], stamp: str) -> tuple[Citation, ...]:
+def _citations(members: list[DatedEntry], stamp: str) -> tuple[Citation, ...]:
     citations = []
     for sighting in sorted(members, key=lambda member: (member.date, member.entry.place)):
         entry = sighting.entry
@@ -131,7 +133,7 @@ def _last_verified(evidence: Sequence[Citation]) -> str:
     return max((citation.date for citation in evidence if not citation.unverified), default="")
 
 
-def _registered(members: list[Sighting], issued: set[str], settings: Settings, occasion: Occasion) -> Lesson:
+def _registered(members: list[DatedEntry], issued: set[str], settings: LoreSettings, occasion: RunDates) -> Lesson:
     """Every sentence is an entry's own. A first level is the count's: only a rise has conditions."""
     entry = members[0].entry
     domains, type_ = taxonomy.domains([member.entry for member in members]), taxonomy.lesson_type(entry)
@@ -148,7 +150,7 @@ def _registered(members: list[Sighting], issued: set[str], settings: Settings, o
         evidence=evidence,
         implication=opening(next(filter(is_advice, actions), entry.action), 3, 500),
         went_wrong=went_wrong,
-        level=ceiling(len(evidence)),
+        level=supported_level(len(evidence)),
         created=occasion.stamp,
         validated=_last_verified(evidence),
         tags=taxonomy.tags(entry),
@@ -179,7 +181,7 @@ def _next_id(prefix: str, issued: set[str]) -> str:
     return lesson_id
 
 
-def with_evidence(lesson: Lesson, citations: Sequence[Citation], settings: Settings) -> Lesson:
+def with_evidence(lesson: Lesson, citations: Sequence[Citation], settings: LoreSettings) -> Lesson:
     grown = lesson._replace(evidence=(*lesson.evidence, *citations))
     if _last_verified(citations) >= lesson.validated:
         grown = grown._replace(validated=_last_verified(citations), held=False)
@@ -188,7 +190,7 @@ def with_evidence(lesson: Lesson, citations: Sequence[Citation], settings: Setti
     return with_new_consumers(lesson, grown, settings.routing)
 
 
-def _reinforced(lesson: Lesson, members: list[Sighting], settings: Settings, occasion: Occasion) -> Lesson:
+def _reinforced(lesson: Lesson, members: list[DatedEntry], settings: LoreSettings, occasion: RunDates) -> Lesson:
     grown = with_evidence(lesson, _citations(members, occasion.stamp), settings)
     return grown if lesson.archived else grown._replace(stage="REINFORCED")
 
@@ -210,7 +212,7 @@ def _link(lessons: dict[int, Lesson], relations: Sequence[Relation]) -> dict[str
     return variants
 
 
-def _link_mentions(lessons: dict[int, Lesson], new: Sequence[Sighting]) -> None:
+def _link_mentions(lessons: dict[int, Lesson], new: Sequence[DatedEntry]) -> None:
     """A postmortem that refers to another by its id has said that they are related."""
     mentions = {sighting.entry.key: sighting.entry.mentions for sighting in new}
     reports = [(lesson.id, item.path) for lesson in lessons.values() for item in lesson.evidence if item.incident]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from interlore_ci.lore.graph.concepts import audit, read_concepts
 from interlore_ci.lore.graph.statements import read_statements
-from interlore_ci.lore.graph.values import Concept, Edge, Flag, Graph, Node, Stated, Statement
+from interlore_ci.lore.graph.values import Concept, Edge, Flag, Graph, Node, Stated, StatedEdge
 from interlore_ci.lore.values import Lesson
 from interlore_ci.model.document import ParsedDocument, Place
 from interlore_ci.text.word_lists import word_lists
@@ -49,7 +49,7 @@ def build_graph(
     return Graph((*edges, *incidents), tuple(concepts), tuple(sorted(flags)))
 
 
-def _keyed(statements: Sequence[Statement], known: dict[str, dict[str, Node]]) -> dict[_Key, list[Place]]:
+def _keyed(statements: Sequence[StatedEdge], known: dict[str, dict[str, Node]]) -> dict[_Key, list[Place]]:
     """A bare name takes the type that other statements give it, else the one that its relation implies."""
 
     def typed(node: Node, implied: str) -> Node | None:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from interlore_ci.lore.graph.mermaid import Box, arrows
-from interlore_ci.lore.graph.values import Node, Statement
-from interlore_ci.lore.sources.people import unnamed
+from interlore_ci.lore.graph.values import Node, StatedEdge
+from interlore_ci.lore.sources.people import redact_names
 from interlore_ci.model.document import Block, Place, shorten
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, stop_words, words
@@ -17,15 +17,15 @@ _NOTATION = re.compile(r"(\w{2,20}:.{1,120}?) ?(?:→|->|--) ?(\w{3,20}) ?(?:→
 _TOKEN = re.compile(r"`[^`]{1,80}`|\w(?:[\w./-]{0,78}\w)?|[^\w\s]")
 
 
-def read_statements(path: str, blocks: Sequence[Block]) -> list[Statement]:
+def read_statements(path: str, blocks: Sequence[Block]) -> list[StatedEdge]:
     statements = []
     for block in blocks:
         reader = _in_diagram if block.kind == "code" else _in_row if block.kind == "row" else _in_prose
         for source, relation, target in reader(block) if block.kind != "comment" else ():
             # An owner may be a team, but not a person.
-            if source != target and all(unnamed(node.name) == node.name for node in (source, target)):
+            if source != target and all(redact_names(node.name) == node.name for node in (source, target)):
                 place = Place(path, block.line, block.end_line, shorten(block.text, 200))
-                statements.append(Statement(source, relation, target, place))
+                statements.append(StatedEdge(source, relation, target, place))
     return statements
 
 

@@ -13,7 +13,7 @@ class Node(NamedTuple):
         return f"{self.type}:{self.name}"
 
 
-class Statement(NamedTuple):
+class StatedEdge(NamedTuple):
     source: Node
     relation: str
     target: Node
@@ -34,7 +34,7 @@ class Concept(NamedTuple):
 class Stated(NamedTuple):
     """What one document contributes."""
 
-    statements: tuple[Statement, ...] = ()
+    statements: tuple[StatedEdge, ...] = ()
     concepts: tuple[Concept, ...] = ()
 
 

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from interlore_ci.lore.grouping.opposition import Position, contradicts
-from interlore_ci.lore.grouping.similarity import Comparison, Wording, similarity, verdict
+from interlore_ci.lore.grouping.similarity import Comparison, LessonText, similarity, verdict
 
 SAMPLE = 8  # the members of a large group that stand for it
 
 
-class Text(NamedTuple):
-    wording: Wording
+class ClusterItem(NamedTuple):
+    wording: LessonText
     position: Position
     cause: str = ""  # the category of an incident's root cause
 
 
-class Group(NamedTuple):
+class Cluster(NamedTuple):
     lesson: int | None  # its position among the known lessons
     members: list[int]  # positions among the new texts, the most typical first
 
@@ -31,11 +31,11 @@ class Relation(NamedTuple):
 
 
 class Synthesis(NamedTuple):
-    groups: list[Group]  # the known lessons in their order, then the new ones
+    groups: list[Cluster]  # the known lessons in their order, then the new ones
     relations: list[Relation]  # the most alike first
 
 
-def synthesize(known: Sequence[Sequence[Text]], new: Sequence[Text]) -> Synthesis:
+def synthesize(known: Sequence[Sequence[ClusterItem]], new: Sequence[ClusterItem]) -> Synthesis:
     """Known lessons gain members, but never merge: that would retire an id."""
     clusters = _Clusters(known, new)
     clusters.merge_all()
@@ -45,7 +45,7 @@ def synthesize(known: Sequence[Sequence[Text]], new: Sequence[Text]) -> Synthesi
 class _Clusters:
     """Agglomerative: the two most alike groups merge first. A group is known by its lowest position."""
 
-    def __init__(self, known: Sequence[Sequence[Text]], new: Sequence[Text]) -> None:
+    def __init__(self, known: Sequence[Sequence[ClusterItem]], new: Sequence[ClusterItem]) -> None:
         self.texts = [*(text for texts in known for text in texts), *new]
         self.first_new = len(self.texts) - len(new)
         self.members: dict[int, list[int]] = {}
@@ -103,7 +103,7 @@ class _Clusters:
 
     def result(self) -> Synthesis:
         number = {group: position for position, group in enumerate(self.members)}
-        groups = [Group(number[group] if group < self.first_new else None, self.newcomers(group)) for group in number]
+        groups = [Cluster(number[group] if group < self.first_new else None, self.newcomers(group)) for group in number]
         candidates = sorted(
             {candidate for group in self.members for candidate in self.candidates(group, self.near[group])}
         )

@@ -41,7 +41,7 @@ BEST_PAIR = 0.15  # its share in the score of two groups; the rest is the mean
 _Shares = Mapping[str, float]  # of the weight of some terms
 
 
-class Wording(NamedTuple):
+class LessonText(NamedTuple):
     terms: Terms
     title: str = ""
     diagnosis: str = ""
@@ -55,22 +55,22 @@ class _Gist(NamedTuple):
     code: Set[str]
 
 
-def entry_wording(entry: Entry) -> Wording:
+def entry_text(entry: Entry) -> LessonText:
     if entry.incident:  # its title is a symptom, not a lesson, and its action items are a to-do list
-        return Wording(entry.terms)
-    return Wording(entry.terms, entry.title, f"{entry.problem} {entry.learning}", entry.action)
+        return LessonText(entry.terms)
+    return LessonText(entry.terms, entry.title, f"{entry.problem} {entry.learning}", entry.action)
 
 
-def catalogued_wording(lesson: Lesson) -> Wording:
+def lesson_text(lesson: Lesson) -> LessonText:
     wrong = "" if lesson.went_wrong in lesson.pattern else lesson.went_wrong
     terms = lesson_terms(lesson.title, wrong, lesson.pattern, lesson.implication)
-    return Wording(terms, lesson.title, f"{wrong} {lesson.pattern}", lesson.implication)
+    return LessonText(terms, lesson.title, f"{wrong} {lesson.pattern}", lesson.implication)
 
 
 class Comparison:
     """Texts are known by their position."""
 
-    def __init__(self, texts: Sequence[Wording]) -> None:
+    def __init__(self, texts: Sequence[LessonText]) -> None:
         self._texts = texts
         self._weighed = cache(lambda at: weighed(texts[at].terms))
         self._gist = cache(lambda at: _gist(texts[at]))
@@ -115,7 +115,7 @@ class Comparison:
         return TermIndex([text.terms for text in self._texts])
 
 
-def _gist(text: Wording) -> _Gist:
+def _gist(text: LessonText) -> _Gist:
     rest = f"{text.title} {text.diagnosis}"
     return _Gist(
         subject=_shares(set(topic_terms(subject(text.title)))),

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from interlore_ci.lore.values import STATES, Audit, Citation, Curation, Lesson, Message, Sighting, Source
+from interlore_ci.lore.values import STATES, Audit, Citation, Curation, DatedEntry, Lesson, Message, SourceFile
 
 Json = dict[str, Any]
 
 
-def lesson_json(lesson: Lesson, sightings: Mapping[str, Sighting] = {}) -> Json:
+def lesson_json(lesson: Lesson, sightings: Mapping[str, DatedEntry] = {}) -> Json:
     """`sightings`, by key, give each piece of evidence its lines."""
     same = ("id", "title", "type", "scope", "consumers", "created", "freshness", "pattern", "implication", "tags")
     return {name: getattr(lesson, name) for name in same} | {
@@ -28,7 +28,7 @@ def lesson_json(lesson: Lesson, sightings: Mapping[str, Sighting] = {}) -> Json:
     }
 
 
-def _evidence(citation: Citation, sighting: Sighting | None) -> list[Json]:
+def _evidence(citation: Citation, sighting: DatedEntry | None) -> list[Json]:
     """A copy is listed where it stands, and marked; it is not an instance."""
     row: Json = {"path": citation.path or None, "line": None, "end_line": None, "excerpt": citation.text}
     row |= {"agent": citation.agent, "date": citation.date, "date_verified": not citation.unverified, "copy": False}
@@ -44,7 +44,7 @@ def _evidence(citation: Citation, sighting: Sighting | None) -> list[Json]:
     ]
 
 
-def synthesis_json(sources: Sequence[Source], sightings: Sequence[Sighting], curation: Curation) -> Json:
+def synthesis_json(sources: Sequence[SourceFile], sightings: Sequence[DatedEntry], curation: Curation) -> Json:
     by_key = {key: sighting for sighting in sightings for key in sighting.keys}
     return {
         "sources": [source._asdict() | {"entries": len(source.entries)} for source in sources],

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.terminal import plural
 from interlore_ci.lore.catalogue.lesson_writer import confidence_text
-from interlore_ci.lore.values import STATES, Audit, Curation, Lesson, Metric, Sighting, Source
+from interlore_ci.lore.values import STATES, Audit, Curation, DatedEntry, Lesson, Metric, SourceFile
 from interlore_ci.model.document import shorten
 
 MOST_ROWS = 20
@@ -33,7 +33,7 @@ def _named(lesson: Lesson) -> tuple[str, str]:
 
 
 def synthesis_lines(
-    sources: Sequence[Source], sightings: Sequence[Sighting], curation: Curation, audit: Audit
+    sources: Sequence[SourceFile], sightings: Sequence[DatedEntry], curation: Curation, audit: Audit
 ) -> list[str]:
     lessons = {lesson.id: lesson for lesson in curation.catalogue.lessons}
     read = (

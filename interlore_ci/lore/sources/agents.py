@@ -3,7 +3,7 @@
 import hashlib
 
 from interlore_ci.documents.discovery import is_document, is_template_or_index, source_kind
-from interlore_ci.lore.values import JOURNAL_PATH, PROJECT_PATH, Settings
+from interlore_ci.lore.values import JOURNAL_PATH, PROJECT_PATH, LoreSettings
 from interlore_ci.model.config import matches
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import words
@@ -13,7 +13,7 @@ REMEDIATION_AGENT = "Mend"
 KEY_LENGTH = 8
 
 
-def lore_kind(path: str, settings: Settings) -> str | None:
+def lore_kind(path: str, settings: LoreSettings) -> str | None:
     """ "journal", "postmortem" or "remediation"; "either" for a configured source whose path does not tell."""
     if not is_document(path) or path == settings.catalog or _is_own_note(path):
         return None
@@ -31,7 +31,7 @@ def agent_name(path: str) -> str:
     return "Journal"
 
 
-def digest(*texts: str) -> str:
+def short_hash(*texts: str) -> str:
     return hashlib.sha256("\n".join(texts).encode("utf-8", "replace")).hexdigest()[:KEY_LENGTH]
 
 

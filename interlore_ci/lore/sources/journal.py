@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from interlore_ci.documents.dates import date_readings, parse_date
 from interlore_ci.lore.grouping.terms import lesson_terms
-from interlore_ci.lore.sources.agents import digest
-from interlore_ci.lore.sources.people import unnamed
+from interlore_ci.lore.sources.agents import short_hash
+from interlore_ci.lore.sources.people import redact_names
 from interlore_ci.lore.sources.sentences import is_advice, is_blank_form, joined, opening
 from interlore_ci.lore.values import Entry
 from interlore_ci.model.document import Block, Place, shorten
@@ -68,7 +68,7 @@ def read_journal(path: str, blocks: Sequence[Block], agent: str) -> tuple[list[E
             placeholders += 1
             continue
         repeats[entry.key] += 1
-        entries.append(entry._replace(key=digest(entry.key, str(repeats[entry.key]))))
+        entries.append(entry._replace(key=short_hash(entry.key, str(repeats[entry.key]))))
     return entries, placeholders
 
 
@@ -141,7 +141,7 @@ def _label(text: str) -> str:
 
 def _entry(path: str, agent: str, draft: _Draft) -> Entry:
     problem, learning, action = (
-        unnamed(joined(map(_filled_in, draft.texts[role]))[:MOST_CHARACTERS])
+        redact_names(joined(map(_filled_in, draft.texts[role]))[:MOST_CHARACTERS])
         for role in ("problem", "learning", "action")
     )
     problem = _unrated(problem)
@@ -149,10 +149,10 @@ def _entry(path: str, agent: str, draft: _Draft) -> Entry:
         said = sentences(learning)
         action = " ".join(filter(is_advice, said))
         learning = " ".join(sentence for sentence in said if not is_advice(sentence))
-    title = shorten(unnamed(_title(draft.heading, agent)), 120)
+    title = shorten(redact_names(_title(draft.heading, agent)), 120)
     title = title or opening(problem or learning or action, 1, 100).rstrip(".")
     return Entry(
-        key=digest(agent, *words(draft.heading)),
+        key=short_hash(agent, *words(draft.heading)),
         place=Place(path, draft.start.line, draft.end_line, shorten(f"{title}: {action or learning or problem}")),
         agent=agent,
         title=title,

@@ -35,7 +35,7 @@ def listed_names(lists_of_people: Iterable[str]) -> frozenset[str]:
     return frozenset(found | {name.upper() for name in found if name.istitle() and len(name) >= SHORTEST_IN_CAPITALS})
 
 
-def unnamed(text: str, names: frozenset[str] = frozenset()) -> str:
+def redact_names(text: str, names: frozenset[str] = frozenset()) -> str:
     """`text` with addresses, handles, `names`, and what reads as a name replaced."""
     tokens = list(_TOKEN.finditer(text))
     pieces, end, after_name = [], 0, False

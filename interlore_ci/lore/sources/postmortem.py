@@ -7,8 +7,8 @@ from functools import lru_cache
 from interlore_ci.documents.dates import parse_date, path_date
 from interlore_ci.lore.grouping.terms import lesson_terms
 from interlore_ci.lore.sources import figures
-from interlore_ci.lore.sources.agents import POSTMORTEM_AGENT, digest
-from interlore_ci.lore.sources.people import listed_names, unnamed
+from interlore_ci.lore.sources.agents import POSTMORTEM_AGENT, short_hash
+from interlore_ci.lore.sources.people import listed_names, redact_names
 from interlore_ci.lore.sources.sentences import is_advice, is_blank_form, joined, opening
 from interlore_ci.lore.values import Entry, Incident
 from interlore_ci.model.document import Block, ParsedDocument, Place, shorten
@@ -49,7 +49,7 @@ def read_postmortem(parsed: ParsedDocument, front_matter: Mapping[str, str]) -> 
     remedy = report.points("resolution", 2) or report.points("remedy", 2)
     advice = list(filter(is_advice, sentences(report.points("lessons", 8))))
     name = path.rpartition("/")[2].rpartition(".")[0]
-    title = unnamed(_title(parsed.document.title, name, summary or cause), report.names)
+    title = redact_names(_title(parsed.document.title, name, summary or cause), report.names)
     incident = Incident(
         cause=opening(cause, 3, FIELD_LIMIT),
         impact=opening(impact, 1, FIELD_LIMIT),
@@ -61,7 +61,7 @@ def read_postmortem(parsed: ParsedDocument, front_matter: Mapping[str, str]) -> 
         time_to_resolve=figures.time_to_resolve(report.fields, summary),
     )
     return Entry(
-        key=digest(name if name.lower() not in ("readme", "index", "postmortem") else path),
+        key=short_hash(name if name.lower() not in ("readme", "index", "postmortem") else path),
         place=Place(path, parsed.blocks[0].line, parsed.blocks[-1].end_line, shorten(f"{title}: {cause}")),
         agent=POSTMORTEM_AGENT,
         title=title,
@@ -113,7 +113,7 @@ class _Report:
             if not is_field and (block.kind != "heading" or role == "timeline"):
                 self.sections.setdefault(role, []).append(block)
         self.names = listed_names(people)
-        self.fields = {field: unnamed(value, self.names) for field, value in stated.items()}
+        self.fields = {field: redact_names(value, self.names) for field, value in stated.items()}
 
     def prose(self, role: str) -> str:
         return self._clean([block.text for block in self.sections.get(role, ()) if block.kind != "row"][:6])
@@ -142,7 +142,7 @@ class _Report:
         return next(filter(None, map(parse_date, texts)), None)
 
     def _clean(self, texts: list[str]) -> str:
-        return unnamed(joined(_URL.sub("", text[:2000]) for text in texts), self.names)
+        return redact_names(joined(_URL.sub("", text[:2000]) for text in texts), self.names)
 
 
 def _point(block: Block) -> str:
