@@ -1,9 +1,11 @@
 """Dates as people type them."""
 
 import re
+from datetime import date
+from itertools import starmap
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_DAYS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
+_YEARS = range(1970, 2100)
 _PART = re.compile(r"\d+|[a-zA-Z]+")
 _FILLERS = frozenset(("st", "nd", "rd", "th", "of"))
 _IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_./]?)(\d\d)\2(\d\d)(?!\d)")
@@ -20,18 +22,24 @@ def date_readings(text: str) -> list[str]:
     """Every day that the first date in `text` can mean."""
     parts = [part for part in _PART.findall(text[:LONGEST_DATE_TEXT].lower()) if part not in _FILLERS]
     for index, part in enumerate(parts):
-        is_compact = len(part) == 8 and part.isdigit()
-        three = parts[index : index + 3]
-        candidates = [(part[:4], part[4:6], part[6:])] if is_compact else _orders(three, "/".join(three) in text)
-        if days := {day for candidate in candidates if (day := _day(*candidate))}:
+        if len(part) == 8 and part.isdigit():
+            orders = [(part[:4], part[4:6], part[6:])]
+        else:
+            three = parts[index : index + 3]
+            orders = _orders(three, is_slashed="/".join(three) in text)
+        days = set(filter(None, starmap(_day, orders)))
+        if days:
             return sorted(days)
     return []
 
 
 def path_date(path: str) -> str | None:
     """The date in a file's name, else in the nearest folder's that has one."""
-    days = (_day(found[1], found[3], found[4]) for found in reversed(list(_IN_NAME.finditer(path))))
-    return next(filter(None, days), None)
+    for year, _, month, day in reversed(_IN_NAME.findall(path)):
+        found = _day(year, month, day)
+        if found:
+            return found
+    return None
 
 
 def _orders(parts: list[str], is_slashed: bool) -> list[tuple[str, str, str]]:
@@ -47,11 +55,22 @@ def _orders(parts: list[str], is_slashed: bool) -> list[tuple[str, str, str]]:
 
 
 def _day(year: str, month: str, day: str) -> str | None:
+    """YYYY-MM-DD, or None if there is no such day."""
     if len(month) > 2 and month.isalpha():
-        month = next((str(number) for number, name in enumerate(_MONTHS, 1) if name.startswith(month)), "")
-    if not (len(year) == 4 and 0 < len(month) < 3 and 0 < len(day) < 3 and (year + month + day).isdecimal()):
+        month = _month_number(month)
+    if len(year) != 4 or len(month) > 2 or len(day) > 2:
         return None
-    y, m, d = int(year), int(month), int(day)
-    if not (1970 <= y < 2100 and 1 <= m <= 12 and 1 <= d <= _DAYS[m - 1]) or (m == 2 and d == 29 and y % 4):
+    try:
+        found = date(int(year), int(month), int(day))
+    except ValueError:
         return None
-    return f"{y}-{m:02}-{d:02}"
+    if found.year not in _YEARS:
+        return None
+    return found.isoformat()
+
+
+def _month_number(start_of_name: str) -> str:
+    for number, name in enumerate(_MONTHS, 1):
+        if name.startswith(start_of_name):
+            return str(number)
+    return ""

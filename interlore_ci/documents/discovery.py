@@ -2,14 +2,22 @@
 
 import re
 from functools import cache, lru_cache
-from typing import cast
 
-from interlore_ci.model.document import Kind
-from interlore_ci.text.word_lists import word_lists
+from interlore_ci.model.document import KINDS, Kind
+from interlore_ci.text.word_lists import word_lists, word_set
 
-EXTENSIONS = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc")
+# The syntax of each file type. documents/markup rewrites the others as Markdown. `files` in .pre-commit-hooks.yaml
+# repeats the extensions, and a test compares the two.
+FILE_TYPES = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".mdx": "markdown",
+    ".rst": "restructured",
+    ".adoc": "asciidoc",
+    ".asciidoc": "asciidoc",
+}
+EXTENSIONS = tuple(FILE_TYPES)
 PLAIN_TEXT = r"(^|/)(prd|\.taskmaster/(docs|tasks)/.*)\.txt$"  # Taskmaster keeps Markdown in these
-_FOLDER_KINDS: tuple[Kind, ...] = ("adr", "brainstorm", "prd", "plan", "design", "spec", "journal", "postmortem")
 _DEEPEST_FOLDER = 100
 _REVIEWS = "flux-drive-output"
 _CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -19,6 +27,12 @@ _NAME_WORD = re.compile(r"[^\W\d_]+")
 def is_document(path: str) -> bool:
     name = path.lower()
     return name.endswith(EXTENSIONS) or (name.endswith(".txt") and re.search(PLAIN_TEXT, name) is not None)
+
+
+def syntax_of(path: str) -> str:
+    """A value of FILE_TYPES. A file of any other type is read as Markdown."""
+    extension = path.rpartition(".")[2].lower()
+    return FILE_TYPES.get(f".{extension}", "markdown")
 
 
 def is_template_or_index(path: str) -> bool:
@@ -145,16 +159,20 @@ def plain(folder: str) -> str:
     return rest if rest and number.isdigit() and len(number) < 3 else name
 
 
-@cache
 def names(section: str) -> frozenset[str]:
-    return frozenset(word_lists("documents/discovery")[section])
+    """One section of documents/discovery.txt."""
+    return word_set("documents/discovery", section)
 
 
 @cache
 def _pairs(section: str) -> dict[str, Kind]:
-    return {name: cast(Kind, kind) for name, kind in map(str.split, word_lists("documents/discovery")[section])}
+    """A section whose lines are a name and its kind."""
+    return dict(map(str.split, word_lists("documents/discovery")[section]))
 
 
 @cache
 def _folder_kinds() -> dict[str, Kind]:
-    return {name: kind for kind in _FOLDER_KINDS for name in names(kind)}
+    kinds: dict[str, Kind] = {}
+    for kind in KINDS:
+        kinds |= dict.fromkeys(word_lists("documents/discovery").get(kind, ()), kind)
+    return kinds

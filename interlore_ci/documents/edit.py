@@ -1,9 +1,11 @@
 """Small edits to people's documents. Every other byte stays: encoding, line ends, a missing last newline."""
 
+import codecs
 import posixpath
 import re
 from urllib.parse import quote
 
+from interlore_ci.documents.discovery import syntax_of
 from interlore_ci.documents.encoding import detect_encoding
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.document import Block
@@ -18,12 +20,32 @@ _BULLET = re.compile(r"[-*+] ")
 _CODE_OR_TAG = re.compile(r"`[^`]*`|<(?=[A-Za-z!/])")
 _STATUS_WORD = re.compile(r"\b(?:accepted|approved|adopted|active|implemented|decided|proposed|final)\b", re.IGNORECASE)
 
+_CODECS_BY_MARK = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+def _mark_and_codec(data: bytes) -> tuple[bytes, str]:
+    """The byte order mark to write back, and the codec for the bytes after it."""
+    for mark, codec in _CODECS_BY_MARK.items():
+        if data.startswith(mark):
+            return mark, codec
+    if detect_encoding(data) == "cp1252":
+        return b"", "cp1252"
+    return b"", "utf-8"
+
 
 class _Text:
+    """A file's lines and blocks, and what is needed to write it back as it was saved."""
+
     def __init__(self, path: str, data: bytes) -> None:
         try:
             self.document, self.blocks, _ = read_document(path, data)
-            self.mark, self.codec = detect_encoding(data)
+            self.mark, self.codec = _mark_and_codec(data)
             self.errors = "surrogatepass" if self.codec.startswith(("utf-16", "utf-32")) else "surrogateescape"
             text = data[len(self.mark) :].decode(self.codec, self.errors)
         except (UnreadableDocumentError, UnicodeError) as error:
@@ -141,6 +163,10 @@ def _heading_index(blocks: tuple[Block, ...], title: str) -> int | None:
 
 
 def _heading(path: str, title: str, level: int) -> str:
-    if path.lower().endswith(".rst"):
-        return f"{title}\n{'=-'[level - 1] * len(title)}"
-    return f"{('=' if path.lower().endswith(('.adoc', '.asciidoc')) else '#') * level} {title}"
+    syntax = syntax_of(path)
+    if syntax == "restructured":
+        underline = "=-"[level - 1] * len(title)
+        return f"{title}\n{underline}"
+    if syntax == "asciidoc":
+        return f"{'=' * level} {title}"
+    return f"{'#' * level} {title}"

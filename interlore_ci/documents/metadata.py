@@ -19,7 +19,7 @@ from interlore_ci.documents.labels import (
     words_of,
 )
 from interlore_ci.documents.status import read_status, read_superseded_by, read_supersedes
-from interlore_ci.model.document import Block, Document, Kind, LogEntry, shorten
+from interlore_ci.model.document import KINDS, Block, Document, Kind, LogEntry, shorten
 from interlore_ci.text.word_lists import word_lists
 
 _TICKET = re.compile(r"#\d{1,9}\b|\w{1,40}(?:[-.]\w{1,40}){1,8}|\d{1,9}$")
@@ -41,7 +41,7 @@ def read_ticket(fields: Sequence[Field]) -> str | None:
 
 def path_slug(path: str, kind: Kind) -> str:
     """The feature's name. Records, reviews, journals and postmortems have none: each stands alone."""
-    if kind in ("adr", "review", "journal", "postmortem"):
+    if KINDS[kind].stands_alone:
         return ""
     *folders, file = path.lower().split("/")
     name = file.rpartition(".")[0]

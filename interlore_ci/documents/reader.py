@@ -2,6 +2,7 @@
 
 import re
 
+from interlore_ci.documents.discovery import syntax_of
 from interlore_ci.documents.encoding import decode
 from interlore_ci.documents.front_matter import split_front_matter
 from interlore_ci.documents.markdown import markdown_blocks
@@ -43,12 +44,12 @@ def read_document(path: str, data: bytes) -> ParsedDocument:
 
 
 def _blocks(path: str, text: str) -> list[Block]:
-    extension = path.rpartition(".")[2].lower()
-    if extension not in ("rst", "adoc", "asciidoc"):
+    syntax = syntax_of(path)
+    if syntax == "markdown":
         return markdown_blocks(text)
     from interlore_ci.documents.markup import markup_blocks
 
-    return markup_blocks(text, is_asciidoc=extension != "rst")
+    return markup_blocks(text, syntax)
 
 
 def _conflict_line(text: str, blocks: list[Block]) -> int | None:

@@ -35,6 +35,14 @@ class _Loader(_Base):  # type: ignore[misc]
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: loader.construct_scalar(node))
 
 
+class _AsTypedLoader(_Loader):
+    """Numbers and truth values stay as they were typed too: `0010`, `on`."""
+
+
+for _tag in ("int", "float", "bool", "value"):
+    _AsTypedLoader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda loader, node: loader.construct_scalar(node))
+
+
 class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
     def ignore_aliases(self, data: object) -> bool:
         return True
@@ -52,12 +60,12 @@ _Dumper.add_representer(list, _Dumper.represent_list)
 _Dumper.add_representer(str, _Dumper.represent_str)
 
 
-def load_yaml(path: str, data: bytes | str) -> Any:
-    """The file's value, or BadFileError with its line."""
+def load_yaml(path: str, data: bytes | str, as_typed: bool = False) -> Any:
+    """The file's value, or BadFileError with its line. With `as_typed`, every scalar but null is a string."""
     text = _text(path, data)
     try:
         _check_limits(path, text)
-        return yaml.load(text, _Loader)
+        return yaml.load(text, _AsTypedLoader if as_typed else _Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line = min(mark.line + 1, text.rstrip("\n").count("\n") + 1) if mark else None

@@ -15,7 +15,7 @@ from interlore_ci.judge.rulebook import Rulebook
 from interlore_ci.judge.second_request import Claim
 from interlore_ci.judge.store import BY_JUDGE, BY_OFFLINE, StoredVerdict, VerdictStore
 from interlore_ci.model.detector import SnapshotView, Subject
-from interlore_ci.model.document import ParsedDocument, Stance
+from interlore_ci.model.document import KINDS, ParsedDocument, Stance
 from interlore_ci.model.finding import JUDGE, MODERATE, Candidate, FindingType, Signature
 
 SURE, UPHELD, UNCONFIRMED = 0.9, 0.7, 0.3  # confidences
@@ -82,7 +82,7 @@ class Judge:
 def changed_passages(subject: Subject) -> list[Passage]:
     """The passages under check. A withdrawn document and a journal commit the team to nothing."""
     document = subject.facts.document
-    if document.status in WITHDRAWN or document.kind == "journal":
+    if document.status in WITHDRAWN or not KINDS[document.kind].has_decisions:
         return []
     old = {key for snapshot, path in subject.earlier_versions() for key in _keys(snapshot, path)}
     passages = [passage for passage in read_passages(subject.snapshot, subject.path) if passage.key not in old]

@@ -34,10 +34,36 @@ def shorten(text: str, limit: int = EXCERPT_LIMIT) -> str:
 
 
 BlockKind = Literal["heading", "paragraph", "item", "row", "code", "comment"]
-Kind = Literal["adr", "brainstorm", "prd", "plan", "design", "spec", "review", "journal", "postmortem", "other"]
+Kind = str  # a key of KINDS
 Status = Literal["accepted", "proposed", "rejected", "superseded", "deprecated", "unknown"]
 
 DESCRIPTION_PATH = "(pull request description)"  # stands for a path, in findings about one
+
+
+class KindTraits(NamedTuple):
+    """How the documents of one kind are read."""
+
+    has_decisions: bool = True
+    has_commitments: bool = True  # its requirements, tasks and code commit the team
+    only_advises: bool = False  # only what it labels as a decision is one
+    looks_back: bool = False  # its prose reports what happened, so it is no evidence of a pattern
+    stands_alone: bool = False  # it shares no work item with documents of the same name
+
+
+# A new kind is a row here. In documents/discovery.txt, a section of its name lists its folders, and `[name words]`
+# the words of its files' names.
+KINDS: dict[Kind, KindTraits] = {
+    "adr": KindTraits(stands_alone=True),
+    "brainstorm": KindTraits(has_commitments=False),
+    "prd": KindTraits(),
+    "plan": KindTraits(),
+    "design": KindTraits(),
+    "spec": KindTraits(),
+    "review": KindTraits(has_commitments=False, only_advises=True, looks_back=True, stands_alone=True),
+    "journal": KindTraits(has_decisions=False, has_commitments=False, looks_back=True, stands_alone=True),
+    "postmortem": KindTraits(has_commitments=False, looks_back=True, stands_alone=True),
+    "other": KindTraits(),
+}
 
 
 class Block(NamedTuple):

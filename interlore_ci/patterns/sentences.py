@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from interlore_ci.documents.decisions.statements import DECIDING, ProseStatement, lines_of, read_passages
-from interlore_ci.model.document import Block, Decision, ExtractedDocument, Kind, ParsedDocument, Place, shorten
+from interlore_ci.model.document import KINDS, Block, Decision, ExtractedDocument, Kind, ParsedDocument, Place, shorten
 from interlore_ci.patterns.forms import form
 from interlore_ci.text.phrases import phrase_list
 from interlore_ci.text.words import sentences, words_and_marks
@@ -22,7 +22,6 @@ TENTATIVE = 0.5  # a factor: "We could fail open."
 BRIEF_CHARACTERS = 800
 SHORT_BLOCK, EXCERPT_CHARACTERS = 200, 300
 OPENING_CHARACTERS = 60  # a decision's statement goes on after a short label: "Storage. Use SQLite."
-_ONLY_DECISIONS = ("review", "journal", "postmortem")
 _UNDECIDED = frozenset(("undecided", "options", "alternatives", "rejected", "context", "future", "bookkeeping"))
 _DESIGN = frozenset((*DECIDING, "approach", "design", "rules", "goals", "non-goals", "rationale", "summary"))
 _NEGATIVE = ("non-goals", "rejected", "alternatives")
@@ -69,7 +68,7 @@ def read_voters(
             if negative and "non-goals" not in roles:
                 standing *= REASONED  # it may praise the option before turning it down
             yield statement, max(standing, BRIEF if brief else 0), negative, REASONED / DECIDED
-        elif kind not in _ONLY_DECISIONS and not block.quoted and roles.isdisjoint(_UNDECIDED):
+        elif not KINDS[kind].looks_back and not block.quoted and roles.isdisjoint(_UNDECIDED):
             yield statement, _standing(statement, roles, kind, brief), "non-goals" in roles, 1.0
 
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from interlore_ci.documents.discovery import is_document
+from interlore_ci.documents.discovery import EXTENSIONS, is_document
 from interlore_ci.repo.git import Git
 from interlore_ci.repo.workspace import Workspace
 
-_PATHSPECS = tuple(f":(icase)*.{ending}" for ending in ("md", "mdx", "markdown", "rst", "adoc", "asciidoc", "txt"))
+_PATHSPECS = tuple(f":(icase)*{ending}" for ending in (*EXTENSIONS, ".txt"))
 
 
 class Version(NamedTuple):

@@ -43,9 +43,22 @@ def test_prose_between_two_rules_is_body_text(prose):
     assert split_front_matter(text) == ({}, text, "")
 
 
-def test_simple_front_matter_does_not_load_yaml():
+def test_a_document_without_front_matter_does_not_load_yaml():
     script = (
         "import sys; from interlore_ci.documents.reader import read_document;"
-        "print(read_document('a.md', b'---\\nbead: x-1\\ntags: [a]\\n---\\n').document.ticket, 'yaml' in sys.modules)"
+        "print(read_document('a.md', b'Bead: x-1\\n').document.ticket, 'yaml' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "x-1 False\n"
+
+
+@pytest.mark.parametrize("line", ["globs: *.ts, {a,b}.py", "ticket: #12", "title: It's #12", "replaces: [One](1.md)"])
+def test_values_that_people_leave_unquoted_are_read_whole(line):
+    key, value = line.split(": ")
+    assert split_front_matter(f"---\n{line}\n---\n") == ({key: value}, "\n\n\n", "")
+
+
+def test_toml_front_matter():
+    assert split_front_matter('+++\ntitle = "A"\ndate = 2026-01-05\n+++\n').fields == {
+        "title": "A",
+        "date": "2026-01-05",
+    }

@@ -7,7 +7,7 @@ TEXT = "---\nstatus: accepted\n---\n# Café\n\n- We don’t poll —\n  we push.
 CONFLICT = "<<<<<<< HEAD\nUse a queue.\n=======\nUse cron.\n>>>>>>> topic\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_any_encoding_and_line_end_gives_the_clean_result(encoding, line_end):
     clean = read_document("a.md", TEXT.encode())
@@ -23,6 +23,8 @@ def test_one_stray_byte_does_not_garble_a_utf8_file():
     ("data", "cause"),
     [
         pytest.param(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary", id="binary"),
+        pytest.param(TEXT.encode("utf-16-le"), "UTF-16 with a byte order mark", id="utf-16-le without a mark"),
+        pytest.param(TEXT.encode("utf-16-be"), "UTF-16 with a byte order mark", id="utf-16-be without a mark"),
         pytest.param(b"version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 9\n", "LFS pointer", id="lfs"),
         pytest.param(b"a" * (MAX_DOCUMENT_BYTES + 1), "2 MB", id="large"),
         pytest.param(b">" * 100_000, "nested more than 50", id="quotes"),

@@ -9,6 +9,7 @@ from interlore_ci.model.config import matches
         ("docs/*.md", "docs/a.md", "docs/old/a.md"),
         ("**/*.md", "a.md", "a.rst"),
         ("*/**/*.md", "a/b/c.md", "c.md"),
+        ("docs/**.md", "docs/a/b.md", "docs/a/b.rst"),
         ("./docs/", "docs/a/b.md", "docs2/a.md"),
         ("docs/**", "docs/a/b.md", "a/docs/b.md"),
         ("docs\\plans", "docs/plans/a.md", "docs/a.md"),

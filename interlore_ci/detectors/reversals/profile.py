@@ -18,6 +18,7 @@ from interlore_ci.detectors.reversals.choices import (
     technology_kind,
 )
 from interlore_ci.documents.decisions.statements import DECIDING, role_of, section_of, unnumbered
+from interlore_ci.documents.discovery import EXTENSIONS
 from interlore_ci.model.document import (
     EXCERPT_LIMIT,
     Block,
@@ -220,7 +221,7 @@ def _amending() -> frozenset[str]:
 
 def _file_name(path: str) -> str:
     folder, _, file = path.lower().rstrip("/").rpartition("/")
-    name = file.rpartition(".")[0] if file.endswith((".md", ".mdx", ".markdown", ".rst", ".adoc", ".html")) else file
+    name = file.rpartition(".")[0] if file.endswith((*EXTENSIONS, ".html")) else file
     return folder.rpartition("/")[2] if name in _FOLDER_PAGES else name
 
 

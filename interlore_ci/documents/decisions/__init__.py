@@ -21,7 +21,16 @@ from interlore_ci.documents.decisions.statements import (
     read_passages,
     role_of,
 )
-from interlore_ci.model.document import Block, Decision, ExtractedDocument, ParsedDocument, Place, Stance, shorten
+from interlore_ci.model.document import (
+    KINDS,
+    Block,
+    Decision,
+    ExtractedDocument,
+    ParsedDocument,
+    Place,
+    Stance,
+    shorten,
+)
 from interlore_ci.text.stance import read_stance
 from interlore_ci.text.words import sentences, terms
 
@@ -153,7 +162,7 @@ _MOST_CHOICES = 20
 def find_decisions(parsed: ParsedDocument) -> tuple[Decision, ...]:
     """In the document's order."""
     document = parsed.document
-    if document.kind == "journal":
+    if not KINDS[document.kind].has_decisions:
         return ()
     passages = read_passages(parsed)
     options = ListedOptions(passages)
@@ -200,7 +209,7 @@ def unmarked(passage: SectionText, marked: list[FoundDecision]) -> list[ProseSta
 
 def _claims(passage: SectionText, parsed: ParsedDocument) -> list[FoundDecision]:
     claims = marked_claims(passage)
-    if parsed.document.kind == "review":
+    if KINDS[parsed.document.kind].only_advises:
         # A review gives advice: what it recommends or would turn down is not yet anyone's decision.
         return [claim for claim in claims if not claim.negative and not _is_advice(claim.statement)]
     claims += prose_claims(unmarked(passage, claims), parsed)

@@ -12,12 +12,11 @@ from interlore_ci.documents.decisions.statements import (
     read_passages,
     role_of,
 )
-from interlore_ci.model.document import EXCERPT_LIMIT, Block, Decision, ParsedDocument, Place, Stance, shorten
+from interlore_ci.model.document import EXCERPT_LIMIT, KINDS, Block, Decision, ParsedDocument, Place, Stance, shorten
 
 # The kinds of commitment. A commitment's `signals` hold its kind and nothing else.
 REQUIREMENT, TASK, ITEM, FIELD, ROW, CODE = "requirement", "task", "item", "field", "row", "code"
 
-_ONLY_DISCUSS = ("journal", "review", "postmortem", "brainstorm")  # kinds of document
 _NOT_BINDING = frozenset((*ASIDES, "non-goals", "future"))  # roles of a section or a label
 _NOT_TAKEN = frozenset((*TURNED_DOWN, "options", "non-goals", "future", "undecided"))
 _OBLIGATION = re.compile(r"\b(?:SHALL|MUST|shall|must)\b")
@@ -34,7 +33,7 @@ def find_commitments(parsed: ParsedDocument, decisions: Sequence[Decision]) -> t
 
     A document has many, so their stance is not read: `stance.chosen` is the whole text, negations included.
     """
-    if parsed.document.kind in _ONLY_DISCUSS:
+    if not KINDS[parsed.document.kind].has_commitments:
         return ()
     path = parsed.document.path
     decided = {line for one in decisions for line in range(one.place.line, one.place.end_line + 1)}
