@@ -11,8 +11,8 @@ from interlore_ci.engine.session import Session
 from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.json_output import envelope
 from interlore_ci.formats.terminal import plural
+from interlore_ci.model.config import RULES_PATH
 from interlore_ci.model.errors import UsageError
-from interlore_ci.model.principle import RULES_PATH
 from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.rules.check import check_rules
 from interlore_ci.rules.importing import Imported, compile_rules, import_rules, prompt_for, read_reply

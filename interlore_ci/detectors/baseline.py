@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from interlore_ci.detectors.rules.binding import build_matcher, locate
 from interlore_ci.detectors.rules.built_in import switched_on
 from interlore_ci.documents.principles.claims import read_claims
-from interlore_ci.documents.principles.reader import read_principles, read_wording
-from interlore_ci.documents.principles.restatements import mark_restatements
+from interlore_ci.documents.principles.reader import mark_restatements, read_principles, read_wording
+from interlore_ci.model.config import RULES_PATH
 from interlore_ci.model.document import Notice, ParsedDocument, shorten
-from interlore_ci.model.principle import RULES_PATH, CompiledPrinciples, Rule, Scope
+from interlore_ci.model.principle import CompiledPrinciples, Rule, Scope
 
 
 def build_baseline(

@@ -20,10 +20,13 @@ from interlore_ci.text.reading import (
     REMOVED,
     STATEMENT,
     Reading,
+    pattern_of,
+    sense_of,
     similarity,
+    weight,
+    word_class,
 )
-from interlore_ci.text.senses import pattern_of, sense_of, stem_set, weight, word_set
-from interlore_ci.text.words import stem, stop_words
+from interlore_ci.text.words import stem, stem_set, stop_words
 
 PatternIndex = dict[str, dict[Pattern, list[Slot]]]
 EXACT, SYNONYM, LOOSE, IMPLIED = range(4)  # IMPLIED: "no tests" taken for "skip" and "tests"
@@ -83,7 +86,7 @@ def find_pattern(reading: Reading, pattern: Pattern) -> list[Match]:
         starts = [at for at in starts if tuple(reading.stems[at : at + len(pattern)]) == pattern]
     if starts:
         fit = SYNONYM if pattern[0][0] == "~" else EXACT
-        removal = pattern[0].lstrip("~") in stem_set("removes") or pattern in _ALSO_REMOVALS
+        removal = pattern[0].lstrip("~") in stem_set("text/reading", "removes") or pattern in _ALSO_REMOVALS
         total = sum(map(weight, telling)) or 0.3
         return [Match(at, spans[at].side, spans[at].role, fit, total, len(telling), removal) for at in starts]
     if len(pattern) > 1 and telling and all(map(reading.at.__contains__, telling)):
@@ -94,7 +97,10 @@ def find_pattern(reading: Reading, pattern: Pattern) -> list[Match]:
 def _find_loosely(reading: Reading, pattern: Pattern, telling: Pattern) -> Iterator[Match]:
     """ "Usage data" in "usage and crash data"; "no receipt" in "will not write a receipt"."""
     negated = pattern[0] in _NEGATORS
-    if not set(pattern[negated:]).isdisjoint(stem_set("changes the meaning")) or len(telling) < 2 - negated:
+    if (
+        not set(pattern[negated:]).isdisjoint(stem_set("text/reading", "changes the meaning"))
+        or len(telling) < 2 - negated
+    ):
         return
     for at in reading.at[telling[0]]:
         span = reading.span_at[at]
@@ -110,8 +116,10 @@ def _find_loosely(reading: Reading, pattern: Pattern, telling: Pattern) -> Itera
 def _is_head(reading: Reading, at: int) -> bool:
     """Whether the word is what its span turns down, and not a word far along in it, or spared: "we never edit X"."""
     start = reading.span_at[at].start
-    in_qualifier = not word_set("starts a qualifier").isdisjoint(reading.words[start:at])
-    is_spared = any(s == "~modify" or s.lstrip("~") in stem_set("removes") for s in reading.senses[start:at])
+    in_qualifier = not word_class("starts a qualifier").isdisjoint(reading.words[start:at])
+    is_spared = any(
+        s == "~modify" or s.lstrip("~") in stem_set("text/reading", "removes") for s in reading.senses[start:at]
+    )
     return len(reading.substance(start, at)) < _REACH and not in_qualifier and not is_spared
 
 
@@ -135,7 +143,7 @@ def chosen_matches(reading: Reading, groups: dict[int, list[Match]], removals: I
     """
     removes = any(m.removal and m.side == CHOSEN for matches in groups.values() for m in matches)
     sides = (CHOSEN, REMOVED) if removes else (CHOSEN,)
-    refusals = {reading.words[m.at] for matches in groups.values() for m in matches} & word_set("refuses")
+    refusals = {reading.words[m.at] for matches in groups.values() for m in matches} & word_class("refuses")
     kept = {
         g: [m for m in matches if m.side in sides or m.role == CONDITION or reading.span_at[m.at].cue in refusals]
         for g, matches in groups.items()
@@ -190,7 +198,7 @@ def _excuses(statement: Statement, ready: ReadyRule) -> list[Match]:
 
 
 def _removal_groups(trigger: Trigger) -> Iterator[int]:
-    return (n for n, group in enumerate(trigger) if not word_set("removes").isdisjoint(group))
+    return (n for n, group in enumerate(trigger) if not word_class("removes").isdisjoint(group))
 
 
 def _closest(groups: dict[int, list[Match]]) -> list[Match]:

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from interlore_ci.model.document import Decision
 from interlore_ci.model.finding import HIGH
 from interlore_ci.model.principle import Bag, Principle, ReadyRule
-from interlore_ci.text.reading import BY_PARENT, CHOSEN, REASON, REJECTED, STATEMENT, Reading, share_in
-from interlore_ci.text.senses import word_set
+from interlore_ci.text.reading import BY_PARENT, CHOSEN, REASON, REJECTED, STATEMENT, Reading, share_in, word_class
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, words
 
@@ -64,12 +63,12 @@ def _weights(section: str) -> dict[str, float]:
 
 
 def is_order(verb: str) -> bool:
-    return verb in word_set("orders") or verb in word_set("more orders") or verb in word_set("removes")
+    return verb in word_class("orders") or verb in word_class("more orders") or verb in word_class("removes")
 
 
 def is_stack_field(text: str) -> bool:
     label, colon, _ = text[:_LONGEST_LABEL].partition(": ")
-    return bool(colon) and label.lower() in word_set("stack fields")
+    return bool(colon) and label.lower() in word_class("stack fields")
 
 
 class Statement(Reading):
@@ -108,7 +107,7 @@ class Statement(Reading):
 
     @cached_property
     def side_work(self) -> set[str]:
-        places = (at for at, word in enumerate(self.words) if word in word_set("side work"))
+        places = (at for at, word in enumerate(self.words) if word in word_class("side work"))
         return {self.senses[at] for at in places if self.span_at[at][2:4] == (CHOSEN, STATEMENT)}
 
     @cached_property
@@ -118,13 +117,13 @@ class Statement(Reading):
         in_code = sum(len(words(code)) for sentence in self.sentences for code in sentence.split("`")[1::2])
         return {
             "on request": self.on_request,
-            "hedged": not word_set("hedge").isdisjoint(lead) or self.sentences[0].endswith("?"),
+            "hedged": not word_class("hedge").isdisjoint(lead) or self.sentences[0].endswith("?"),
             "long": min(1.0, max(0, len(self.words) - 30) / 40),
             "a non-goal": self.is_non_goal,
             "committed": self.commits,
             "permissive": "may" in self.words,
             "a doubtful decision": 0.0 if _holds(first, "commitment") else 1 - self.strength,
-            "changes nothing": not word_set("changes nothing").isdisjoint(first),
+            "changes nothing": not word_class("changes nothing").isdisjoint(first),
             "full of code": min(1.0, in_code / _MUCH_CODE),
             "turns much down": min(1.0, max(0, sum(span.side == REJECTED for span in self.spans) - 1) / 3),
         }
@@ -137,7 +136,7 @@ class Statement(Reading):
         if _holds(self.words[max(self.span_at[at].start - 4, at - 6, 0) : at], "commitment"):
             return True
         verb = self._verb_at
-        if verb is None or self.words[verb] not in word_set("orders"):
+        if verb is None or self.words[verb] not in word_class("orders"):
             return False
         return self.strength == 1.0 and verb <= at <= verb + _ORDER_REACH
 
@@ -169,7 +168,7 @@ class Statement(Reading):
         verb = self._verb_at
         if verb is None:
             return [0] if ": `" in self.text[:_LONGEST_LABEL] and not self.denies else []
-        if self.words[verb] not in word_set("takes up"):
+        if self.words[verb] not in word_class("takes up"):
             return []
         after = range(verb + 1, self.span_at[verb].end)
         return [at for at in after if self.substance(at, at + 1)][:1]
@@ -192,36 +191,36 @@ class Statement(Reading):
         before = [self.words[at] for at in range(span.start, first) if self.senses[at] not in known]
         runs_on = after < span.end and self.senses[after] and self.senses[after] not in known
         return {
-            "watches for it": not word_set("watches for").isdisjoint(before),
+            "watches for it": not word_class("watches for").isdisjoint(before),
             "leads away": any(
                 self._is_left(at) for at in positions if at - 1 not in positions and at - 2 not in positions
             ),
             "in a later sentence": min(self.span_at[at].sentence for at in positions) > 0,
-            "another thing": bool(runs_on) and after == first + 1 and self.words[after] not in word_set("same thing"),
+            "another thing": bool(runs_on) and after == first + 1 and self.words[after] not in word_class("same thing"),
         }
 
     def _is_left(self, at: int) -> bool:
         """ "Off Redis", "move the workers from Redis"."""
         start = self.span_at[at].start
         leading = " ".join(("", *self.words[max(start, at - 2) : at]))
-        moves_from = leading.endswith(" from") and not word_set("moves").isdisjoint(self.words[start:at])
-        return moves_from or any(leading.endswith(f" {phrase}") for phrase in word_set("leads away"))
+        moves_from = leading.endswith(" from") and not word_class("moves").isdisjoint(self.words[start:at])
+        return moves_from or any(leading.endswith(f" {phrase}") for phrase in word_class("leads away"))
 
     def is_result(self, at: int) -> bool:
         """Whether the word follows "so" or "which" in its sentence, and so tells what comes of the choice."""
         own = self.span_at[at]
         earlier = (span for span in self.spans if span.sentence == own.sentence and span.start <= at)
-        return any(self.words[span.start] in word_set("consequence") for span in earlier)
+        return any(self.words[span.start] in word_class("consequence") for span in earlier)
 
     def starts_a_clause(self, after: int, last: int) -> bool:
         """Whether ", and" or its like stands between the two positions."""
         starts = (span.start for span in self.spans if after < span.start <= last)
-        return any(self.words[at] in word_set("joins clauses") for at in starts)
+        return any(self.words[at] in word_class("joins clauses") for at in starts)
 
     def puts_in(self, after: int, places: Container[str]) -> bool:
         """Whether the statement goes on to say "in" or "behind" one of these senses."""
         later = (at for at in range(after + 1, len(self.words)) if self.span_at[at].role == STATEMENT)
-        starts = (at + 1 for at in later if self.words[at] in word_set("says where"))
+        starts = (at + 1 for at in later if self.words[at] in word_class("says where"))
         return any(sense in places for at in starts for sense in self.senses[at : at + _PLACE_WORDS])
 
     def takes_up(self, at: int) -> bool:

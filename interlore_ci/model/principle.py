@@ -5,7 +5,8 @@ from typing import NamedTuple
 from interlore_ci.model.config import matches
 from interlore_ci.model.document import Notice, Place
 
-RULES_PATH = ".interlore/rules.yaml"
+FLAT_BAN = "flat ban"  # the trait of "No X" and "Never use X", said to everyone and with no condition
+TECHNOLOGY_NAME = r"`[\w@/.-]{2,40}`|[A-Z][\w.+#-]{0,30}(?<!\.)(?: [A-Z][\w.+#-]{0,30}(?<!\.)){0,3}"
 
 Trigger = tuple[tuple[str, ...], ...]  # all of its groups must match; any phrase of a group does
 Pattern = tuple[str, ...]  # a phrase as stems
@@ -74,9 +75,9 @@ class RulesFile(NamedTuple):
 
 
 class ForbiddenThing(NamedTuple):
-    """One thing that a sentence of a principle forbids or asks for. Its terms are senses (analysis/senses.py)."""
+    """One thing that a sentence of a principle forbids or asks for. Its terms are senses (text/reading.py)."""
 
-    principle: int  # index in Baseline.principles
+    principle: int  # index in CompiledPrinciples.principles
     sentence: str
     core: tuple[str, ...]  # the thing itself: "write PID files"
     qualifiers: tuple[str, ...]  # the rest of its clause: "to track running processes"

@@ -4,8 +4,9 @@ from difflib import get_close_matches
 from typing import Any, NoReturn
 
 from interlore_ci.documents.safe_yaml import line_of, load_yaml
+from interlore_ci.model.config import RULES_PATH
 from interlore_ci.model.errors import BadFileError
-from interlore_ci.model.principle import RULES_PATH, Rule, Trigger
+from interlore_ci.model.principle import Rule, Trigger
 
 VERSION = 1
 _RULE_KEYS = ("path", "quotes", "triggers", "unless", "violations", "allowed", "paths")

@@ -11,10 +11,10 @@ from interlore_ci.documents.safe_yaml import load_yaml
 from interlore_ci.judge.backend import JudgeError
 from interlore_ci.judge.reply import find_object
 from interlore_ci.judge.session import JudgeSession
-from interlore_ci.model.config import matches
+from interlore_ci.model.config import RULES_PATH, matches
 from interlore_ci.model.document import shorten
 from interlore_ci.model.errors import BadFileError, UsageError
-from interlore_ci.model.principle import RULES_PATH, Principle, Rule
+from interlore_ci.model.principle import Principle, Rule
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.rules_file import parse_rules
 from interlore_ci.repo.snapshot import Snapshot

@@ -7,8 +7,9 @@ import yaml
 
 from interlore_ci.documents.encoding import decode
 from interlore_ci.documents.safe_yaml import dump_yaml, load_yaml
+from interlore_ci.model.config import RULES_PATH
 from interlore_ci.model.errors import BadFileError
-from interlore_ci.model.principle import RULES_PATH, Rule
+from interlore_ci.model.principle import Rule
 
 _NEW_FILE = """\
 # What breaking each principle looks like. Edit freely; `interlore rules check` tests the result.

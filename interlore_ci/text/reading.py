@@ -1,15 +1,78 @@
-"""A decision or a principle word by word: each word's sense, its side, and the part it plays."""
+"""Reads a decision or a principle word by word: each word's sense, its side, and the part it plays.
+
+A word's sense is "~" and the first entry of its line of synonyms in text/senses.txt, or else its stem.
+"""
 
 from collections.abc import Container, Iterator
 from functools import cache
 from itertools import filterfalse
 from typing import NamedTuple
 
-from interlore_ci.model.principle import Bag
-from interlore_ci.text.senses import ARTICLES, entries_from, weight, word_set
+from interlore_ci.model.principle import Bag, Pattern
 from interlore_ci.text.stance import read_phrases
-from interlore_ci.text.word_lists import word_lists
+from interlore_ci.text.word_lists import common_word_weights, word_lists, word_set
 from interlore_ci.text.words import sentences, stem, stop_words, words
+
+ARTICLES = frozenset({"a", "an", "the"})
+
+
+class SenseEntry(NamedTuple):
+    pattern: Pattern
+    sense: str  # "" if the phrase has no synonyms
+    broader: list[str]  # the senses of what it is a kind of: "Sentry" is telemetry
+
+
+def pattern_of(phrase: str) -> Pattern:
+    return tuple(stem(word) for word in words(phrase) if word not in ARTICLES)
+
+
+@cache
+def entries_from(first: str) -> list[SenseEntry]:
+    """The entries whose first stem this is, the longest first. A hook's few decisions need few of them."""
+    found: dict[Pattern, SenseEntry] = {}
+    for phrase, listing in _listings().get(first, ()):
+        pattern = pattern_of(phrase)
+        entry = found.setdefault(pattern, SenseEntry(pattern, listing.sense, []))
+        entry.broader.extend(listing.broader)
+    return sorted(found.values(), key=lambda entry: -len(entry.pattern))
+
+
+@cache
+def _listings() -> dict[str, list[tuple[str, SenseEntry]]]:
+    """By first stem: each phrase of text/senses.txt, with what its line says of it."""
+    lists = word_lists("text/senses")
+    lines = [(line, SenseEntry((), sense, [])) for sense, line in _synonyms().items()]
+    for general, _, members in (line.partition(": ") for line in lists["kinds"]):
+        lines += [(general, SenseEntry((), f"~{general}", [])), (members, SenseEntry((), "", [f"~{general}"]))]
+    found: dict[str, list[tuple[str, SenseEntry]]] = {}
+    for phrases, listing in lines:
+        for phrase in phrases.split(", "):
+            found.setdefault(stem(phrase.partition(" ")[0]), []).append((phrase, listing))
+    return found
+
+
+@cache
+def _synonyms() -> dict[str, str]:
+    return {"~" + line.partition(",")[0]: line for line in word_lists("text/senses")["synonyms"]}
+
+
+def sense_of(pattern: Pattern) -> str:
+    return next((entry.sense for first in pattern[:1] for entry in entries_from(first) if entry.pattern == pattern), "")
+
+
+@cache
+def weight(sense: str) -> float:
+    """From 0.3 for the commonest words to 1. A line of synonyms is as common as its commonest word."""
+    if not sense.startswith("~"):
+        return common_word_weights().get(sense, 1.0)
+    patterns = map(pattern_of, _synonyms().get(sense, sense[1:]).split(", "))
+    return min((weight(p[0]) for p in patterns if len(p) == 1 and sense_of(p) == sense), default=1.0)
+
+
+def word_class(name: str) -> frozenset[str]:
+    """A section of text/reading.txt, such as "light verbs"."""
+    return word_set("text/reading", name)
+
 
 # Sides. REMOVED is the object of a verb like "drop": chosen in form, given up in effect.
 CHOSEN, REMOVED, REJECTED = range(3)
@@ -62,13 +125,13 @@ class Reading:
 
     def substance(self, start: int, end: int) -> tuple[str, ...]:
         """The terms without the verbs that only take something up: "add", "have"."""
-        light = word_set("light verbs")
+        light = word_class("light verbs")
         return tuple([self.senses[at] for at in range(start, end) if self.senses[at] and self.words[at] not in light])
 
     def thing(self, start: int, end: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The thing that these words name, and its circumstances: "write PID files | to track processes"."""
         for at in range(start + 1, end):
-            if self.words[at] in word_set("starts a qualifier"):
+            if self.words[at] in word_class("starts a qualifier"):
                 core = self.substance(start, at)
                 if len(core) > 1 or (core and weight(core[0]) == 1.0):
                     return core, self.substance(at, end)
@@ -97,7 +160,7 @@ class Reading:
     def _read_sentence(self, number: int, sentence: str, negative: bool) -> None:
         after_title = number == 1 and len(self.words) <= _TITLE_WORDS and self.words[:1] != ["we"]
         role = opening = STATEMENT if number == 0 or after_title else DETAIL
-        if number and not word_set("hypothetical").isdisjoint(words(sentence)):
+        if number and not word_class("hypothetical").isdisjoint(words(sentence)):
             role = opening = REASON
         for text, cue in _stretches(sentence, negative and number == 0):
             if cue is None and ";" in text:
@@ -111,7 +174,7 @@ class Reading:
 
     def _read_piece(self, found: list[str], cue: str, role: int, sentence: int) -> int:
         """Cuts the words where the role or the side changes. Returns the role that carries on after them."""
-        if cue.startswith("in favo") and found[0] in word_set("removes"):
+        if cue.startswith("in favo") and found[0] in word_class("removes"):
             cue = ""  # "drop X in favour of Y" does choose to drop X
         purpose = found.index("for") if self.shares_purpose and cue in CHOICES and "for" in found else 0
         if purpose and not found[purpose - 1].endswith("ing"):  # "waiting for" is one verb
@@ -121,19 +184,19 @@ class Reading:
         side = REMOVED if not cue and self._continues_removal(found, sentence) else base
         start, now, turns = 0, role, _turning_words()
         for at, word in enumerate(() if turns.isdisjoint(found) else found):
-            if word not in turns and (side != REMOVED or word not in word_set("ends an object")):
+            if word not in turns and (side != REMOVED or word not in word_class("ends an object")):
                 continue
             before = found[at - 1] if at else ""
             ended, cut, next_role, next_side = side, at, now, base
             if _starts_a_reason(found, at):
                 next_role = role = REASON
-            elif word in word_set("consequence") and not at:
+            elif word in word_class("consequence") and not at:
                 next_role = role = max(role, DETAIL)
-            elif word in word_set("condition"):
+            elif word in word_class("condition"):
                 next_role = max(now, CONDITION)
-            elif word in word_set("removed") and before in word_set("passive") and not cue:
+            elif word in word_class("removed") and before in word_class("passive") and not cue:
                 ended, cut = REMOVED, at - 1
-            elif word == "optional" and found[start] in word_set("makes") and at > start + 1 and not cue:
+            elif word == "optional" and found[start] in word_class("makes") and at > start + 1 and not cue:
                 self._add(found[start : start + 1], side, now, sentence, cue)
                 start, ended = start + 1, REMOVED
             elif not cue and _removes(found, at):
@@ -175,28 +238,28 @@ class Reading:
 def _starts_a_reason(found: list[str], at: int) -> bool:
     """ "..., as the fix is late" gives a reason, and "..., as one commit" does not. Nor does "the rationale stays"."""
     if found[at] == "as":
-        is_clause = "".join(found[1:2]) in _PRONOUNS or not word_set("in a clause").isdisjoint(found[2:])
+        is_clause = "".join(found[1:2]) in _PRONOUNS or not word_class("in a clause").isdisjoint(found[2:])
         return not at and is_clause and "as" not in found[1:3]
-    return found[at] in word_set("reason") or (found[at] == "rationale" and len(found) == 1)
+    return found[at] in word_class("reason") or (found[at] == "rationale" and len(found) == 1)
 
 
 def _removes(found: list[str], at: int) -> bool:
     """ "Block" and "stop" are as often nouns, so they need a word before them that verbs follow."""
     if found[at] in _LEAVES:
         return "out" in found[at + 1 :]
-    is_verb = not at or found[at - 1] in word_set("before a verb") or found[at] not in word_set("often a noun")
-    return is_verb and found[at] in word_set("removes")
+    is_verb = not at or found[at - 1] in word_class("before a verb") or found[at] not in word_class("often a noun")
+    return is_verb and found[at] in word_class("removes")
 
 
 @cache
 def _empty_words() -> frozenset[str]:
-    return stop_words() | word_set("filler") | set("0123456789")
+    return stop_words() | word_class("filler") | set("0123456789")
 
 
 @cache
 def _turning_words() -> frozenset[str]:
     return frozenset({"as", "rationale", *_LEAVES}).union(
-        *map(word_set, ("reason", "consequence", "condition", "removed", "removes"))
+        *map(word_class, ("reason", "consequence", "condition", "removed", "removes"))
     )
 
 

@@ -1,7 +1,16 @@
 import pytest
 
-from interlore_ci.text.reading import CHOSEN, CONDITION, DETAIL, REASON, REJECTED, REMOVED, STATEMENT, Reading
-from interlore_ci.text.senses import pattern_of
+from interlore_ci.text.reading import (
+    CHOSEN,
+    CONDITION,
+    DETAIL,
+    REASON,
+    REJECTED,
+    REMOVED,
+    STATEMENT,
+    Reading,
+    pattern_of,
+)
 from interlore_ci.text.word_lists import word_lists
 
 

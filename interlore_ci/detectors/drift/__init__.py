@@ -26,8 +26,7 @@ from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.document import Decision, Document, Place, Stance, shorten
 from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.model.principle import CompiledPrinciples, Principle, ReadyRule
-from interlore_ci.text.reading import CHOSEN, STATEMENT
-from interlore_ci.text.senses import word_set
+from interlore_ci.text.reading import CHOSEN, STATEMENT, word_class
 from interlore_ci.text.words import words
 
 # By detector: how the summary starts, and what a person would have to confirm.
@@ -126,7 +125,7 @@ def _finding(document: Document, source: Decision, place: Place, point: Stance, 
 
 def is_security(principle: str) -> bool:
     """Whether publishing a breach of this principle could expose a weakness."""
-    return not word_set("security").isdisjoint(words(principle))
+    return not word_class("security").isdisjoint(words(principle))
 
 
 def _point(statement: Statement) -> Stance:

@@ -5,12 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from interlore_ci.detectors.statement import CONCRETE, Hit, Statement
-from interlore_ci.documents.principles.prohibitions import FLAT_BAN
-from interlore_ci.documents.principles.stack import NAME
 from interlore_ci.model.document import Decision, Place, shorten
-from interlore_ci.model.principle import CompiledPrinciples, ForbiddenThing
-from interlore_ci.text.reading import CHOSEN
-from interlore_ci.text.senses import weight
+from interlore_ci.model.principle import FLAT_BAN, TECHNOLOGY_NAME, CompiledPrinciples, ForbiddenThing
+from interlore_ci.text.reading import CHOSEN, weight
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import words
 
@@ -18,7 +15,7 @@ _EXCUSES = ("side work", "on request", "hedged", "changes nothing", "watches for
 
 # Compiled on first use, which most runs of the hook never reach.
 _OPENING = r"(?:[\w ]{1,30} (?:MUST|SHALL|must|shall|will) )?"
-_THING = rf"(?:the |our |[\w-]{{1,30}}['’]s )?(?:existing |current )?(?P<name>{NAME})"
+_THING = rf"(?:the |our |[\w-]{{1,30}}['’]s )?(?:existing |current )?(?P<name>{TECHNOLOGY_NAME})"
 _PACKAGE = r" (?:dependency|package|library|framework)"
 _REPLACEMENTS = (
     rf"{_OPENING}(?i:replace|swap) {_THING}(?:{_PACKAGE})? (?:with|by|for) ",

@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from interlore_ci.detectors.statement import PLAINLY, Hit, Signals, Statement, weigh
-from interlore_ci.documents.principles.limits import Quantity, quantities
+from interlore_ci.documents.limits import Quantity, quantities
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.principle import CompiledPrinciples, ForbiddenThing
-from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, REMOVED, STATEMENT
-from interlore_ci.text.senses import weight
+from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, REMOVED, STATEMENT, weight
 
 _TURNED_DOWN = (REJECTED, REMOVED)
 _CLOSE, _MOST = 0.4, 0.75

@@ -12,8 +12,7 @@ from interlore_ci.documents.principles.reader import LONGEST, as_principle
 from interlore_ci.model.document import ParsedDocument, Place, shorten
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.principle import Matcher, Principle, QuotedSentence, ReadyRule, Rule, Scope
-from interlore_ci.text.reading import Reading, share_in
-from interlore_ci.text.senses import pattern_of
+from interlore_ci.text.reading import Reading, pattern_of, share_in
 from interlore_ci.text.words import sentences, stems, words
 
 _TITLE_WORDS = 3

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from interlore_ci.detectors.rule_matching import LOOSE, Match, index_triggers, match_groups
 from interlore_ci.documents.principles.cues import has_phrase, is_normative, listed
 from interlore_ci.model.principle import Principle, Rule, Trigger
-from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, STATEMENT, Reading
-from interlore_ci.text.senses import word_set
+from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, STATEMENT, Reading, word_class
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import words
 
@@ -131,7 +130,7 @@ def _is_the_thing(reading: Reading, match: Match) -> bool:
 
 @cache
 def _ends_a_thing() -> frozenset[str]:
-    return word_set("starts a qualifier").union(listed("ends a thing"))
+    return word_class("starts a qualifier").union(listed("ends a thing"))
 
 
 def _sentence(reading: Reading, places: Sequence[Sequence[int]], describes: bool) -> str:

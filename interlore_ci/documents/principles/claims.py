@@ -4,14 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from interlore_ci.documents.principles.code_bans import read_code_bans
+from interlore_ci.documents.limits import read_limits
 from interlore_ci.documents.principles.cues import is_normative, listed, without_numbering
-from interlore_ci.documents.principles.limits import read_limits
+from interlore_ci.documents.principles.named import read_code_bans, read_stack
 from interlore_ci.documents.principles.prohibitions import Prohibition, prohibitions
-from interlore_ci.documents.principles.stack import read_stack
 from interlore_ci.model.principle import Bag, Claims, ForbiddenThing, Principle
-from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, Reading, Span
-from interlore_ci.text.senses import weight
+from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, Reading, Span, weight
 
 _LONG_SENTENCE, _LONG_PASSAGE = 40, 110  # words
 _UNCLEAR = frozenset(("described", "vague", "bare verb"))  # traits

@@ -6,12 +6,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from interlore_ci.documents.principles.cues import listed
-from interlore_ci.text.reading import BY_PARENT, CHOSEN, DETAIL, REJECTED, Reading, Span
-from interlore_ci.text.senses import pattern_of, weight, word_set
+from interlore_ci.model.principle import FLAT_BAN
+from interlore_ci.text.reading import BY_PARENT, CHOSEN, DETAIL, REJECTED, Reading, Span, pattern_of, weight, word_class
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import terms
 
-FLAT_BAN = "flat ban"  # the trait of "No X" and "Never use X", said to everyone and with no condition
 _CODE = re.compile(r"`([^`]{2,60})`")
 _GLOSS = re.compile(r"\((?!e\.g|such as|like |including )([^(),`]{2,80})\)")
 _LIFTS_A_BAN = ("without", "outside")
@@ -78,12 +77,12 @@ def _is_flat(reading: Reading, span: Span, part: Prohibition) -> bool:
     """Whether the ban opens its sentence, is of having the thing at all, and adds at most a purpose: "to track X"."""
     if not {"conditional", "forbids removing"}.isdisjoint(part.traits):
         return False
-    if "starts with a verb" in part.traits and reading.words[span.start] not in word_set("takes up"):
+    if "starts with a verb" in part.traits and reading.words[span.start] not in word_class("takes up"):
         return False
     sentence = [at for at, other in enumerate(reading.span_at) if other.sentence == span.sentence]
     if reading.substance(sentence[0], span.start):
         return False
-    joints = [word for word in reading.words[span.start : sentence[-1] + 1] if word in word_set("starts a qualifier")]
+    joints = [word for word in reading.words[span.start : sentence[-1] + 1] if word in word_class("starts a qualifier")]
     return not part.qualifiers or joints[:1] == ["to"]
 
 
@@ -109,7 +108,7 @@ def _carried_subject(reading: Reading, spans: Sequence[Span]) -> Terms:
     if first.cue not in ("not", "never") or len(reading.substance(first.start, spans[-1].end)) > 2:
         return ()
     clause = next((s for s in reading.spans if s.sentence == first.sentence and s.side == CHOSEN), first)
-    verbs = (at for at in range(clause.start, clause.end - 1) if reading.words[at] in word_set("follows a subject"))
+    verbs = (at for at in range(clause.start, clause.end - 1) if reading.words[at] in word_class("follows a subject"))
     return reading.substance(clause.start, next(verbs, clause.start))[-2:] if clause.end < first.start else ()
 
 
@@ -136,7 +135,7 @@ def _items(reading: Reading, spans: Sequence[Span]) -> Iterator[Prohibition]:
     unless = reading.substance(end + 1, reading.span_at[end].end) if end is not None else ()
     items = [item for span in spans for item in _split(reading, span.start, min(span.end, end or span.end))]
     verbs, items = _verbs(reading, items[:_MOST_ITEMS]) if _negates_verb(reading, spans[0]) else ([], items)
-    removes = bool(verbs) and not word_set("removes").isdisjoint(reading.words[spans[0].start : items[0][0]])
+    removes = bool(verbs) and not word_class("removes").isdisjoint(reading.words[spans[0].start : items[0][0]])
     things = [reading.thing(*item) for item in items[:_MOST_ITEMS]]
     if len(things) > 1 and not things[-1][1]:
         things[-1] = _last_thing(reading, *items[len(things) - 1])
@@ -145,8 +144,9 @@ def _items(reading: Reading, spans: Sequence[Span]) -> Iterator[Prohibition]:
         traits = {
             "bare verb": bool(verbs) and not core,
             "conditional": end is not None,
-            "vague": first in word_set("vague"),
-            "forbids removing": removes or not word_set("removes").isdisjoint(reading.words[slice(*items[number])][:3]),
+            "vague": first in word_class("vague"),
+            "forbids removing": removes
+            or not word_class("removes").isdisjoint(reading.words[slice(*items[number])][:3]),
         }
         has_own_verb = bool(verbs) and number > 0 and _starts_with_verb(reading, *items[number], spans[0].start)
         for verb in [()] if has_own_verb else verbs or [()]:
@@ -162,7 +162,7 @@ def _starts_with_verb(reading: Reading, start: int, end: int, first_verb: int) -
         return False
     if reading.words[first_verb].endswith("s") and not reading.words[first_verb].endswith("ss"):
         return reading.words[start].endswith("s")
-    return any(reading.words[start] in word_set(name) for name in ("orders", "more orders", "removes", "more verbs"))
+    return any(reading.words[start] in word_class(name) for name in ("orders", "more orders", "removes", "more verbs"))
 
 
 def _last_thing(reading: Reading, start: int, end: int) -> tuple[Terms, Terms]:
@@ -197,8 +197,8 @@ def _literals(reading: Reading, spans: Sequence[Span]) -> Iterator[Prohibition]:
         pattern = next((p for p in patterns if tuple(reading.stems[at : at + len(p)]) == p), ())
         if pattern:
             cores.append(reading.terms(at, at + len(pattern)))
-        elif reading.words[at] in word_set("starts a qualifier") or (
-            reading.substance(at, at + 1) and reading.words[at] not in word_set("takes code")
+        elif reading.words[at] in word_class("starts a qualifier") or (
+            reading.substance(at, at + 1) and reading.words[at] not in word_class("takes code")
         ):
             break
         at += len(pattern) if pattern else 1

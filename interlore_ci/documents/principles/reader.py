@@ -1,17 +1,22 @@
-"""The principles in a principles file."""
+"""Reads the principles in a principles file, and marks those that restate an earlier one."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 
 from interlore_ci.documents.principles.cues import has_phrase, without_numbering
-from interlore_ci.documents.principles.polarity import is_ruled_out
-from interlore_ci.documents.principles.selection import in_rules_section, is_agents_rule, is_chore, is_statement
+from interlore_ci.documents.principles.selection import (
+    in_rules_section,
+    is_agents_rule,
+    is_chore,
+    is_ruled_out,
+    is_statement,
+)
 from interlore_ci.documents.selection import role_of
 from interlore_ci.model.document import Block, ParsedDocument, Place, shorten
 from interlore_ci.model.principle import Principle, Scope
-from interlore_ci.text.reading import Reading
-from interlore_ci.text.senses import weight
+from interlore_ci.text.reading import Reading, similarity, weight
 from interlore_ci.text.words import sentences, terms
 
 LONGEST = 4000  # characters of one principle that are read
@@ -83,3 +88,25 @@ def _excepts(other: Block, block: Block, is_next: bool) -> bool:
         return True
     is_limit = has_phrase(start, "limits a rule") or (start.endswith("for:") and has_phrase(start, "normative"))
     return is_limit and any(weight(term) == 1.0 for term in set(terms(start)).intersection(terms(block.text[:LONGEST])))
+
+
+SAME = 0.6
+_MOST_COMPARED = 20
+
+
+def mark_restatements(principles: Sequence[Principle], readings: Sequence[Reading]) -> list[Principle]:
+    """Sets `restates` on each principle that takes the same side on the same things as an earlier one."""
+    bags = [reading.bag(sided=True) for reading in readings]
+    holders: dict[str, list[int]] = {}
+    marked: list[Principle] = []
+    for index, (principle, bag) in enumerate(zip(principles, bags, strict=True)):
+        shared = Counter(earlier for sense in bag for earlier in holders.get(sense, ())[:_MOST_COMPARED])
+        nearest = sorted(earlier for earlier, _ in shared.most_common(3))
+        for earlier in nearest:
+            if marked[earlier].scope == principle.scope and similarity(bag, bags[earlier]) >= SAME:
+                principle = principle._replace(restates=marked[earlier].restates or marked[earlier].text)
+                break
+        marked.append(principle)
+        for sense in bag:
+            holders.setdefault(sense, []).append(index)
+    return marked

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from interlore_ci.documents.principles.cues import listed
 from interlore_ci.model.principle import Limit
 from interlore_ci.text.reading import REJECTED, Reading, Span
+from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import stem, stop_words
 
 _QUANTITY = r"(?<![\w.,])(\d{1,9}(?:,\d{3}){0,2}(?:\.\d{1,3})?)[ -]?(%|[a-z]{1,12}\b)"
@@ -24,7 +24,7 @@ class Quantity(NamedTuple):
 
 @cache
 def _units() -> dict[str, tuple[str, float]]:
-    lines = (line.split() for line in listed("units"))
+    lines = (line.split() for line in word_lists("documents/principles/cues")["units"])
     return {spelling: (unit, float(factor)) for factor, unit, *spellings in lines for spelling in spellings}
 
 
@@ -48,8 +48,10 @@ def read_limits(principle: int, reading: Reading) -> Iterator[Limit]:
     for number, sentence in enumerate(reading.sentences):
         spans = [span for span in reading.spans if span.sentence == number]
         for quantity in quantities(sentence):
-            at_least = quantity.before.endswith(listed("at least"))
-            if (at_least or quantity.before.endswith(listed("at most"))) and not _is_a_case(reading, spans, quantity):
+            at_least = quantity.before.endswith(word_lists("documents/principles/cues")["at least"])
+            if (
+                at_least or quantity.before.endswith(word_lists("documents/principles/cues")["at most"])
+            ) and not _is_a_case(reading, spans, quantity):
                 terms = reading.substance(spans[0].start, spans[-1].end)
                 about = tuple(term for term in terms if term not in _units() and not term[0].isdigit())
                 yield Limit(principle, sentence, quantity.unit, quantity.amount, at_least, about)
