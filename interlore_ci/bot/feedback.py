@@ -11,7 +11,7 @@ from interlore_ci.bot.posts import DIGEST, Post, Posts
 from interlore_ci.bot.run import Run
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.state import ledger_state
-from interlore_ci.model.finding import CORRECTION, DUPLICATE, Event, Finding
+from interlore_ci.model.finding import CORRECTION, DUPLICATE, Event, Finding, format_time
 from interlore_ci.repo.snapshot import Snapshot
 
 MOST_COMMENTS = 1000
@@ -23,7 +23,7 @@ def feedback_since(ledger: Sequence[Event]) -> str | None:
     if not any(event.kind == "baseline" for event in ledger):
         return None
     latest = max(event.time for event in ledger if event.kind in ("baseline", "intervention"))
-    return (datetime.fromisoformat(latest) - timedelta(days=1)).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return format_time(datetime.fromisoformat(latest) - timedelta(days=1))
 
 
 def from_commands(run: Run, commands: Commands, findings: Sequence[Finding], since: str | None) -> list[Event]:
@@ -49,7 +49,7 @@ def from_closings(
         if subject == DIGEST:
             continue
         if not thread.closed:
-            if last and last.where != CORRECTION and (last.where == post.where or last.time == marker.closed):
+            if last and not last.is_correction and (last.where == post.where or last.time == marker.closed):
                 outcomes.append(_outcome(post, "reopen", thread.updated))
         elif (post.where, thread.closed) in recorded:
             closed.add(subject)

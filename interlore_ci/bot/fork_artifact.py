@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from interlore_ci.bot.finding_json import checked, finding_to_json, findings_from_json
+from interlore_ci.bot.finding_json import finding_to_json, findings_from_json
 from interlore_ci.detectors import conflict_signature
 from interlore_ci.ladder.triage import worth_showing
 from interlore_ci.model.document import Place, Stance, shorten
@@ -31,13 +31,16 @@ def read_fork_artifact(path: str) -> list[Candidate]:
             data = file.read(LARGEST_FILE + 1)
         if len(data) > LARGEST_FILE:
             raise ValueError(f"it is over {LARGEST_FILE:,} bytes")
-        output = checked(json.loads(data), dict)
-        if output.get("version") != 1 or "handover" not in output:
-            raise ValueError("it is not the JSON output of a pull-request run")
-        claimed = findings_from_json(checked(output["handover"], list)[:MOST_FINDINGS])
+        match json.loads(data):
+            case {"version": 1, "handover": list(findings)}:
+                claimed = findings_from_json(findings[:MOST_FINDINGS])
+            case _:
+                raise ValueError("it is not the JSON output of a pull-request run")
         return [_rebuilt(finding.candidate) for finding in claimed]
-    except (OSError, ValueError, RecursionError) as error:
-        raise InterloreError(f"{path}: {error.strerror if isinstance(error, OSError) else error}") from error
+    except OSError as error:
+        raise InterloreError(f"{path}: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise InterloreError(f"{path}: {error}") from error
 
 
 def _rebuilt(claimed: Candidate) -> Candidate:

@@ -13,7 +13,7 @@ from interlore_ci.ladder.amendments import dismissal
 from interlore_ci.ladder.identity import as_one
 from interlore_ci.ladder.state import LedgerState
 from interlore_ci.ladder.triage import worth_showing
-from interlore_ci.model.finding import CORRECTION, Finding
+from interlore_ci.model.finding import Finding
 from interlore_ci.repo.snapshot import Snapshot
 
 _ANSWERS = {"accept": "it was accepted", "reject": "it was rejected", "waive": "it was waived"}
@@ -31,7 +31,7 @@ class Issues:
             if subject == DIGEST or subject in shown or post.thread.closed:
                 continue
             outcome = state.outcomes.get(subject) or dismissal(post.marker.findings[0], state)
-            if outcome and outcome.where != CORRECTION:
+            if outcome and not outcome.is_correction:
                 reason = "completed" if outcome.action == "accept" else "not_planned"
                 self._close(post, outcome.time, _ANSWERS[outcome.action], reason)
             elif subject in excused:

@@ -8,9 +8,10 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from interlore_ci.bot.finding_json import checked, finding_to_json, findings_from_json
+from interlore_ci.bot.finding_json import finding_to_json, findings_from_json
 from interlore_ci.formats.markdown import Links
 from interlore_ci.model.finding import Finding
+from interlore_ci.repo.schema import validator
 
 MARKER_LIMIT = 38_000  # characters; with the text, a body stays under GitHub's 65,536
 MOST_FINDINGS = 100
@@ -18,7 +19,6 @@ MOST_GONE = 30
 MOST_BASELINE = 2000
 _MOST_UNPACKED = 2_000_000
 _MARKER = re.compile(r"<!-- interlore:(digest|issue|draft|reply) v1 ([A-Za-z0-9+/=]{0,65536}) -->")
-_COMMIT = re.compile(r"[0-9a-f]{0,64}")
 
 Citation = tuple[str, int, str]  # a path, a number of lines (0: the whole file), and their hash
 Draw = Callable[[Links], str]
@@ -59,8 +59,8 @@ def read_marker(body: str) -> Marker | None:
         return None
     try:
         data = zlib.decompressobj().decompress(base64.b64decode(match[2]), _MOST_UNPACKED)
-        return _from_fields(match[1], checked(json.loads(data), dict))
-    except (ValueError, KeyError, TypeError, RecursionError, zlib.error):
+        return _from_fields(match[1], json.loads(data))
+    except (ValueError, RecursionError, zlib.error):
         return Marker(match[1])
 
 
@@ -88,23 +88,21 @@ def _pack(marker: Marker) -> str:
     return base64.b64encode(zlib.compress(json.dumps(_fields(marker), separators=(",", ":")).encode(), 9)).decode()
 
 
-def _from_fields(kind: str, fields: dict[str, Any]) -> Marker:
-    commit, base = fields["commits"]
-    if not (_COMMIT.fullmatch(commit) and _COMMIT.fullmatch(base)):
-        raise ValueError("not a commit")
+def _from_fields(kind: str, fields: Any) -> Marker:
+    validator("bot/marker")(fields)
+    cited = {}
+    for finding_id, citations in fields["cited"].items():
+        cited[finding_id] = [(path, int(lines), checksum) for path, lines, checksum in citations]
     return Marker(
         kind=kind,
         findings=findings_from_json(fields["findings"]),
         gone=findings_from_json(fields["gone"]),
-        unlisted=checked(fields["unlisted"], int),
-        cited={
-            finding: [(checked(path, str), checked(lines, int), checked(hash_, str)) for path, lines, hash_ in cited]
-            for finding, cited in checked(fields["cited"], dict).items()
-        },
-        baseline=[checked(finding, str) for finding in checked(fields["baseline"], list)],
-        from_fork=checked(fields["from_fork"], bool),
-        closed=checked(fields["closed"], str),
-        reply_to=checked(fields["reply_to"], int),
-        commits=(commit, base),
-        fingerprint=checked(fields["fingerprint"], str),
+        unlisted=int(fields["unlisted"]),
+        cited=cited,
+        baseline=fields["baseline"],
+        from_fork=fields["from_fork"],
+        closed=fields["closed"],
+        reply_to=fields["reply_to"],
+        commits=tuple(fields["commits"]),
+        fingerprint=fields["fingerprint"],
     )

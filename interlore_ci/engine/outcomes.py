@@ -18,7 +18,7 @@ from interlore_ci.ladder.proposals_file import about, empty_proposals, load_prop
 from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.document import Notice, Place
 from interlore_ci.model.errors import InterloreError, UsageError
-from interlore_ci.model.finding import Event, Finding, Verb
+from interlore_ci.model.finding import Event, Finding, Verb, format_time
 from interlore_ci.model.result import Proposal, ProposalFile, live_evidence
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.snapshot import Snapshot
@@ -157,4 +157,4 @@ def _record(session: Session, event: Event | None, has_fallback: bool) -> bool:
 def _after(now: str, events: Sequence[Event]) -> str:
     """The latest outcome wins, so an answer must be later than those it replaces, whatever the clocks say."""
     last = max((event.time for event in events if event.kind == "outcome"), default="")
-    return now if now > last else (datetime.fromisoformat(last) + timedelta(seconds=1)).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return now if now > last else format_time(datetime.fromisoformat(last) + timedelta(seconds=1))

@@ -10,7 +10,6 @@ from interlore_ci.ladder.local import events_of
 from interlore_ci.ladder.proposal_merge import current_proposals
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.ladder.triage import issues_this_week
-from interlore_ci.model.finding import DUPLICATE
 from interlore_ci.model.result import ProposalFile, is_undecided, pending
 from interlore_ci.model.status import JudgeRecord, LadderRecord, ProposalRecord, Status
 from interlore_ci.repo.snapshot import Snapshot
@@ -55,7 +54,7 @@ def _proposals(stored: ProposalFile) -> ProposalRecord:
 def _ladder(snapshot: Snapshot) -> LadderRecord:
     state = ledger_state(events_of(snapshot))
     verbs = Counter(event.action for event in state.outcomes.values())
-    duplicates = sum(event.action == "waive" and event.reason == DUPLICATE for event in state.outcomes.values())
+    duplicates = sum(event.is_duplicate for event in state.outcomes.values())
     judged = len(state.outcomes) - duplicates
     return LadderRecord(
         raised=len({event.finding for event in state.interventions}),

@@ -9,6 +9,8 @@ from github.NamedUser import NamedUser
 from github.Organization import Organization
 from github.PullRequest import PullRequest
 
+from interlore_ci.model.finding import format_time
+
 
 class Account(NamedTuple):
     login: str  # empty for a deleted account
@@ -78,4 +80,4 @@ def _listed(item: Issue | PullRequest | IssueComment, name: str) -> str:
 
 
 def _time(moment: datetime | None) -> str:
-    return moment.strftime("%Y-%m-%dT%H:%M:%SZ") if moment else ""
+    return format_time(moment) if moment else ""

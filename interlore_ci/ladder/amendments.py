@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from interlore_ci.ladder.identity import identify
 from interlore_ci.ladder.state import LedgerState
 from interlore_ci.ladder.triage import RunLimits, triage
-from interlore_ci.model.finding import CORRECTION, JUDGE, Candidate, Event, Finding, Signature
+from interlore_ci.model.finding import JUDGE, Candidate, Event, Finding, Signature
 
 WORK_ITEMS = 3
 
@@ -21,7 +21,7 @@ def gather(candidates: Sequence[Candidate], state: LedgerState, limits: RunLimit
             gathered.append(finding.candidate)
     for signature, group in groups.items():
         outcome = state.outcomes.get(identify(signature, state.known))
-        if outcome and outcome.where != CORRECTION:
+        if outcome and not outcome.is_correction:
             # The answer settles the work items that it was about. Later drift is news.
             joined = [finding for finding in group if set(finding.work_keys) & set(outcome.work_keys)]
         else:

@@ -5,7 +5,7 @@ another writer can lose an event.
 """
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from interlore_ci.model.errors import InterloreError
@@ -21,8 +21,6 @@ MAX_LEDGER_BYTES = 5_000_000
 ATTEMPTS = 20
 REFUSALS = 3  # failed pushes onto an unchanged remote that we take for a refusal, not a race
 LONGEST_PAUSE = 8.0  # seconds
-
-Env = Mapping[str, str] | None
 
 
 class LedgerFetchError(InterloreError):
@@ -77,12 +75,12 @@ def size_warning(git: Git) -> str | None:
     return f"the ledger is over its limit of {MAX_LEDGER_BYTES:,} bytes: it is still read, but records only outcomes"
 
 
-def fetch(git: Git, remote: str = "origin", env: Env = None) -> None:
+def fetch(git: Git, remote: str = "origin") -> None:
     """Update the fetched copy. Makes no commit."""
-    _fetch(git, remote, env, "--no-prune")
+    _fetch(git, remote, "--no-prune")
 
 
-def sync(git: Git, remote: str = "origin", push: bool = True, env: Env = None) -> Synced:
+def sync(git: Git, remote: str = "origin", push: bool = True) -> Synced:
     """Fetch, merge and push, until both sides hold every event."""
     before = _known_lines(git)
     # Pruning shows that the remote lost its ledger. Our copy of it must be safe on the local ref by then.
@@ -90,7 +88,7 @@ def sync(git: Git, remote: str = "origin", push: bool = True, env: Env = None) -
         _merge(git)
     failed_on: list[str | None] = []
     for _ in _attempts(ATTEMPTS):
-        _fetch(git, remote, env, "--prune")
+        _fetch(git, remote, "--prune")
         ours, theirs = _merge(git)
         received, ahead = len(ours.lines - before), len(ours.lines - theirs.lines)
         if not (push and ahead):
@@ -98,7 +96,7 @@ def sync(git: Git, remote: str = "origin", push: bool = True, env: Env = None) -
         try:
             # A pre-push hook is written for code, and often runs the whole test suite.
             flags = ("--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no")
-            git.run("push", *flags, "--", remote, f"{ours.commit}:{LEDGER_REF}", env=env)
+            git.run("push", *flags, "--", remote, f"{ours.commit}:{LEDGER_REF}")
         except GitError as error:
             failed_on.append(theirs.commit)
             if failed_on.count(theirs.commit) == REFUSALS:
@@ -112,14 +110,14 @@ def sync(git: Git, remote: str = "origin", push: bool = True, env: Env = None) -
     raise PushRefusedError(f"other writers moved {LEDGER_REF} {ATTEMPTS} times in a row; the events stay in this clone")
 
 
-def _fetch(git: Git, remote: str, env: Env, prune: str) -> None:
+def _fetch(git: Git, remote: str, prune: str) -> None:
     flags = ("--quiet", "--no-tags", "--no-prune-tags", "--no-filter", "--no-recurse-submodules", "--refmap=", prune)
     for _ in _attempts(REFUSALS):
         try:
-            git.run("fetch", *flags, "--no-write-fetch-head", "--no-auto-gc", "--", remote, FETCH_REFSPEC, env=env)
+            git.run("fetch", *flags, "--no-write-fetch-head", "--no-auto-gc", "--", remote, FETCH_REFSPEC)
             # In a partial clone, an earlier plain `git fetch` brings the commit without its tree or its note.
             if _list_notes(git, FETCHED_REF)[1]:
-                git.run("ls-tree", "-r", "--long", FETCHED_REF, env=env)
+                git.run("ls-tree", "-r", "--long", FETCHED_REF)
             return
         except GitError as error:
             cause = _cause(error)

@@ -9,7 +9,7 @@ from interlore_ci.ladder.ledger import read_events
 from interlore_ci.ladder.proposal_drafts import Origin, recount
 from interlore_ci.ladder.proposals_file import about, load_proposals, proposal_events, save_proposals
 from interlore_ci.ladder.state import ledger_state
-from interlore_ci.model.finding import CORRECTION, Event
+from interlore_ci.model.finding import Event
 from interlore_ci.model.result import Proposal, ProposalFile, is_undecided, live_evidence
 from interlore_ci.repo.workspace import Workspace
 
@@ -93,9 +93,9 @@ def catch_up(workspace: Workspace) -> None:
 
 def _settles(outcome: Event, proposal: Proposal) -> bool:
     if outcome.action == "reject" or not outcome.work_keys:
-        return outcome.where != CORRECTION
+        return not outcome.is_correction
     items = {entry.get("work_item") for entry in live_evidence(proposal)}
-    return outcome.where != CORRECTION and items <= set(outcome.work_keys)
+    return not outcome.is_correction and items <= set(outcome.work_keys)
 
 
 def _match(candidates: Sequence[Proposal], draft: Proposal) -> Proposal | None:

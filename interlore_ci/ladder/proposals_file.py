@@ -7,7 +7,7 @@ from interlore_ci.documents.dates import parse_date
 from interlore_ci.ladder.event_format import signature_from_json
 from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.errors import BadFileError
-from interlore_ci.model.finding import Event, Signature
+from interlore_ci.model.finding import Event, Signature, format_time
 from interlore_ci.model.result import Proposal, ProposalFile, is_undecided
 from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.files import read_file, write_atomic
@@ -95,7 +95,7 @@ def about(proposal: Proposal) -> Event | None:
 def _utc(value: Any) -> str:
     try:
         time = datetime.fromisoformat(str(value))
-        return (time.astimezone(UTC) if time.tzinfo else time).strftime("%Y-%m-%dT%H:%M:%SZ")
+        return format_time(time.astimezone(UTC) if time.tzinfo else time)
     except (ValueError, OverflowError):
         day = parse_date(str(value))
         return f"{day}T00:00:00Z" if day else _LONG_AGO

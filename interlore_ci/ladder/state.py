@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from interlore_ci.model.finding import CORRECTION, VERBS, Event, Signature
+from interlore_ci.model.finding import VERBS, Event, Signature
 
 CALIBRATION_WINDOW = 20
 CALIBRATION_REJECTIONS = 5
@@ -32,10 +32,10 @@ def ledger_state(events: Iterable[Event]) -> LedgerState:
             if event.action != "reopen":
                 outcomes[event.finding] = event
             # A conflict that was corrected and then comes back is news again.
-            if event.action in ("waive", "accept") and event.where != CORRECTION:
+            if event.action in ("waive", "accept") and not event.is_correction:
                 settled[event.finding] = (*earlier, event)
     baseline = [event.finding for event in ordered if event.kind == "baseline"]
-    corrected = {event.finding for event in ordered if event.where == CORRECTION}
+    corrected = {event.finding for event in ordered if event.is_correction}
     return LedgerState(
         known=tuple(dict.fromkeys((e.finding, e.signature) for e in ordered if e.finding and e.signature)),
         outcomes=outcomes,

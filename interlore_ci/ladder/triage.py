@@ -17,6 +17,7 @@ from interlore_ci.model.finding import (
     Finding,
     Signature,
     Step,
+    format_time,
     sealed,
 )
 
@@ -75,7 +76,7 @@ def worth_showing(finding: Finding) -> bool:
 
 
 def issues_this_week(state: LedgerState, now: str) -> int:
-    since = (datetime.fromisoformat(now) - timedelta(days=7)).strftime("%Y-%m-%dT%H:%M:%SZ")
+    since = format_time(datetime.fromisoformat(now) - timedelta(days=7))
     return len({event.finding for event in state.interventions if event.action == "issue" and event.time > since})
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from interlore_ci.ladder.ledger import append_events
 from interlore_ci.lore.curation import freshness
 from interlore_ci.lore.curation.audit import query_event
-from interlore_ci.lore.line_dates import TIME_FORMAT, line_times
+from interlore_ci.lore.line_dates import line_times
 from interlore_ci.lore.matching import answers
 from interlore_ci.lore.messages import delivery_event, messages, undelivered
 from interlore_ci.lore.output.messages import message_text
@@ -18,7 +18,7 @@ from interlore_ci.lore.store import Lore
 from interlore_ci.lore.values import Catalogue, Lesson, Message
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import InterloreError, UsageError
-from interlore_ci.model.finding import Event
+from interlore_ci.model.finding import TIME_FORMAT, Event
 from interlore_ci.repo.files import read_file, write_atomic
 
 

@@ -2,9 +2,8 @@
 
 from datetime import UTC, datetime
 
+from interlore_ci.model.finding import TIME_FORMAT
 from interlore_ci.repo.git import Git
-
-TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
 def line_times(git: Git, path: str) -> dict[int, str]:

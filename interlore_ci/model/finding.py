@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from datetime import datetime
 from enum import Enum
 from typing import Literal, NamedTuple
 
@@ -158,6 +159,12 @@ Verb = Literal["accept", "reject", "waive", "reopen"]
 VERBS: tuple[Verb, ...] = ("accept", "reject", "waive", "reopen")
 CORRECTION = "correction"  # the `where` of an outcome that nobody gave: the document was mended
 DUPLICATE = "duplicate"  # the `reason` of a waiver for an issue that was closed as one; GitHub's word too
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
+
+
+def format_time(moment: datetime) -> str:
+    """A moment in UTC, as every stored time is written. Such texts sort by time."""
+    return moment.strftime(TIME_FORMAT)
 
 
 class Event(NamedTuple):
@@ -179,6 +186,16 @@ class Event(NamedTuple):
     reason: str = ""
     path: str = ""  # the document that the finding cited
     work_keys: tuple[str, ...] = ()
+
+    @property
+    def is_correction(self) -> bool:
+        """Whether this is an outcome that nobody gave: the document was mended."""
+        return self.where == CORRECTION
+
+    @property
+    def is_duplicate(self) -> bool:
+        """Whether this is the waiver of an issue that was closed as a duplicate."""
+        return self.action == "waive" and self.reason == DUPLICATE
 
 
 WITHHELD = "Its text is withheld, because it may describe a security weakness."

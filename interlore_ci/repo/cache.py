@@ -1,4 +1,4 @@
-"""The index: a cache of what was worked out from each file. Losing it changes the time taken, never the result."""
+"""The cache of what was worked out from each file. Losing it changes the time taken, never the result."""
 
 import io
 import os
@@ -30,7 +30,7 @@ class Cache:
     """Any failure, from a full disk to a corrupt file, turns into a cache miss. With no file, it lasts one run."""
 
     def __init__(self, folder: str | None) -> None:
-        self._file = os.path.join(folder, f"index-{fingerprint()}.sqlite") if folder else None
+        self._file = os.path.join(folder, f"index-{fingerprint(folder)}.sqlite") if folder else None
         self._connection: sqlite3.Connection | None = None
         self._pending: Entries = {}
 
@@ -66,7 +66,7 @@ class Cache:
         return key in self._pending or bool(self._query(f"SELECT 1 FROM entry WHERE {_KEY}", key))
 
     def take(self) -> Entries:
-        """What is not saved yet, for another index to absorb."""
+        """What is not saved yet, for another cache to absorb."""
         pending, self._pending = self._pending, {}
         return pending
 
@@ -82,7 +82,9 @@ class Cache:
                 self._query("DELETE FROM entry WHERE path = ?", (path,))
 
     def save(self) -> None:
-        for key, data in self.take().items() if self._file else ():
+        if not self._file:
+            return
+        for key, data in self.take().items():
             self._query("INSERT OR REPLACE INTO entry VALUES (?, ?, ?, ?, ?)", (*key, zlib.crc32(data), data))
             self._query(
                 "DELETE FROM entry WHERE rowid IN (SELECT rowid FROM entry WHERE kind = ? AND path = ?"
@@ -118,11 +120,14 @@ class Cache:
 
 def _connect(file: str) -> sqlite3.Connection:
     if not os.path.exists(file):
+        from glob import escape, glob
+
         folder = os.path.dirname(file)
         os.makedirs(folder, exist_ok=True)
-        older = [e for e in os.scandir(folder) if e.name.startswith("index-") and e.name.endswith(".sqlite")]
-        for entry in sorted(older, key=lambda e: -e.stat().st_mtime)[FILES_KEPT - 1 :]:
-            os.unlink(entry)
+        older = glob(os.path.join(escape(folder), "index-*.sqlite"))
+        older.sort(key=os.path.getmtime, reverse=True)
+        for path in older[FILES_KEPT - 1 :]:
+            os.unlink(path)
     connection = sqlite3.connect(file, timeout=1)
     connection.execute("PRAGMA synchronous = OFF")  # the checksums catch what a crash leaves behind
     connection.execute(_SCHEMA)
@@ -145,14 +150,52 @@ def _named_tuple(module: str, name: str) -> type:
     raise pickle.UnpicklingError(f"{module}.{name} is not one of our values")
 
 
+def fingerprint(folder: str) -> str:
+    """A checksum of the code and word lists behind the cached values. Hooks are installed by commit, not by version.
+
+    It is noted in `folder` beside a stamp of the files' sizes and times, so that a warm run need not read them.
+    The stamp alone would not do: CI installs the same code afresh, and restores the cache.
+    """
+    file = os.path.join(folder, "fingerprints")
+    noted: list[str] = []
+    with suppress(OSError, ValueError), open(file, encoding="ascii") as notes:
+        noted = notes.read(1000).splitlines()
+    for line in noted:
+        stamp, _, checksum = line.partition(" ")
+        if stamp == _source_stamp() and len(checksum) == 8 and checksum.isalnum():
+            return checksum
+    checksum = _source_checksum()
+    with suppress(OSError):
+        if os.path.lexists(file):
+            os.unlink(file)  # never write through a link
+        with open(file, "x", encoding="ascii") as notes:
+            notes.write("\n".join([f"{_source_stamp()} {checksum}", *noted][:FILES_KEPT]))
+    return checksum
+
+
 @cache
-def fingerprint() -> str:
-    """Changes with the code and cue data behind the cached values: hooks are installed by commit, not by version."""
+def _source_stamp() -> str:
+    stamps: list[object] = [interlore_ci.__version__]
+    for path in _source_files():
+        status = os.stat(path)
+        stamps.append((path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return f"{zlib.crc32(ascii(stamps).encode()):08x}"
+
+
+@cache
+def _source_checksum() -> str:
     checksum = zlib.crc32(interlore_ci.__version__.encode())
+    for path in _source_files():
+        with open(path, "rb", buffering=0) as file:
+            checksum = zlib.crc32(file.read(), checksum)
+    return f"{checksum:08x}"
+
+
+def _source_files() -> list[str]:
+    paths = []
     for layer in _CACHED_FOLDERS:
         for folder, subfolders, names in os.walk(os.path.join(interlore_ci.__path__[0], layer)):
             subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
             for name in sorted(names):
-                with open(os.path.join(folder, name), "rb", buffering=0) as file:
-                    checksum = zlib.crc32(file.read(), checksum)
-    return f"{checksum:08x}"
+                paths.append(f"{folder}{os.sep}{name}")
+    return paths

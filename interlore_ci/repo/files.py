@@ -64,22 +64,18 @@ def _located(root: str, path: str) -> str:
 def locked(folder: str) -> Iterator[None]:
     """Keeps other runs out of a read-change-write. `folder` is `Workspace.state_dir`. Not re-entrant.
 
-    SQLite's lock works on every platform, and the system drops it when its process is killed.
+    The system drops the lock when its process is killed.
     """
-    import sqlite3
+    from filelock import FileLock, Timeout
 
-    connection = None
+    lock = FileLock(os.path.join(folder, "write.lock"), timeout=LOCK_SECONDS)
     try:
-        os.makedirs(folder, exist_ok=True)
-        connection = sqlite3.connect(os.path.join(folder, "lock"), timeout=LOCK_SECONDS, isolation_level=None)
-        connection.execute("PRAGMA journal_mode = OFF")
-        connection.execute("BEGIN EXCLUSIVE")
-    except (OSError, sqlite3.Error) as error:
-        if "locked" in str(error):
-            raise InterloreError("another interlore run is still writing here; try again") from None
-        # Where no lock can be made (a read-only git directory), each write is still atomic.
+        lock.acquire()
+    except Timeout:
+        raise InterloreError("another interlore run is still writing here; try again") from None
+    except OSError:
+        pass  # a read-only git directory can hold no lock; each write is still atomic
     try:
         yield
     finally:
-        if connection:
-            connection.close()
+        lock.release()

@@ -1,78 +1,71 @@
-"""Fills the index from several processes. Whatever they fail to do, the run then does itself."""
+"""Fills the cache from several processes. Whatever they fail to do, the run then does itself."""
 
 import gc
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from interlore_ci.repo.cache import Cache
+from interlore_ci.repo.cache import Cache, Entries
 from interlore_ci.repo.workspace import Workspace
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
 
 DOCUMENTS_A_WORKER = 50  # fewer are read sooner than a process starts and warms up
 MOST_WORKERS = 4
 BATCH = 20
 
+Read = Callable[[Sequence[str]], object]
+_job: tuple[Workspace, Read]  # set in each worker
 
-def read_ahead(workspace: Workspace, paths: Sequence[str], read: Callable[[Sequence[str]], object]) -> None:
-    """Call `read` for each batch of paths, and keep what it puts into the index."""
+
+def read_ahead(workspace: Workspace, paths: Sequence[str], read: Read) -> None:
+    """Call `read` for each batch of paths, and keep what it puts into the cache."""
     # Workers inherit the run by fork, which is safe only on Linux and without threads.
     if sys.platform != "linux" or threading.active_count() > 1:
         return
-    count = min(len(os.sched_getaffinity(0)), len(paths) // DOCUMENTS_A_WORKER, MOST_WORKERS)
-    if count < 2:
+    workers = min(len(os.sched_getaffinity(0)), len(paths) // DOCUMENTS_A_WORKER, MOST_WORKERS)
+    if workers < 2:
         return
-    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
 
-    workspace.close()  # a child must not share the connection to the index, or the pipe to git
-    context = multiprocessing.get_context("fork")
-    receivers: list[Connection] = []
-    with suppress(OSError):
-        for number in range(count):
-            receiver, sender = context.Pipe(duplex=False)
-            receivers.append(receiver)
-            with sender:
-                share = (workspace, paths[number::count], read, sender, receivers)
-                context.Process(target=_work, args=share, daemon=True).start()
-    for _ in zip(workspace.progress(paths), _collect(workspace, receivers), strict=False):
-        pass
+    workspace.close()  # a child must not share the connection to the cache, or the pipe to git
+    batches = [paths[start : start + BATCH] for start in range(0, len(paths), BATCH)]
+    with (
+        suppress(Exception),  # the run meets a worker's fault again, and reports it then
+        ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (workspace, read)) as pool,
+    ):
+        results = pool.map(_read_batch, batches)
+        for number, _ in enumerate(workspace.progress(paths)):
+            if number % BATCH == 0:
+                entries, parsed = next(results)
+                workspace.cache.absorb(entries)
+                workspace.parsed |= parsed
 
 
-def _work(
-    workspace: Workspace,
-    paths: Sequence[str],
-    read: Callable[[Sequence[str]], object],
-    sender: "Connection",
-    receivers: Sequence["Connection"],
-) -> None:
-    for receiver in receivers:
-        receiver.close()  # so that a send fails once the parent is gone
+def _start_worker(workspace: Workspace, read: Read) -> None:
+    import signal
+
+    global _job
+    _job = (workspace, read)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.freeze()  # collecting the parent's objects would copy their pages
     workspace.cache = Cache(None)
-    with suppress(Exception, KeyboardInterrupt):  # the parent meets the same fault, and reports it
-        for start in range(0, len(paths), BATCH):
-            batch = paths[start : start + BATCH]
-            read(batch)
-            sender.send((workspace.cache.take(), workspace.parsed.intersection(batch), len(batch)))
-    workspace.close()
 
 
-def _collect(workspace: Workspace, receivers: list["Connection"]) -> Iterator[int]:
-    from multiprocessing.connection import wait
+def _exit_with_parent() -> None:
+    """The workers of a pool would otherwise outlive a run that is killed."""
+    from multiprocessing import parent_process
 
-    while receivers:
-        ready = wait(receivers)
-        for receiver in [each for each in receivers if each in ready]:
-            try:
-                entries, parsed, count = receiver.recv()
-            except (EOFError, OSError):
-                receivers.remove(receiver)
-                continue
-            workspace.cache.absorb(entries)
-            workspace.parsed |= parsed
-            yield from range(count)
+    parent = parent_process()
+    if parent:
+        parent.join()
+        os._exit(1)
+
+
+def _read_batch(paths: Sequence[str]) -> tuple[Entries, set[str]]:
+    """The new cache entries, and the paths that were parsed for them."""
+    workspace, read = _job
+    read(paths)
+    return workspace.cache.take(), workspace.parsed.intersection(paths)

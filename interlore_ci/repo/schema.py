@@ -1,94 +1,162 @@
-"""Checks a YAML file against the few JSON Schema keywords that our schemas use.
+"""Checks a YAML file against one of our JSON schemas, and words the first fault for a person.
 
-The jsonschema package would add four dependencies to the hook's environment, and its errors know no lines.
+Import it only when a file must be parsed: fastjsonschema is slow to load.
 """
 
 import difflib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import cache
 from typing import Any
+
+import fastjsonschema
 
 from interlore_ci.documents.safe_yaml import line_of, load_yaml
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.text.word_lists import package_text
 
 Keys = tuple[str | int, ...]
-Problem = tuple[Keys, str]
 
-_TYPES: dict[str, tuple[tuple[type, ...], str]] = {
-    "object": ((dict,), "a mapping"),
-    "array": ((list,), "a list"),
-    "string": ((str,), "text"),
-    "integer": ((int,), "a whole number"),
-    "number": ((int, float), "a number"),
-    "boolean": ((bool,), "true or false"),
+_TYPE_NAMES = {
+    "object": "a mapping",
+    "array": "a list",
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
 }
 
 
 def load_checked(path: str, data: bytes, schema_name: str) -> dict[str, Any]:
-    """An empty file is an empty mapping, and a key with no value counts as absent."""
+    """The file's mapping, or BadFileError with the line and key of the first fault.
+
+    An empty file is an empty mapping, and a key with no value counts as absent.
+    """
     value = load_yaml(path, data)
-    schema = json.loads(package_text(f"{schema_name}.schema.json"))
     if value is None:
         return {}
-    value = _tidied(value, schema, schema.get("$defs", {}))
-    for keys, problem in _problems(value, schema, schema.get("$defs", {}), ()):
-        name = ".".join(key for key in keys if isinstance(key, str)) or "the file"
-        subject = f"an entry of {name}" if keys and isinstance(keys[-1], int) else name
-        raise BadFileError(path, line_of(path, data, keys), problem.replace("{}", subject, 1))
+    schema = _schema(schema_name)
+    defs = schema.get("$defs", {})
+    value = _normalized(value, schema, defs)
+    stated = _without_empty_keys(value, schema, defs)
+    try:
+        validator(schema_name)(stated)
+    except fastjsonschema.JsonSchemaValueException as error:
+        keys, cause = _explain(error, _keys_to(stated, error.name.removeprefix("data")))
+        raise BadFileError(path, line_of(path, data, keys), cause) from None
     return dict(value)
 
 
-def _resolved(schema: dict[str, Any], defs: dict[str, Any]) -> dict[str, Any]:
-    return dict(defs[schema["$ref"].rpartition("/")[2]]) if "$ref" in schema else schema
+@cache
+def validator(schema_name: str) -> Callable[[Any], Any]:
+    """A function that raises a ValueError unless its argument fits the schema, such as "repo/config"."""
+    validate: Callable[[Any], Any] = fastjsonschema.compile(_schema(schema_name))
+    return validate
 
 
-def _tidied(value: Any, schema: dict[str, Any], defs: dict[str, Any]) -> Any:
-    """Known keys and words in their own letter case, and a whole number without its quotes."""
+@cache
+def _schema(name: str) -> dict[str, Any]:
+    return dict(json.loads(package_text(f"{name}.schema.json")))
+
+
+def _normalized(value: Any, schema: dict[str, Any], defs: dict[str, Any]) -> Any:
+    """`value` with known keys and words in the schema's letter case, and whole numbers out of their quotes."""
     schema = _resolved(schema, defs)
     if isinstance(value, list):
-        return [_tidied(item, schema.get("items", {}), defs) for item in value]
-    if isinstance(value, dict) and (known := schema.get("properties")):
-        names = {key: str(key).lower() for key in value if str(key).lower() in known.keys() - value.keys()}
-        return {(name := names.get(key, key)): _tidied(item, known.get(name, {}), defs) for key, item in value.items()}
-    if isinstance(value, str) and schema.get("type") == "integer" and value.isdecimal():
-        return int(value)
-    return next((word for word in schema.get("enum", ()) if str(word) == str(value).lower()), value)
+        return [_normalized(item, schema.get("items", {}), defs) for item in value]
+    if isinstance(value, dict) and "properties" in schema:
+        known = schema["properties"]
+        mapping = {}
+        for key, item in value.items():
+            lower = str(key).lower()
+            if lower in known and lower not in value:
+                key = lower
+            mapping[key] = _normalized(item, known.get(key, {}), defs)
+        return mapping
+    if schema.get("type") == "integer":
+        if isinstance(value, str) and value.isdecimal():
+            return int(value)
+        if isinstance(value, float) and value.is_integer():  # JSON Schema counts 2.0 as an integer
+            return int(value)
+    for word in schema.get("enum", ()):
+        if str(word) == str(value).lower():
+            return word
+    return value
 
 
-def _problems(value: Any, schema: dict[str, Any], defs: dict[str, Any], keys: Keys) -> Iterator[Problem]:
+def _without_empty_keys(value: Any, schema: dict[str, Any], defs: dict[str, Any]) -> Any:
+    """`value` without the keys that have no value, except those that the schema forbids."""
     schema = _resolved(schema, defs)
-    names = schema.get("type", [])
-    types = [_TYPES[name] for name in ([names] if isinstance(names, str) else names)]
-    if types and not any(type(value) in classes for classes, _ in types):
-        yield keys, f"{{}} must be {types[0][1]}"
-    elif "enum" in schema and value not in schema["enum"]:
-        yield keys, f"{{}} must be {' or '.join(map(str, schema['enum']))}, not {str(value)[:40]!r}"
-    elif "minimum" in schema and value < schema["minimum"]:
-        yield keys, f"{{}} must be at least {schema['minimum']}"
-    elif isinstance(value, str) and len(value.strip()) < schema.get("minLength", 0):
-        yield keys, "{} must not be empty"
-    elif isinstance(value, dict):
-        yield from _mapping_problems(value, schema, defs, keys)
-    elif isinstance(value, list):
-        least, most = schema.get("minItems", 0), schema.get("maxItems", len(value))
-        if not least <= len(value) <= most:
-            yield keys, f"{{}} must list {'exactly' if least == most else 'at least'} {least}"
-        for number, item in enumerate(value):
-            yield from _problems(item, schema.get("items", {}), defs, (*keys, number))
-
-
-def _mapping_problems(
-    value: dict[Any, Any], schema: dict[str, Any], defs: dict[str, Any], keys: Keys
-) -> Iterator[Problem]:
+    if isinstance(value, list):
+        return [_without_empty_keys(item, schema.get("items", {}), defs) for item in value]
+    if not isinstance(value, dict):
+        return value
     known = schema.get("properties", {})
+    mapping = {}
     for key, item in value.items():
-        inner = known.get(key, schema.get("additionalProperties", {}))
-        if inner is False:
-            nearest = difflib.get_close_matches(str(key).lower(), known, n=1, cutoff=0)[0]
-            yield (*keys, str(key)), f"unknown key '{{}}'; the nearest known one is '{nearest}'"
-        elif item is not None and inner:
-            yield from _problems(item, inner, defs, (*keys, str(key)))
-    for key in schema.get("required", ()):
-        if value.get(key) is None:
-            yield keys, f"{{}} needs '{key}'"
+        is_forbidden = key not in known and schema.get("additionalProperties") is False
+        if item is not None or is_forbidden:
+            mapping[str(key)] = _without_empty_keys(item, known.get(key, {}), defs)
+    return mapping
+
+
+def _resolved(schema: dict[str, Any], defs: dict[str, Any]) -> dict[str, Any]:
+    if "$ref" in schema:
+        return dict(defs[schema["$ref"].rpartition("/")[2]])
+    return schema
+
+
+def _keys_to(value: Any, name: str) -> Keys:
+    """The keys that fastjsonschema's name for a part of `value`, such as ".rules[2].path", stands for."""
+    if isinstance(value, list) and name.startswith("["):
+        number, _, rest = name[1:].partition("]")
+        return (int(number), *_keys_to(value[int(number)], rest))
+    if isinstance(value, dict):
+        for key in sorted(value, key=len, reverse=True):  # a key may hold a dot
+            if name.startswith(f".{key}"):
+                return (key, *_keys_to(value[key], name.removeprefix(f".{key}")))
+    return ()
+
+
+def _explain(error: fastjsonschema.JsonSchemaValueException, keys: Keys) -> tuple[Keys, str]:
+    """The keys of the faulty line, and what is wrong there."""
+    schema, value = error.definition, error.value
+    if error.rule in ("additionalProperties", "required") and schema.get("additionalProperties") is False:
+        for key in value:  # a mistyped key is the cause of a missing one
+            if key not in schema["properties"]:
+                nearest = difflib.get_close_matches(key.lower(), schema["properties"], n=1, cutoff=0)[0]
+                return (*keys, key), f"unknown key '{_subject((*keys, key))}'; the nearest known one is '{nearest}'"
+    return keys, f"{_subject(keys)} {_demand(error)}"
+
+
+def _subject(keys: Keys) -> str:
+    name = ".".join(key for key in keys if isinstance(key, str)) or "the file"
+    if keys and isinstance(keys[-1], int):
+        return f"an entry of {name}"
+    return name
+
+
+def _demand(error: fastjsonschema.JsonSchemaValueException) -> str:
+    """What the broken keyword asks for. A schema's `messages` words that itself, by keyword."""
+    schema, wanted = error.definition, error.rule_definition
+    if error.rule in schema.get("messages", {}):
+        return str(schema["messages"][error.rule])
+    match error.rule:
+        case "type" if isinstance(wanted, list):
+            return f"must be {_TYPE_NAMES[wanted[0]]}"
+        case "type":
+            return f"must be {_TYPE_NAMES[wanted]}"
+        case "enum":
+            return f"must be {' or '.join(map(str, wanted))}, not {str(error.value)[:40]!r}"
+        case "minimum":
+            return f"must be at least {wanted}"
+        case "pattern":  # our only one asks for more than spaces
+            return "must not be empty"
+        case "minItems" | "maxItems" if "maxItems" in schema:
+            return f"must list exactly {wanted}"
+        case "minItems":
+            return f"must list at least {wanted}"
+        case "required":
+            missing = [key for key in wanted if key not in error.value]
+            return f"needs '{missing[0]}'"
+    return str(error.message).removeprefix(f"{error.name} ")

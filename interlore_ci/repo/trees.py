@@ -20,7 +20,7 @@ _MOST_HOPS = 8
 
 
 def blob_id(data: bytes, object_format: str = "sha1") -> str:
-    """The id that git would give these bytes, so that a file on disk shares its index entries with its commit."""
+    """The id that git would give these bytes, so that a file on disk shares its cache entries with its commit."""
     return hashlib.new(object_format, b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 

@@ -1,14 +1,15 @@
 """The repository or folder that a run works in."""
 
 import os
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Self
 
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import UsageError
+from interlore_ci.model.finding import format_time
 from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.files import locked
 from interlore_ci.repo.git import Git
@@ -18,7 +19,7 @@ Progress = Callable[[Sequence[str]], Iterable[str]]
 
 
 class Workspace:
-    """Use it in a `with` block, which saves the index."""
+    """Use it in a `with` block, which saves the cache."""
 
     def __init__(self, root: str, git: Git | None, cache_dir: str | None, config_path: str | None) -> None:
         self.root, self.git = root, git
@@ -50,14 +51,14 @@ class Workspace:
         self.close()
 
     def close(self) -> None:
-        """Save the index and end git's process. Both start again on need."""
+        """Save the cache and end git's process. Both start again on need."""
         self.cache.close()
         if self.git:
             self.git.close()
 
     @staticmethod
     def now() -> str:
-        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        return format_time(datetime.now(UTC))
 
     def warn(self, *notices: Notice) -> None:
         self._warnings.update(dict.fromkeys(notices))

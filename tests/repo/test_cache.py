@@ -6,7 +6,7 @@ import zlib
 import pytest
 
 from interlore_ci.model.document import Place
-from interlore_ci.repo.cache import VERSIONS_KEPT, Cache
+from interlore_ci.repo.cache import VERSIONS_KEPT, Cache, fingerprint
 
 PLACE = Place("a.md", 1, 2, "text")
 
@@ -65,6 +65,18 @@ def test_a_folder_that_cannot_be_made_only_costs_time(tmp_path):
     cache = Cache(str(tmp_path / "file" / "cache"))
     assert cache.memo("facts", "a.md", "v1", lambda: PLACE) == PLACE
     cache.close()
+
+
+@pytest.mark.parametrize("note", [b"", b"00000000 another1", b"\xff\0"], ids=["empty", "another install", "garbage"])
+def test_the_same_code_finds_its_values_whatever_fingerprint_was_noted(folder, note):
+    (folder / "fingerprints").write_bytes(note)
+    assert reopened(folder) == PLACE
+
+
+def test_a_noted_fingerprint_is_not_worked_out_again(tmp_path):
+    checksum, notes = fingerprint(str(tmp_path)), tmp_path / "fingerprints"
+    notes.write_text(notes.read_text().replace(checksum, "0123abcd"))
+    assert fingerprint(str(tmp_path)) == "0123abcd"
 
 
 def test_it_stays_bounded(folder):

@@ -77,6 +77,9 @@ ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n
     ("content", "message"),
     [
         ("exclude: []\nsorces: []", "c.yaml:2: unknown key 'sorces'; the nearest known one is 'sources'"),
+        ("sorces:", "c.yaml:1: unknown key 'sorces'"),
+        ("lore:\n  multipliers:\n    a: 1\n    a.b: x", "c.yaml:4: lore.multipliers.a.b must be a number"),
+        ("exclude: ' '", "c.yaml:1: exclude must not be empty"),
         ("lore:\n  catlog: x", "c.yaml:2: unknown key 'lore.catlog'; the nearest known one is 'catalog'"),
         ("sources:\n  - a\n  - 3", "c.yaml:3: an entry of sources must be text"),
         ("issues_per_week: yes", "c.yaml:1: issues_per_week must be a whole number"),

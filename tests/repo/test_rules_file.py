@@ -55,7 +55,7 @@ def test_no_rules(text):
         ("- a\n", 1, "expected a mapping"),
         ("version: 1\nrules: yes\n", 2, "must be a list"),
         (HEAD, 3, "needs 'triggers'"),
-        (f"{HEAD}    trigers: [cron]\n", 5, "did you mean 'triggers'"),
+        (f"{HEAD}    trigers: [cron]\n", 5, "the nearest known one is 'triggers'"),
         (f"{HEAD}    triggers: cron\n", 5, "a list of groups"),
         (f"{HEAD}    triggers:\n      - [[a]]\n      - [a, b]\n", 7, "for either phrase"),
         (f"{HEAD}    triggers:\n      - [[a], []]\n", 6, "never match"),

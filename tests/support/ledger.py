@@ -27,8 +27,10 @@ def record(repo, *names):
     return ledger.append_events(git_of(repo), map(outcome, names))
 
 
-def sync(repo, **options):
-    return ledger.sync(git_of(repo), **options)
+def sync(repo, env=(), **options):
+    git = git_of(repo)
+    git.env.update(env)
+    return ledger.sync(git, **options)
 
 
 def recorded(repo):
