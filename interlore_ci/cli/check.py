@@ -4,8 +4,8 @@ import argparse
 
 from interlore_ci.cli import options, output
 from interlore_ci.engine.check import check_base, check_hook, check_paths, check_staged
-from interlore_ci.engine.judging import pause_if_slow
 from interlore_ci.engine.session import Session
+from interlore_ci.formats import render_shared
 from interlore_ci.formats.escaping import printable
 from interlore_ci.formats.terminal import DIGEST_SIZE, counts_line, digest_lines, plural
 from interlore_ci.model.errors import UsageError
@@ -45,7 +45,9 @@ def run(args: argparse.Namespace) -> int:
         if args.reply:
             _hand_in(session, args)
         result = _check(session, args)
-        if args.hook and not args.judge:
+        if args.hook and session.judge and not args.judge:
+            from interlore_ci.engine.judging import pause_if_slow
+
             pause_if_slow(session)
             result = result._replace(warnings=session.warnings)
     output.print_warnings(result.warnings)
@@ -54,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
         output.print_json(check_json(result))
     elif args.format != "text":
-        output.print_for_ci(result, args.format)
+        print(render_shared(args.format, result))
     elif args.hook:
         output.print_lines(digest_lines(result.findings, output.style(), DIGEST_SIZE))
     else:

@@ -6,25 +6,24 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 
-from interlore_ci.cli.judge_progress import JudgeProgress
 from interlore_ci.cli.output import progress_bar
 from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES, document_text
-from interlore_ci.engine.judging import start_judge
 from interlore_ci.engine.session import Session
+from interlore_ci.formats import SHARED_FORMATS
 from interlore_ci.ladder.triage import fails
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError, UsageError
 from interlore_ci.model.finding import Finding
 from interlore_ci.repo.snapshot import Snapshot
 
-CI_FORMATS = ("text", "json", "markdown", "sarif")
+CI_FORMATS = ("text", "json", *SHARED_FORMATS)
 
 
 def add_common(parser: argparse.ArgumentParser, formats: Sequence[str] = ("text", "json")) -> None:
     if formats:
         parser.add_argument("--format", choices=formats, default=formats[0], help="default: %(default)s")
     parser.add_argument("--config", metavar="FILE", help="default: .interlore/config.yaml")
-    parser.add_argument("--cache-dir", metavar="DIR", help="where the index is kept; default: in the git directory")
+    parser.add_argument("--cache-dir", metavar="DIR", help="where the cache is kept; default: in the git directory")
 
 
 def add_fail_on(parser: argparse.ArgumentParser) -> None:
@@ -49,9 +48,18 @@ def use_judge(session: Session, args: argparse.Namespace, in_hook: bool = False)
     if args.judge is False:
         session.shows_verdicts = False
         return
-    started = start_judge(session, JudgeProgress(in_hook), at_commit=in_hook and not args.judge)
-    if args.judge and not started:
+    if session.may_have_judge():
+        from interlore_ci.cli.judge_progress import JudgeProgress
+        from interlore_ci.engine.judging import start_judge
+
+        start_judge(session, JudgeProgress(in_hook), at_commit=in_hook and not args.judge)
+    if args.judge and not session.judge:
         session.warn(Notice("", "no judge was asked: name one with `interlore init --judge NAME`"))
+
+
+def add_as(parser: argparse.ArgumentParser) -> None:
+    text = "where the draft would lie in the repository, which decides what binds it"
+    parser.add_argument("--as", dest="as_path", metavar="PATH", help=text)
 
 
 def add_reference(parser: argparse.ArgumentParser) -> None:
@@ -63,13 +71,16 @@ def examples(parser: argparse.ArgumentParser, *lines: str) -> None:
 
 
 def exit_code(findings: Iterable[Finding], args: argparse.Namespace) -> int:
-    return int(args.fail_on != "never" and any(fails(finding, args.fail_on, args.trust_judge) for finding in findings))
+    if args.fail_on == "never":
+        return 0
+
+    failed = any(fails(finding, args.fail_on, args.trust_judge) for finding in findings)
+    return 1 if failed else 0
 
 
 def open_session(args: argparse.Namespace, offline: bool = False) -> Session:
     session = Session.open(".", args.cache_dir, args.config, offline)
-    if sys.stderr.isatty():
-        session.progress = progress_bar
+    session.progress = progress_bar
     return session
 
 
@@ -92,7 +103,7 @@ def named_documents(session: Session, arguments: Sequence[str]) -> list[str]:
     paths = []
     for argument in arguments:
         path = session.relative(argument)
-        if path == ".." or path.startswith("../"):
+        if session.is_outside(argument):
             raise UsageError(f"{argument}: it is outside {session.root}")
         if os.path.isdir(argument):
             paths += _in_folder(session, "" if path == "." else f"{path}/")

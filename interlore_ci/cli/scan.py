@@ -5,6 +5,7 @@ import argparse
 from interlore_ci.cli import options, output
 from interlore_ci.engine.scan import ScanResult, scan
 from interlore_ci.engine.scan_json import scan_json
+from interlore_ci.formats import render_shared
 from interlore_ci.formats.scan_text import pending_lines, scan_lines
 from interlore_ci.formats.terminal import plural
 from interlore_ci.model.result import CheckResult
@@ -27,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         output.print_json(scan_json(result))
     elif args.format != "text":
-        output.print_for_ci(CheckResult(found.findings, found.counts, found.parsed, found.warnings), args.format)
+        print(render_shared(args.format, CheckResult(found.findings, found.counts, found.parsed, found.warnings)))
     else:
         output.print_lines([result.stopped] if result.stopped else _summary(result))
     return options.exit_code(found.findings, args)

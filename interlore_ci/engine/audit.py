@@ -15,4 +15,6 @@ def sample_silence(session: Session, size: int) -> tuple[list[Finding], int]:
     kinds: dict[tuple[str, Cause], list[Finding]] = {}
     for finding in silent:
         kinds.setdefault((finding.type, finding.cause), []).append(finding)
-    return list(filter(None, chain.from_iterable(zip_longest(*kinds.values()))))[:size], len(silent)
+    in_turn = chain.from_iterable(zip_longest(*kinds.values()))
+    sample = [finding for finding in in_turn if finding]
+    return sample[:size], len(silent)

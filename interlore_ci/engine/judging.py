@@ -56,11 +56,6 @@ def pause_if_slow(session: Session) -> None:
             session.warn(Notice("", "commits will not wait for the judge for an hour; `interlore check` still asks it"))
 
 
-def has_verdicts(session: Session) -> bool:
-    """Whether the run has a judge to ask, or stored verdicts to show."""
-    return bool(session.judge) or (session.shows_verdicts and os.path.isdir(session.verdicts_dir))
-
-
 def ask_judge(session: Session, subjects: Sequence[Subject], authority: Snapshot, offline: Sequence[Candidate]) -> None:
     if session.judge:
         reader(session, authority).ask(session.judge, subjects, offline)

@@ -58,9 +58,11 @@ def current_finding(session: Session, reference: Reference) -> Finding | None:
         cited = any(place.path == reference.path and place.line <= reference.line <= place.end_line for place in places)
         return cited or finding.id == reference.finding_id
 
-    return next(
-        (finding for search in _searches(session, reference) for finding in search() if is_meant(finding)), None
-    )
+    for search in _searches(session, reference):
+        for finding in search():
+            if is_meant(finding):
+                return finding
+    return None
 
 
 def _searches(session: Session, reference: Reference) -> Iterator[Callable[[], list[Finding]]]:

@@ -62,7 +62,8 @@ def answer(session: Session, reference: Reference, given: Answer) -> Recorded:
         if draft and not proposal and (not in_ledger or draft["type"] == "emerging"):
             (proposal,) = add(stored, [draft], time)
         if proposal:
-            proposal.update({"proposed_text": given.text} if given.text else {})
+            if given.text:
+                proposal["proposed_text"] = given.text
             set_status(stored, proposal, given.verb, given.reason, time)
             save_proposals(session.root, session.cache, stored)
             edited.append(PROPOSALS_PATH)

@@ -6,19 +6,18 @@ from interlore_ci.detectors import exempt
 from interlore_ci.detectors.drift import Drift
 from interlore_ci.detectors.principles import baseline_of, unruled_principles
 from interlore_ci.detectors.reversals import Reversals, record_log
-from interlore_ci.engine.judging import ask_judge, has_verdicts, with_verdicts
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import CheckedDocument
-from interlore_ci.ladder.local import events_of, local_limits
-from interlore_ci.ladder.state import ledger_state
-from interlore_ci.ladder.triage import triage
 from interlore_ci.model.config import CATALOG_PATH, Exemption
 from interlore_ci.model.detector import Detector
 from interlore_ci.model.finding import Candidate, Finding
 from interlore_ci.model.result import Counts
 from interlore_ci.repo.snapshot import Snapshot
 
-DETECTORS: tuple[Detector, ...] = (Drift(), Reversals())
+DETECTORS: tuple[Detector, ...] = (
+    Drift(),
+    Reversals(),
+)
 
 
 def detect(
@@ -30,17 +29,15 @@ def detect(
 ) -> list[Candidate]:
     """The conflicts in these documents. Without `may_ask`, the judge gets no request."""
     found = [_offline(subject, authority) for subject in subjects]
-    judged = bool(subjects) and has_verdicts(session)
-    if judged:
-        if may_ask:
-            ask_judge(session, subjects, authority, _settled(subjects, found, exceptions))
-        found = [with_verdicts(session, subject, authority, own) for subject, own in zip(subjects, found, strict=True)]
-    candidates = _settled(subjects, found, exceptions)
-    if judged:
-        from interlore_ci.judge.detector import merged
+    if not subjects or not session.has_verdicts:
+        return _settled(subjects, found, exceptions)
+    from interlore_ci.engine.judging import ask_judge, with_verdicts
+    from interlore_ci.judge.detector import merged
 
-        return merged(candidates)
-    return candidates
+    if may_ask:
+        ask_judge(session, subjects, authority, _settled(subjects, found, exceptions))
+    found = [with_verdicts(session, subject, authority, own) for subject, own in zip(subjects, found, strict=True)]
+    return merged(_settled(subjects, found, exceptions))
 
 
 def detect_lessons(subjects: Sequence[CheckedDocument], authority: Snapshot) -> list[Candidate]:
@@ -82,4 +79,8 @@ def count_read(snapshot: Snapshot, documents: int, decisions: int) -> Counts:
 
 def rank(candidates: Iterable[Candidate], snapshot: Snapshot, start: str = "HEAD") -> list[Finding]:
     """The findings of a local run on `snapshot`, which is the commit `start` or a change on top of it."""
+    from interlore_ci.ladder.local import events_of, local_limits
+    from interlore_ci.ladder.state import ledger_state
+    from interlore_ci.ladder.triage import triage
+
     return triage(candidates, ledger_state(events_of(snapshot)), local_limits(snapshot, start))

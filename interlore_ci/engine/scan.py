@@ -14,8 +14,6 @@ from interlore_ci.model.result import Proposal, ScanStats, pending
 from interlore_ci.patterns import pattern_finding
 from interlore_ci.repo.snapshot import Snapshot
 
-__all__ = ["ScanResult", "Survey", "scan", "survey"]
-
 MINIMUM_ARTIFACTS = 3
 NO_PRINCIPLES = "Warning: no PHILOSOPHY.md found — cannot detect drift, only emerging patterns."
 

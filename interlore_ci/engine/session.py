@@ -22,6 +22,21 @@ class Session(Workspace):
         return os.path.join(self.cache_dir or self.state_dir, "verdicts")
 
     @property
+    def has_verdicts(self) -> bool:
+        """Whether the run has a judge to ask, or stored verdicts to show."""
+        return bool(self.judge) or (self.shows_verdicts and os.path.isdir(self.verdicts_dir))
+
+    def is_outside(self, argument: str) -> bool:
+        """Whether a path, as typed, leads out of the repository."""
+        return self.relative(argument).partition("/")[0] == ".."
+
+    def may_have_judge(self) -> bool:
+        """False if nothing names a judge. It spares most runs from loading the judge's code."""
+        if any(name.startswith("INTERLORE_JUDGE") for name in os.environ):
+            return True
+        return self.git is not None and "interlore.judge" in self.git.settings()
+
+    @property
     def complete(self) -> bool:
         """False if the judge was asked, and did not answer for every document."""
         return not self.judge or self.judge.complete

@@ -1,4 +1,4 @@
-"""Everything that a scan reads and finds. It writes nothing but the index."""
+"""Everything that a scan reads and finds. It writes nothing but the cache."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -35,7 +35,7 @@ from interlore_ci.repo.trees import blob_id
 
 
 class Survey(NamedTuple):
-    """The findings have been up the ladder as a local run. Climbing again with another situation replaces that."""
+    """The findings are ranked as for a local run. CI ranks their candidates again, with its own limits."""
 
     snapshot: Snapshot
     documents: list[ScannedDocument]

@@ -1,5 +1,6 @@
-"""Results as the JSON of docs/json.md. Fields may be added; none is removed or changes its meaning."""
+"""Results as the JSON of docs/formats.md. Fields may be added; none is removed or changes its meaning."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -8,6 +9,11 @@ from interlore_ci.model.finding import Evidence, Finding, Pattern
 from interlore_ci.model.result import CheckResult, Explanation, Listed
 
 Json = dict[str, Any]
+
+
+def json_text(value: object, indent: int | None = None) -> str:
+    text = json.dumps(value, indent=indent, default=str)
+    return text.replace("##[", "#\\u0023[")  # the same JSON, but the Actions runner sees no command in it
 
 
 def envelope(warnings: Iterable[Notice], **fields: Any) -> Json:

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from interlore_ci.formats.escaping import code_span, escape_markdown
 from interlore_ci.model.document import DESCRIPTION_PATH, Notice, Place, shorten
 from interlore_ci.model.finding import Finding, for_public
-from interlore_ci.model.result import Counts
+from interlore_ci.model.result import CheckResult, Counts
 
 SUMMARY_LIMIT = 250_000  # characters; the runner drops a job summary of more than 1 MiB
 MOST_IN_SUMMARY = 200
@@ -43,6 +43,10 @@ class Result(Protocol):
     def counts(self) -> Counts | None: ...
     @property
     def warnings(self) -> Sequence[Notice]: ...
+
+
+def render(result: CheckResult) -> str:
+    return findings_markdown(result)
 
 
 def findings_markdown(

@@ -5,8 +5,10 @@ from typing import Any
 from urllib.parse import quote
 
 from interlore_ci import __version__
+from interlore_ci.formats.json_output import json_text
 from interlore_ci.model.document import Notice, Place
 from interlore_ci.model.finding import Finding
+from interlore_ci.model.result import CheckResult
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 RULES = {
@@ -19,6 +21,10 @@ WITHHELD = "The text is withheld because it concerns security. Run `interlore ex
 
 # Viewers read brackets as links and braces as placeholders.
 _INERT = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
+
+def render(result: CheckResult) -> str:
+    return json_text(findings_sarif(result.findings, result.warnings))
 
 
 def findings_sarif(findings: Iterable[Finding], warnings: Iterable[Notice]) -> dict[str, Any]:

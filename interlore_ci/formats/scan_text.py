@@ -20,12 +20,13 @@ EVIDENCE_SHOWN = 8
 
 def scan_lines(stats: ScanStats, wrote: bool) -> list[str]:
     classes = f"{stats.established} established, {stats.emerging} emerging, {stats.nascent} nascent"
+    types = _types(stats.new_emerging, stats.new_drift, stats.new_reversal)
     return [
         "Scan complete:",
         f"  Artifacts scanned: {stats.artifacts_scanned}",
         f"  Patterns detected: {stats.patterns_detected} ({classes})",
         f"  Conforming: {stats.conforming_patterns} (match existing philosophy)",
-        f"  New proposals: {stats.proposals_generated} ({_types(*stats[7:10])})",
+        f"  New proposals: {stats.proposals_generated} ({types})",
         f"  Skipped: {stats.skipped} (previously rejected)",
         f"  Wrote: {PROPOSALS_PATH if wrote else 'nothing (dry run)'}",
     ]
@@ -64,8 +65,7 @@ def proposal_lines(proposal: Proposal, principles_path: str) -> list[str]:
         "Evidence:",
     ]
     for number, entry in enumerate(evidence[:EVIDENCE_SHOWN], 1):
-        bead, stale = escape_terminal(str(entry.get("bead") or "none")), " (stale)" * bool(entry.get("stale"))
-        lines.append(f"  {number}. {_place(entry)} (bead: {bead}) — {quote(entry.get('excerpt') or '')}{stale}")
+        lines.append(f"  {number}. {_evidence_line(entry)}")
     if len(evidence) > EVIDENCE_SHOWN:
         lines.append(f"  … and {len(evidence) - EVIDENCE_SHOWN} more in {PROPOSALS_PATH}")
     label = "Standing decision" if proposal.get("type") == "reversal" else "Philosophy match"
@@ -79,7 +79,7 @@ def proposal_lines(proposal: Proposal, principles_path: str) -> list[str]:
 def status_lines(status: Status) -> list[str]:
     lines = _proposal_record_lines(status.proposals) if status.proposals else [NO_STATE]
     ladder = status.ladder
-    if status.proposals or ladder.raised or ladder.acceptance is not None:
+    if ladder.raised or ladder.duplicates or ladder.acceptance is not None:
         lines += ["", *_ladder_lines(ladder)]
     lines += ["", judge_line(status.judge) if status.judge else NO_JUDGE]
     return lines + rules_advice(status.counts)
@@ -137,7 +137,18 @@ def _ladder_lines(record: LadderRecord) -> list[str]:
 
 
 def _types(emerging: int, drift: int, reversal: int) -> str:
-    return f"{emerging} emerging, {drift} drift" + (f", {reversal} reversal" if reversal else "")
+    text = f"{emerging} emerging, {drift} drift"
+    return f"{text}, {reversal} reversal" if reversal else text
+
+
+def _evidence_line(entry: dict[str, object]) -> str:
+    line = _place(entry)
+    if entry.get("bead"):
+        line += f" (bead: {escape_terminal(str(entry['bead']))})"
+    line += f" — {quote(entry.get('excerpt') or '')}"
+    if entry.get("stale"):
+        line += " (stale)"
+    return line
 
 
 def _place(entry: dict[str, object]) -> str:

@@ -14,7 +14,7 @@ _COLOURS = {"bold": "1", "dim": "2", "red": "31", "yellow": "33"}
 
 
 class Style:
-    """`command` is how the reader can run us."""
+    """`command` is how the reader can run us. Without one, no command is suggested."""
 
     def __init__(self, colour: bool = False, command: str = "interlore") -> None:
         self.colour, self.command = colour, command
@@ -36,7 +36,8 @@ def where(place: Place) -> str:
 
 
 def warning_line(notice: Notice) -> str:
-    return escape_terminal(f"interlore: warning: {f'{notice.path}: ' if notice.path else ''}{notice.message}")
+    subject = f"{notice.path}: " if notice.path else ""
+    return escape_terminal(f"interlore: warning: {subject}{notice.message}")
 
 
 def counts_line(counts: Counts) -> str:
@@ -46,50 +47,64 @@ def counts_line(counts: Counts) -> str:
 
 def digest_lines(findings: Sequence[Finding], style: Style, most: int | None = None) -> list[str]:
     """What a person is shown; nothing if all is silent."""
-    shown = [finding for finding in findings if finding.rung != "silent" and not finding.candidate.waived_by_change]
-    waived = [finding for finding in findings if finding.rung != "silent" and finding.candidate.waived_by_change]
-    lines = [line for finding in shown[:most] for line in (*finding_lines(finding, style), "")]
+    speaking = [finding for finding in findings if finding.rung != "silent"]
+    shown = [finding for finding in speaking if not finding.candidate.waived_by_change]
+    waived = [finding for finding in speaking if finding.candidate.waived_by_change]
+    lines = []
+    for finding in shown[:most]:
+        lines += [*finding_lines(finding, style), ""]
     if most and len(shown) > most:
         lines += [f"… and {len(shown) - most} more; `{style.command} check` lists them all.", ""]
-    for finding in waived[:most]:
-        against = f" against {where(finding.against)}" if finding.against else ""
-        how = escape_terminal(shorten(finding.candidate.waived_by_change, 120))
-        lines.append(f"{where(finding.place)}: {finding.type}{against}, waived by this change: {how}")
+    lines += map(_waived_line, waived[:most])
     if most and len(waived) > most:
         lines.append(f"… and {len(waived) - most} more waived by this change.")
-    if shown:
+    if shown and style.command:
         finding_id = shown[0].id if len(shown) == 1 else "ID"
-        hints = (("Wrong?   ", "reject"), ("Intended?", "waive"))
-        lines += [style.paint("dim", f'{ask} {style.command} {verb} {finding_id} --reason "…"') for ask, verb in hints]
+        lines.append(style.paint("dim", f'Wrong?    {style.command} reject {finding_id} --reason "…"'))
+        lines.append(style.paint("dim", f'Intended? {style.command} waive {finding_id} --reason "…"'))
     return lines
 
 
 def finding_lines(finding: Finding, style: Style) -> list[str]:
-    sure = (
-        "high"
-        if finding.candidate.confidence >= HIGH
-        else "moderate"
-        if finding.candidate.confidence >= MODERATE
-        else "low"
-    )
-    kind = style.paint("red" if sure == "high" else "yellow", finding.type)
+    candidate = finding.candidate
+    confidence = _confidence_word(candidate.confidence)
+    kind = style.paint("red" if confidence == "high" else "yellow", finding.type)
     lines = [
-        f"{style.paint('bold', where(finding.place))}: {kind}, {sure} confidence [{finding.id}]",
+        f"{style.paint('bold', where(finding.place))}: {kind}, {confidence} confidence [{finding.id}]",
         f"    {quote(finding.place.excerpt)}",
     ]
     if finding.against:
         relation = "compare" if finding.type == "lesson" else "goes against"
-        lines += [
-            f"  {relation} {style.paint('bold', where(finding.against))}",
-            f"    {quote(finding.against.excerpt)}",
-        ]
-    if finding.against and (others := finding.candidate.evidence):
-        more = f" and {len(others) - PLACES_SHOWN} more" if others[PLACES_SHOWN:] else ""
-        lines.append(f"  also in {', '.join(map(where, others[:PLACES_SHOWN]))}{more}")
-    if finding.type in ("emerging", "lesson") or finding.candidate.needs_person:
-        lines.append(f"  {escape_terminal(finding.candidate.summary)}")
+        lines.append(f"  {relation} {style.paint('bold', where(finding.against))}")
+        lines.append(f"    {quote(finding.against.excerpt)}")
+    if finding.against and candidate.evidence:
+        lines.append(_also_line(candidate.evidence))
+    if finding.type in ("emerging", "lesson") or candidate.needs_person:
+        lines.append(f"  {escape_terminal(candidate.summary)}")
     if finding.rung == "human":
         lines.append(f"  For a person: {escape_terminal(finding.reason)}.")
-    if finding.candidate.judge_note:
-        lines.append(f"  Judge: {escape_terminal(finding.candidate.judge_note)}")
-    return [*lines, style.paint("dim", f"  Missing proof: {escape_terminal(finding.candidate.missing_proof)}")]
+    if candidate.judge_note:
+        lines.append(f"  Judge: {escape_terminal(candidate.judge_note)}")
+    lines.append(style.paint("dim", f"  Missing proof: {escape_terminal(candidate.missing_proof)}"))
+    return lines
+
+
+def _confidence_word(confidence: float) -> str:
+    if confidence >= HIGH:
+        return "high"
+    if confidence >= MODERATE:
+        return "moderate"
+    return "low"
+
+
+def _also_line(places: Sequence[Place]) -> str:
+    line = "  also in " + ", ".join(map(where, places[:PLACES_SHOWN]))
+    if len(places) > PLACES_SHOWN:
+        line += f" and {len(places) - PLACES_SHOWN} more"
+    return line
+
+
+def _waived_line(finding: Finding) -> str:
+    against = f" against {where(finding.against)}" if finding.against else ""
+    how = escape_terminal(shorten(finding.candidate.waived_by_change, 120))
+    return f"{where(finding.place)}: {finding.type}{against}, waived by this change: {how}"

@@ -30,7 +30,7 @@ def sections(passages: Sequence[Passage]) -> list[Counter[str]]:
     return [term_counts(passages), *(part for part in parts if len(part) >= SHORTEST_SECTION)]
 
 
-class Index:
+class TextIndex:
     """Texts, known by their position, to be compared with queries by the cosine of their weighted terms."""
 
     def __init__(self, texts: Sequence[Counts]) -> None:
@@ -56,7 +56,7 @@ class Index:
 def nearest_passages(passages: Sequence[Passage], queries: Sequence[Counts], least: float = 0.0) -> list[Passage]:
     """Those that score above `least`, the nearest first. Headings are left out."""
     prose = [passage for passage in passages if passage.block.kind != "heading"]
-    scores = Index([term_counts([passage]) for passage in prose]).best_scores(queries)
+    scores = TextIndex([term_counts([passage]) for passage in prose]).best_scores(queries)
     ranked = sorted(range(len(prose)), key=lambda position: -round(scores[position], 9))
     return [prose[position] for position in ranked if scores[position] > least]
 

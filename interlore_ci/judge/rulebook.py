@@ -10,7 +10,7 @@ from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents.principles.cues import has_phrase
 from interlore_ci.judge.passages import Passage, passages_of, read_passages
-from interlore_ci.judge.retrieval import Index, term_counts
+from interlore_ci.judge.retrieval import TextIndex, term_counts
 from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.principle import Principle
 from interlore_ci.text.similarity import Counts
@@ -65,9 +65,9 @@ class Rulebook:
 
     def nearest_records(self, records: "Sequence[Profile]", queries: Sequence[Counts]) -> "list[Profile]":
         """All of them, the nearest to any query first."""
-        by_text = Index([self._terms(record) for record in records]).best_scores(queries)
+        by_text = TextIndex([self._terms(record) for record in records]).best_scores(queries)
         decisions = [Counter(terms(f"{record.document.title} {record.place.excerpt}")) for record in records]
-        scores = list(map(add, by_text, Index(decisions).best_scores(queries)))
+        scores = list(map(add, by_text, TextIndex(decisions).best_scores(queries)))
         ranked = sorted(range(len(records)), key=lambda position: -round(scores[position], 9))
         return [records[position] for position in ranked]
 

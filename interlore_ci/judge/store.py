@@ -1,4 +1,4 @@
-"""What a model said about two passages. It is plain JSON apart from the index, since it cost money to get."""
+"""What a model said about two passages. It is plain JSON apart from the cache, since it cost money to get."""
 
 import json
 import os

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from interlore_ci.engine.decisions import below_successors, by_record, with_current_statuses
-from interlore_ci.engine.scan import Survey, scan
+from interlore_ci.engine.scan import scan
 from interlore_ci.engine.scan_json import scan_json
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.status import status
+from interlore_ci.engine.survey import Survey
 from interlore_ci.formats.origin import FileLinks, forge_links
 from interlore_ci.ladder.local import events_of
 from interlore_ci.ladder.state import ledger_state
