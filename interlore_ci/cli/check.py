@@ -1,19 +1,26 @@
 """`interlore check`."""
 
 import argparse
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from interlore_ci.cli import options, output
 from interlore_ci.engine.check import check_base, check_hook, check_paths, check_staged
 from interlore_ci.engine.session import Session
 from interlore_ci.formats import render_shared
 from interlore_ci.formats.escaping import printable
-from interlore_ci.formats.terminal import DIGEST_SIZE, counts_line, digest_lines, plural
+from interlore_ci.formats.terminal import DIGEST_SIZE, digest_lines, result_lines
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.result import CheckResult
 
+if TYPE_CHECKING:
+    from interlore_ci.engine.drafts import Draft
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="check every decision in these files or folders")
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="files or folders, or one draft from elsewhere; - is standard input"
+    )
     parser.add_argument("--base", metavar="REF", help="check what this branch adds to REF, by REF's principles")
     parser.add_argument("--staged", action="store_true", help="check what is staged (the default)")
     parser.add_argument(
@@ -24,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--prompt", action="store_true", help="print the judge's request for PATH, for any model to answer"
     )
     own.add_argument("--reply", metavar="FILE", help="verify and store the answer to that request; - is standard input")
+    options.add_as(parser)
     options.add_fail_on(parser)
     options.add_judge(parser)
     options.add_common(parser, options.CI_FORMATS)
@@ -32,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "interlore check",
         "interlore check --base origin/main --fail-on issue",
         "interlore check docs/plans/search.md --format json",
+        "interlore check - --as docs/plans/search.md < draft.md",
         "interlore check docs/plans/search.md --prompt",
         "interlore check docs/plans/search.md --reply reply.json",
     )
@@ -39,18 +48,41 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with options.open_session(args, offline=not args.base) as session:
+        draft = _draft(session, args)
         if args.prompt:
-            return _print_prompts(session, args)
+            return _print_prompts(session, draft or _reviewed_paths(session, args), args)
         options.use_judge(session, args, in_hook=args.hook)
         if args.reply:
-            _hand_in(session, args)
-        result = _check(session, args)
+            _hand_in(session, draft or _reviewed_paths(session, args), args)
+        result = _check(session, draft, args)
         if args.hook and session.judge and not args.judge:
             from interlore_ci.engine.judging import pause_if_slow
 
             pause_if_slow(session)
             result = result._replace(warnings=session.warnings)
+    _print_result(result, args, can_be_answered=not draft)
+    return options.exit_code(result.findings, args)
+
+
+def _draft(session: Session, args: argparse.Namespace) -> "Draft | None":
+    """The text to check, if it is not in the repository."""
+    is_elsewhere = any(path == "-" or session.is_outside(path) for path in args.paths)
+    if not is_elsewhere and not args.as_path:
+        return None
+    if len(args.paths) != 1 or args.base or args.staged or args.hook:
+        raise UsageError("a draft from outside the repository is checked alone, without --base, --staged or --hook")
+    if args.paths == ["-"] and args.reply == "-":
+        raise UsageError("the draft and the reply cannot both come from standard input")
+    from interlore_ci.cli.drafts import draft_from
+
+    return draft_from(session, args.paths[0], args)
+
+
+def _print_result(result: CheckResult, args: argparse.Namespace, can_be_answered: bool) -> None:
     output.print_warnings(result.warnings)
+    style = output.style()
+    if not can_be_answered:
+        style.command = ""
     if args.format == "json":
         from interlore_ci.formats.json_output import check_json
 
@@ -58,19 +90,16 @@ def run(args: argparse.Namespace) -> int:
     elif args.format != "text":
         print(render_shared(args.format, result))
     elif args.hook:
-        output.print_lines(digest_lines(result.findings, output.style(), DIGEST_SIZE))
+        output.print_lines(digest_lines(result.findings, style, DIGEST_SIZE))
     else:
-        shown = sum(finding.rung != "silent" for finding in result.findings)
-        verdict = plural(shown, "finding") if shown else "No findings"
-        output.print_lines([*digest_lines(result.findings, output.style()), f"{verdict}. {counts_line(result.counts)}"])
-    return options.exit_code(result.findings, args)
+        output.print_lines(result_lines(result, style))
 
 
-def _print_prompts(session: Session, args: argparse.Namespace) -> int:
+def _print_prompts(session: Session, wanted: "Sequence[str] | Draft", args: argparse.Namespace) -> int:
     from interlore_ci.engine.own_review import prompts
     from interlore_ci.formats.json_output import envelope
 
-    found = prompts(session, _reviewed_paths(session, args))
+    found = prompts(session, wanted)
     output.print_warnings(session.warnings)
     if args.format == "json":
         requests = [{"path": prompt.path, "prompt": prompt.text} for prompt in found]
@@ -80,13 +109,12 @@ def _print_prompts(session: Session, args: argparse.Namespace) -> int:
     return 0
 
 
-def _hand_in(session: Session, args: argparse.Namespace) -> None:
+def _hand_in(session: Session, wanted: "Sequence[str] | Draft", args: argparse.Namespace) -> None:
     from interlore_ci.engine.own_review import hand_in
 
     if args.judge is False:
         raise UsageError("--reply does not go with --no-judge, which would ignore it")
-    paths = _reviewed_paths(session, args)
-    hand_in(session, paths, *options.read_input(args.reply))
+    hand_in(session, wanted, *options.read_input(args.reply))
 
 
 def _reviewed_paths(session: Session, args: argparse.Namespace) -> list[str]:
@@ -95,7 +123,11 @@ def _reviewed_paths(session: Session, args: argparse.Namespace) -> list[str]:
     return options.named_documents(session, args.paths)
 
 
-def _check(session: Session, args: argparse.Namespace) -> CheckResult:
+def _check(session: Session, draft: "Draft | None", args: argparse.Namespace) -> CheckResult:
+    if draft:
+        from interlore_ci.engine.drafts import check_draft
+
+        return check_draft(session, draft)
     if args.base and (args.staged or args.hook):
         raise UsageError("--base does not go with --staged or --hook")
     if args.hook:
@@ -103,4 +135,6 @@ def _check(session: Session, args: argparse.Namespace) -> CheckResult:
     paths = options.named_documents(session, args.paths) if args.paths else None
     if args.base:
         return check_base(session, args.base, only=paths)
-    return check_staged(session, paths) if args.staged or paths is None else check_paths(session, paths)
+    if args.staged or paths is None:
+        return check_staged(session, paths)
+    return check_paths(session, paths)

@@ -15,6 +15,8 @@ from interlore_ci.model.errors import InterloreError
 COMMANDS = {
     "init": "add the hook and the workflows to this repository",
     "check": "find drift and reversals in new or changed decisions",
+    "context": "show the principles, records and lessons that bear on a draft, a file or a topic",
+    "replay": "show what the hook would have said on past commits",
     "scan": "read every document, and propose principles",
     "review": "answer the pending proposals, one at a time",
     "status": "count the proposals and their outcomes",
@@ -27,12 +29,14 @@ COMMANDS = {
     "reopen": "undo accept, reject or waive",
     "rules": "get and test rules for the principles",
     "ci": "do the work of the GitHub Action",
+    "agent-hook": "answer a coding agent's hook event",
+    "mcp": "serve context and checks to a coding agent over MCP",
     "sync": "fetch, merge and push the ledger",
     "lore": "keep a catalogue of lessons from journals and postmortems",
     "patterns": "show what recurs across projects",
     "report": "write an HTML report",
 }
-_MODULES = dict.fromkeys(("accept", "reject", "waive", "reopen"), "outcome")
+_MODULES = dict.fromkeys(("accept", "reject", "waive", "reopen"), "outcome") | {"agent-hook": "agent_hook"}
 _EXAMPLES = """\
 examples:
   interlore init                      set up the hook and the workflows
@@ -50,9 +54,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    advisory = "--hook" in arguments and not any(argument.startswith("--fail-on") for argument in arguments)
     code = _guarded(arguments)
-    return 0 if advisory else code
+    return 0 if _is_advisory(arguments) else code
+
+
+def _is_advisory(arguments: list[str]) -> bool:
+    """Whether a failure of ours must not stop the commit or the agent that called us."""
+    if arguments[:1] == ["agent-hook"]:
+        return True
+    return "--hook" in arguments and not any(argument.startswith("--fail-on") for argument in arguments)
 
 
 def _guarded(arguments: list[str]) -> int:

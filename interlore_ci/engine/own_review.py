@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from interlore_ci.engine.check import whole_documents
+from interlore_ci.engine.drafts import Draft, read_draft
 from interlore_ci.engine.judging import reader
 from interlore_ci.engine.session import Session
+from interlore_ci.engine.subjects import CheckedDocument
 from interlore_ci.judge.backend import JudgeError
 from interlore_ci.judge.verdicts import read_entries
 from interlore_ci.model.document import Notice
@@ -21,11 +23,12 @@ class Prompt(NamedTuple):
     text: str
 
 
-def prompts(session: Session, paths: Sequence[str]) -> list[Prompt]:
-    snapshot = Snapshot(session, session.work_tree)
+def prompts(session: Session, wanted: Sequence[str] | Draft) -> list[Prompt]:
+    """The requests for these documents, or for a draft."""
+    snapshot, subjects = _subjects(session, wanted)
     judge_reader = reader(session, snapshot)
     found = []
-    for subject in whole_documents(snapshot, paths):
+    for subject in subjects:
         requests = judge_reader.requests(subject, CHARACTERS)
         found += [Prompt(subject.path, request.prompt) for request in requests]
         if not judge_reader.may_send(subject.path):
@@ -35,17 +38,24 @@ def prompts(session: Session, paths: Sequence[str]) -> list[Prompt]:
     return found
 
 
-def hand_in(session: Session, paths: Sequence[str], name: str, reply: str) -> None:
+def hand_in(session: Session, wanted: Sequence[str] | Draft, name: str, reply: str) -> None:
     """Store the conflicts whose quotes are true. `name` says where the reply came from."""
     try:
         entries = read_entries(reply)
     except JudgeError as error:
         raise BadFileError(name, None, str(error)) from None
-    snapshot = Snapshot(session, session.work_tree)
+    snapshot, subjects = _subjects(session, wanted)
     judge_reader = reader(session, snapshot)
-    subjects = whole_documents(snapshot, paths)
     for number, entry in enumerate(entries, 1):
         counted = [judge_reader.hand_in(subject, entry, CHARACTERS) for subject in subjects]
         if not any(counted):
             cause = "it needs `conflict`, and two quotes that stand word for word in the document and in a rule"
             snapshot.warn(Notice(name, f"verdict {number} does not count: {cause}"))
+
+
+def _subjects(session: Session, wanted: Sequence[str] | Draft) -> tuple[Snapshot, Sequence[CheckedDocument]]:
+    if isinstance(wanted, Draft):
+        subject = read_draft(session, wanted)
+        return subject.snapshot, [subject]
+    snapshot = Snapshot(session, session.work_tree)
+    return snapshot, whole_documents(snapshot, wanted)

@@ -1,4 +1,4 @@
-"""The two ways in which a document is checked: whole, or for what a change adds to it."""
+"""The ways in which a document is checked: whole, for what a change adds to it, or as a draft."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -93,7 +93,31 @@ class ChangedDocument:
         return candidate._replace(waived_by_change=candidate.exception)
 
 
-CheckedDocument = WholeDocument | ChangedDocument
+class DraftDocument:
+    """A text that is still being written. Every record came before it."""
+
+    before = None
+    timeline = ""
+
+    def __init__(self, facts: ExtractedDocument, snapshot: Snapshot) -> None:
+        self.facts = in_force(facts)
+        self.path = facts.document.path
+        self.snapshot = snapshot
+
+    def earlier_versions(self) -> list[tuple[SnapshotView, str]]:
+        return []
+
+    def follows(self, path: str) -> bool:
+        return True
+
+    def cached(self, name: str, version: Callable[[], str], find: Callable[[], list[Candidate]]) -> list[Candidate]:
+        return find()
+
+    def in_context(self, candidate: Candidate) -> Candidate:
+        return candidate
+
+
+CheckedDocument = WholeDocument | ChangedDocument | DraftDocument
 
 
 def _was_in_force(snapshot: Snapshot, path: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.model.document import Notice, Place, shorten
 from interlore_ci.model.finding import HIGH, MODERATE, Finding
-from interlore_ci.model.result import Counts
+from interlore_ci.model.result import CheckResult, Counts
 
 DIGEST_SIZE = 5
 QUOTE_LIMIT = 300
@@ -43,6 +43,13 @@ def warning_line(notice: Notice) -> str:
 def counts_line(counts: Counts) -> str:
     nouns = ("document", "decision", "principle", "rule", "standing record")
     return "Read " + ", ".join(plural(count, noun) for count, noun in zip(counts, nouns, strict=False)) + "."
+
+
+def result_lines(result: CheckResult, style: Style) -> list[str]:
+    """Every finding, and what was read."""
+    shown = [finding for finding in result.findings if finding.rung != "silent"]
+    verdict = plural(len(shown), "finding") if shown else "No findings"
+    return [*digest_lines(result.findings, style), f"{verdict}. {counts_line(result.counts)}"]
 
 
 def digest_lines(findings: Sequence[Finding], style: Style, most: int | None = None) -> list[str]:

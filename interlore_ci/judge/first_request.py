@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from interlore_ci.judge.passages import Passage, letters, passage_at, read_passages
+from interlore_ci.judge.passages import Passage, distinct, passage_at, read_passages
 from interlore_ci.judge.prompts import fill, quoted_passages, title
 from interlore_ci.judge.retrieval import in_order, nearest_passages, sections, with_introductions, within
 from interlore_ci.judge.rulebook import Rulebook
@@ -19,7 +19,6 @@ USUAL_PRINCIPLES, LEAST_OF_THE_REST = 24_000, 4_000
 USUAL_REQUEST = 46_000
 LEAST_FOR_RECORDS, MOST_FOR_RECORDS = 18_000, 32_000
 LINE_OF_A_RECORD = 200
-SHORT_LINE = 60
 # The share of that for each of the nearest records, by rank. What one leaves goes to the next.
 SHARES = (0.16, 0.13, 0.11, 0.09, 0.07, 0.06, *[0.04] * 7)
 
@@ -71,8 +70,8 @@ def _document_title(subject: Subject, note: str) -> str:
 
 def _principles(rulebook: Rulebook, files: Sequence[str], queries: Sequence[Counts]) -> list[Extract]:
     """Every rule, once, and the nearest of the other passages."""
-    firm = _distinct(passage for path in files for passage in rulebook.firm_passages(path))
-    everything = _distinct([*firm, *(passage for path in files for passage in rulebook.principles(path))])
+    firm = distinct(passage for path in files for passage in rulebook.firm_passages(path))
+    everything = distinct([*firm, *(passage for path in files for passage in rulebook.principles(path))])
     others = everything[len(firm) :]
     room = max(USUAL_PRINCIPLES - _size(firm), LEAST_OF_THE_REST)
     if _size(others) > room:
@@ -86,14 +85,6 @@ def _principles(rulebook: Rulebook, files: Sequence[str], queries: Sequence[Coun
         if kept := [passage for passage in passages if passage in chosen]:
             extracts.append(Extract(title("Principles", path, note), with_introductions(kept, passages)))
     return extracts
-
-
-def _distinct(passages: Iterable[Passage]) -> list[Passage]:
-    """Teams copy their rules into each agent's file. A short line is a copy only under the same heading."""
-    first: dict[str, Passage] = {}
-    for passage in passages:
-        first.setdefault(letters(passage.block.text) if len(passage.block.text) > SHORT_LINE else passage.key, passage)
-    return list(first.values())
 
 
 def _records(rulebook: Rulebook, records: "Sequence[Profile]", queries: Sequence[Counts], room: int) -> list[Extract]:

@@ -14,6 +14,7 @@ from interlore_ci.text.words import sentences, words
 
 SHORTEST_QUOTE = 2  # words, unless it is the whole passage
 QUOTED_WHOLE = 240  # characters; of a longer passage, a finding shows only the sentences concerned
+SHORT_LINE = 60
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -58,6 +59,15 @@ def read_passages(snapshot: SnapshotView, path: str) -> list[Passage]:
         "passages", path, lambda parsed: passages_of(path, parsed.blocks, snapshot.text(path)), warn=False
     )
     return found or []
+
+
+def distinct(passages: Iterable[Passage]) -> list[Passage]:
+    """Teams copy their rules into each agent's file. A short line is a copy only under the same heading."""
+    first: dict[str, Passage] = {}
+    for passage in passages:
+        text = passage.block.text
+        first.setdefault(letters(text) if len(text) > SHORT_LINE else passage.key, passage)
+    return list(first.values())
 
 
 def passage_at(passages: Iterable[Passage], line: int) -> Passage | None:

@@ -28,7 +28,7 @@ class Rulebook:
     def __init__(self, authority: SnapshotView) -> None:
         self.authority = authority
         self._principles: dict[str, list[Passage]] = {}
-        self._record_terms: dict[tuple[str, tuple[int, int]], Counter[str]] = {}
+        self._record_terms: dict[tuple[str, int], tuple[Counts, Counts]] = {}
 
     def principle_files(self, subject: Subject) -> list[str]:
         """Those that govern the document, or a file that it names: a plan is bound by the rules for its code."""
@@ -65,11 +65,16 @@ class Rulebook:
 
     def nearest_records(self, records: "Sequence[Profile]", queries: Sequence[Counts]) -> "list[Profile]":
         """All of them, the nearest to any query first."""
-        by_text = TextIndex([self._terms(record) for record in records]).best_scores(queries)
-        decisions = [Counter(terms(f"{record.document.title} {record.place.excerpt}")) for record in records]
-        scores = list(map(add, by_text, TextIndex(decisions).best_scores(queries)))
+        scores = self.record_scores(records, queries)
         ranked = sorted(range(len(records)), key=lambda position: -round(scores[position], 9))
         return [records[position] for position in ranked]
+
+    def record_scores(self, records: "Sequence[Profile]", queries: Sequence[Counts]) -> list[float]:
+        """How near each record's text and its main decision are to the nearest query, from 0 to 2."""
+        counts = [self._terms(record) for record in records]
+        by_text = TextIndex([text for text, _ in counts]).best_scores(queries)
+        by_decision = TextIndex([decision for _, decision in counts]).best_scores(queries)
+        return list(map(add, by_text, by_decision))
 
     def rule_passages(self, subject: Subject, path: str) -> "list[tuple[Passage, Profile | None]]":
         """The passages of that file that bind the document, each with its record if it is part of one."""
@@ -79,12 +84,19 @@ class Rulebook:
         records = [record for record in self.records(subject) if record.document.path == path]
         return [(passage, record) for record in records for passage in self.record_passages(record)]
 
-    def _terms(self, record: "Profile") -> Counter[str]:
-        key = (record.document.path, record.span)
-        if key not in self._record_terms:
-            title = Counter(terms(record.document.title) * TITLE_WEIGHT)
-            self._record_terms[key] = term_counts(self.record_passages(record)) + title
-        return self._record_terms[key]
+    def _terms(self, record: "Profile") -> tuple[Counts, Counts]:
+        """Those of its whole text, and those of its title and main decision."""
+
+        def count() -> tuple[Counts, Counts]:
+            title = terms(record.document.title)
+            text = term_counts(self.record_passages(record)) + Counter(title * TITLE_WEIGHT)
+            return dict(text), dict(Counter(title + terms(record.place.excerpt)))
+
+        path = record.document.path
+        if record.key not in self._record_terms:
+            version = self.authority.blob(path) or ""
+            self._record_terms[record.key] = self.authority.memo(f"record terms {record.span[0]}", path, version, count)
+        return self._record_terms[record.key]
 
 
 def _is_firm(principle: Principle) -> bool:

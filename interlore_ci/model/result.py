@@ -1,6 +1,6 @@
 """What a run hands to those who show it: its results and its proposals."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from interlore_ci.model.document import Decision, Document, Notice, Place
 from interlore_ci.model.finding import Event, Finding
@@ -80,3 +80,13 @@ class Listed(NamedTuple):
     @property
     def key(self) -> tuple[str, int]:
         return self.document.path, self.first_line
+
+
+ContextKind = Literal["principle", "standing", "rejected", "lesson"]
+
+
+class ContextItem(NamedTuple):
+    """Something that the writer of a text should know."""
+
+    kind: ContextKind
+    place: Place

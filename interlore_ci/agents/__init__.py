@@ -1,0 +1,1 @@
+"""Inside a coding agent: its hook, and the MCP server."""

@@ -1,0 +1,45 @@
+"""`interlore agent-hook`. Most events concern no document, and end before the engine is imported."""
+
+import argparse
+import json
+import sys
+
+from interlore_ci.agents.events import AgentEvent, read_event
+from interlore_ci.model.errors import UsageError
+
+MOST_BYTES = 20_000_000  # an event may hold a file several times over
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "It reads the event on standard input, and always exits 0. `interlore init --agents` installs it."
+
+
+def run(args: argparse.Namespace) -> int:
+    data = sys.stdin.buffer.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise UsageError(f"the event is longer than {MOST_BYTES:,} bytes")
+    try:
+        event = read_event(data)
+    except ValueError as error:
+        raise UsageError(f"the event is not JSON: {error}") from None
+    if not event:
+        return 0
+    if not event.is_plan:
+        from interlore_ci.documents.discovery import is_document
+
+        event = event._replace(files=tuple(filter(is_document, event.files)))
+    if event.files or event.plan:
+        _answer(event)
+    return 0
+
+
+def _answer(event: AgentEvent) -> None:
+    from interlore_ci.agents.advice import advise
+    from interlore_ci.cli.output import runnable_command
+    from interlore_ci.engine.session import Session
+
+    with Session.open(event.folder, offline=True) as session:
+        text = advise(session, event, runnable_command()) if session.git else ""
+    if text:
+        reply = event.host.hold(text) if event.is_plan else event.host.advice(event.name, text)
+        print(json.dumps(reply))
