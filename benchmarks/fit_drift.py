@@ -20,11 +20,12 @@ from typing import Any, NamedTuple
 from benchmarks.logistic import fit_logistic
 from interlore_ci.detectors.baseline import build_baseline
 from interlore_ci.detectors.drift import weighed_hits
-from interlore_ci.detectors.statement import BASE, Hit, Signals, Statement, opening_of, section_of
+from interlore_ci.detectors.statement import Hit, Signals, Statement, opening_of
 from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.repo.rules_file import parse_rules
+from interlore_ci.text.weights import BASE
 from interlore_ci.text.word_lists import PACKAGE_DIR
 
 WEIGHTS = Path(PACKAGE_DIR) / "detectors" / "weights.txt"
@@ -77,7 +78,11 @@ def statements(path: str, text: bytes) -> list[Statement]:
 def examples_of(corpus: str, hits: Sequence[Hit], conflict: bool, copies: int) -> Iterator[Example]:
     for section in CAUTION:
         for is_teams in (False, True):  # a built-in rule must do without the team's
-            own = (h.signals for h in hits if section_of(h.detector) == section and (h.detector == "rule") == is_teams)
+            own = (
+                h.signals
+                for h in hits
+                if h.detector.removeprefix("built-in-") == section and (h.detector == "rule") == is_teams
+            )
             if weighed := [signals for signals in own if "the rule's exception" not in signals]:
                 yield Example(corpus, section, weighed, conflict, copies)
 

@@ -1,16 +1,15 @@
 """The offline detectors, and what they all give a candidate: its signature, and the config's exception for it."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from interlore_ci.model.config import Exemption, matches
 from interlore_ci.model.document import Stance
 from interlore_ci.model.finding import Candidate, Signature
-from interlore_ci.text.word_lists import word_lists
-from interlore_ci.text.words import stem, terms
+from interlore_ci.text.words import stem_set, terms
 
 # A signature travels in ledger lines and in markers on GitHub. A statement's first words hold its point.
 MOST_STEMS = 24
+_LONGEST_STEM = 40
 
 
 def conflict_signature(finding_type: str, stance: Stance, against: str) -> Signature:
@@ -19,14 +18,14 @@ def conflict_signature(finding_type: str, stance: Stance, against: str) -> Signa
 
 
 def _key(phrases: Iterable[str]) -> tuple[str, ...]:
-    distinct = dict.fromkeys(term[:40] for phrase in phrases for term in terms(phrase))
-    telling = [term for term in distinct if term not in _phrasing()] or list(distinct)
-    return tuple(sorted(telling[:MOST_STEMS]))
-
-
-@cache
-def _phrasing() -> frozenset[str]:
-    return frozenset(map(stem, word_lists("text/words")["phrasing"]))
+    """The sorted first stems of the phrases, without words of mere phrasing unless there are no others."""
+    found = []
+    for phrase in phrases:
+        found += [term[:_LONGEST_STEM] for term in terms(phrase)]
+    distinct = list(dict.fromkeys(found))
+    phrasing = stem_set("text/words", "phrasing")
+    specific = [term for term in distinct if term not in phrasing] or distinct
+    return tuple(sorted(specific[:MOST_STEMS]))
 
 
 def exempt(finding: Candidate, exemptions: Sequence[Exemption]) -> Candidate:

@@ -4,13 +4,14 @@ A trigger that matches is only a suspicion. It is weighed against where it match
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from interlore_ci.detectors.statement import NEAR_MISS, PLAINLY, Hit, Signals, Statement, weigh
-from interlore_ci.model.config import matches
+from interlore_ci.detectors.statement import NEAR_MISS, PLAINLY, Hit, HitKind, Signals, Statement, weigh
+from interlore_ci.model.config import matches as matches_globs
 from interlore_ci.model.finding import MODERATE
-from interlore_ci.model.principle import Matcher, Pattern, ReadyRule, Slot, Trigger
+from interlore_ci.model.principle import Bag, Matcher, Pattern, ReadyRule, Slot, Trigger
 from interlore_ci.text.reading import (
     BY_PARENT,
     CHOSEN,
@@ -26,7 +27,11 @@ from interlore_ci.text.reading import (
     weight,
     word_class,
 )
-from interlore_ci.text.words import stem, stem_set, stop_words
+from interlore_ci.text.words import stem_set
+
+_SUMMARY = "This goes against a principle"
+TEAM_RULE = HitKind("rule", _SUMMARY, "That the principle covers this case, and no exception does.")
+BUILT_IN_RULE = HitKind("built-in-rule", _SUMMARY, "That the principle is meant to cover this case.", PLAINLY)
 
 PatternIndex = dict[str, dict[Pattern, list[Slot]]]
 EXACT, SYNONYM, LOOSE, IMPLIED = range(4)  # IMPLIED: "no tests" taken for "skip" and "tests"
@@ -56,16 +61,30 @@ class Match(NamedTuple):
 
 
 def index_triggers(rules: Iterable[Iterable[Trigger]]) -> PatternIndex:
+    """Every phrase of every trigger, filed under its rarest word."""
     index: PatternIndex = {}
-    for r, triggers in enumerate(rules):
-        for t, trigger in enumerate(triggers):
-            for g, group in enumerate(trigger):
-                patterns = dict.fromkeys(filter(None, map(pattern_of, group)))
-                patterns |= dict.fromkeys((sense,) for sense in map(sense_of, patterns) if sense)
-                for pattern in patterns:
-                    anchor = pattern[0] if len(pattern) == 1 else max(topical(pattern) or pattern, key=weight)
-                    index.setdefault(anchor, {}).setdefault(pattern, []).append(Slot(r, t, g))
+    for rule_number, triggers in enumerate(rules):
+        for trigger_number, trigger in enumerate(triggers):
+            for group_number, group in enumerate(trigger):
+                slot = Slot(rule_number, trigger_number, group_number)
+                for pattern in _patterns(group):
+                    index.setdefault(_rarest_word(pattern), {}).setdefault(pattern, []).append(slot)
     return index
+
+
+def _patterns(phrases: Iterable[str]) -> Iterable[Pattern]:
+    """A pattern for each phrase, and one for each sense that a phrase stands for."""
+    patterns = dict.fromkeys(filter(None, map(pattern_of, phrases)))
+    for pattern in list(patterns):
+        if sense := sense_of(pattern):
+            patterns[(sense,)] = None
+    return patterns
+
+
+def _rarest_word(pattern: Pattern) -> str:
+    if len(pattern) == 1:
+        return pattern[0]
+    return max(topical(pattern) or pattern, key=weight)
 
 
 def match_groups(reading: Reading, index: PatternIndex) -> dict[tuple[int, int], dict[int, list[Match]]]:
@@ -95,22 +114,24 @@ def find_pattern(reading: Reading, pattern: Pattern) -> list[Match]:
 
 
 def _find_loosely(reading: Reading, pattern: Pattern, telling: Pattern) -> Iterator[Match]:
-    """ "Usage data" in "usage and crash data"; "no receipt" in "will not write a receipt"."""
+    """Matches with other words between: "usage data" in "usage and crash data", "no log" in "will not keep a log"."""
     negated = pattern[0] in _NEGATORS
-    if (
-        not set(pattern[negated:]).isdisjoint(stem_set("text/reading", "changes the meaning"))
-        or len(telling) < 2 - negated
-    ):
+    if negated:
+        rest, least_terms, reach_back = pattern[1:], 1, _REACH - 1
+    else:
+        rest, least_terms, reach_back = pattern, 2, _REACH
+    if not stem_set("text/reading", "changes the meaning").isdisjoint(rest) or len(telling) < least_terms:
         return
+    total = sum(map(weight, telling))
     for at in reading.at[telling[0]]:
         span = reading.span_at[at]
-        reach = range(max(span.start, at - _REACH + negated), min(span.end, at + _REACH + len(telling) - 1))
-        if not all(any(other in reach and other != at for other in reading.at[key]) for key in telling[1:]):
+        nearby = set(range(max(span.start, at - reach_back), min(span.end, at + _REACH + len(telling) - 1))) - {at}
+        if any(nearby.isdisjoint(reading.at[key]) for key in telling[1:]):
             continue
         if not negated:
-            yield Match(at, span.side, span.role, LOOSE, sum(map(weight, telling)), len(telling))
+            yield Match(at, span.side, span.role, LOOSE, total, len(telling))
         elif span.side != CHOSEN and _is_head(reading, at):
-            yield Match(at, CHOSEN, span.role, LOOSE, sum(map(weight, telling)), len(telling))
+            yield Match(at, CHOSEN, span.role, LOOSE, total, len(telling))
 
 
 def _is_head(reading: Reading, at: int) -> bool:
@@ -126,12 +147,7 @@ def _is_head(reading: Reading, at: int) -> bool:
 @lru_cache(maxsize=8192)
 def topical(pattern: Pattern) -> Pattern:
     """The senses of its words, leaving out the small ones."""
-    return tuple(sense_of((key,)) or key for key in pattern if key not in _small_words())
-
-
-@cache
-def _small_words() -> frozenset[str]:
-    return frozenset(map(stem, stop_words()))
+    return tuple(sense_of((key,)) or key for key in pattern if key not in stem_set("text/words", "stop"))
 
 
 def chosen_matches(reading: Reading, groups: dict[int, list[Match]], removals: Iterable[int]) -> dict[int, list[Match]]:
@@ -141,25 +157,31 @@ def chosen_matches(reading: Reading, groups: dict[int, list[Match]], removals: I
     thing given up counts, and so does turning it down in other words ("no tests"). So does what is refused, where a
     group is about refusing ("reject", with "duplicates" in another).
     """
-    removes = any(m.removal and m.side == CHOSEN for matches in groups.values() for m in matches)
-    sides = (CHOSEN, REMOVED) if removes else (CHOSEN,)
-    refusals = {reading.words[m.at] for matches in groups.values() for m in matches} & word_class("refuses")
-    kept = {
-        g: [m for m in matches if m.side in sides or m.role == CONDITION or reading.span_at[m.at].cue in refusals]
-        for g, matches in groups.items()
-    }
+    sides = {CHOSEN}
+    refusals = set()
+    for match in chain(*groups.values()):
+        if match.removal and match.side == CHOSEN:
+            sides.add(REMOVED)
+        if reading.words[match.at] in word_class("refuses"):
+            refusals.add(reading.words[match.at])
+
+    def counts(match: Match) -> bool:
+        return match.side in sides or match.role == CONDITION or reading.span_at[match.at].cue in refusals
+
+    kept = {group: list(filter(counts, matches)) for group, matches in groups.items()}
     for removal in removals:
-        if any(m.side == REJECTED and m.role < CONDITION for m in groups.get(removal, ())):
+        if any(match.side == REJECTED and match.role < CONDITION for match in groups.get(removal, ())):
             continue  # "we will not drop the tests" gives nothing up
-        for g, matches in groups.items():
-            if g != removal and not kept.get(removal):
-                given_up = [m._replace(fit=IMPLIED) for m in matches if _is_given_up(reading, m)]
-                kept[g], kept[removal] = given_up or kept[g], given_up
-    return {g: matches for g, matches in kept.items() if matches}
+        for group, matches in groups.items():
+            if group != removal and not kept.get(removal):
+                given_up = [match._replace(fit=IMPLIED) for match in matches if _is_given_up(reading, match)]
+                kept[group] = given_up or kept[group]
+                kept[removal] = given_up
+    return {group: matches for group, matches in kept.items() if matches}
 
 
 def _is_given_up(reading: Reading, match: Match) -> bool:
-    """A non-goal only leaves a thing out of one piece of work."""
+    """Whether the text turns the thing down. A non-goal does not: it leaves a thing out of one piece of work."""
     is_non_goal = reading.span_at[match.at].cue == BY_PARENT
     return match.side != CHOSEN and match.role < CONDITION and not is_non_goal and _is_head(reading, match.at)
 
@@ -184,21 +206,35 @@ def _breach(statement: Statement, ready: ReadyRule) -> float:
 
 
 def covers(ready: ReadyRule, path: str | None) -> bool:
-    scope, globs = ready.passages[0].principle.scope, ready.rule.paths
-    return path is None or (scope.covers(path) and (not globs or matches(path, globs)))
+    """Whether the rule applies to the document at `path`."""
+    if path is None:
+        return True
+    if not ready.passages[0].principle.scope.covers(path):
+        return False
+    return not ready.rule.paths or matches_globs(path, ready.rule.paths)
 
 
 def is_excused(statement: Statement, ready: ReadyRule) -> bool:
     """Whether the decision chooses one of the rule's `unless` phrases."""
-    return any(m.role != REASON and m.fit < LOOSE and not statement.is_result(m.at) for m in _excuses(statement, ready))
+    for match in _excuses(statement, ready):
+        if match.role != REASON and match.fit < LOOSE and not statement.is_result(match.at):
+            return True
+    return False
 
 
-def _excuses(statement: Statement, ready: ReadyRule) -> list[Match]:
-    return [match for pattern in ready.unless for match in find_pattern(statement, pattern) if match.side != REJECTED]
+def _excuses(statement: Statement, ready: ReadyRule) -> Iterator[Match]:
+    """The matches of the rule's `unless` phrases that are not turned down."""
+    for pattern in ready.unless:
+        for match in find_pattern(statement, pattern):
+            if match.side != REJECTED:
+                yield match
 
 
 def _removal_groups(trigger: Trigger) -> Iterator[int]:
-    return (n for n, group in enumerate(trigger) if not word_class("removes").isdisjoint(group))
+    """The numbers of the groups that hold a verb like "skip"."""
+    for number, group in enumerate(trigger):
+        if not word_class("removes").isdisjoint(group):
+            yield number
 
 
 def _closest(groups: dict[int, list[Match]]) -> list[Match]:
@@ -206,25 +242,42 @@ def _closest(groups: dict[int, list[Match]]) -> list[Match]:
     first, *others = groups.values()
 
     def around(anchor: Match) -> list[Match]:
-        return [anchor, *(min(g, key=lambda m: (m.role == REASON, m.fit, abs(m.at - anchor.at))) for g in others)]
+        found = [anchor]
+        for group in others:
+            found.append(min(group, key=lambda match: (match.role == REASON, match.fit, abs(match.at - anchor.at))))
+        return found
 
-    choices = map(around, first[:8])
-    return min(choices, key=lambda found: (max(m.role for m in found), sum(m.fit for m in found), _spread(found)))
+    def cost(found: list[Match]) -> tuple[int, int, int]:
+        return max(match.role for match in found), sum(match.fit for match in found), _spread(found)
+
+    return min(map(around, first[:8]), key=cost)
 
 
 def _spread(found: list[Match]) -> int:
-    return max(m.at for m in found) - min(m.at for m in found)
+    places = [match.at for match in found]
+    return max(places) - min(places)
+
+
+def _likeness(stance: Bag, examples: Iterable[Bag]) -> float:
+    """The similarity to the nearest of a rule's examples."""
+    return max((similarity(stance, example) for example in examples), default=0.0)
 
 
 def _hit(
     statement: Statement, ready: ReadyRule, found: list[Match], groups: dict[int, list[Match]], known: Signals
 ) -> Hit:
     passage = max(ready.passages, key=lambda p: similarity(statement.topic, p.bag) + p.affinity * _AFFINITY)
-    like_violations = max((similarity(statement.stance, bag) for bag in ready.violations), default=0.0)
-    like_allowed = max((similarity(statement.stance, bag) for bag in ready.allowed), default=0.0)
+    like_violations = _likeness(statement.stance, ready.violations)
+    like_allowed = _likeness(statement.stance, ready.allowed)
     reversed_stance = {key[1:]: value for key, value in statement.stance.items() if key[0] == "-"}
-    places = [at for m in found for at in (m.at, min(len(statement.words), m.at + max(1, m.terms)) - 1)]
-    spans = {statement.span_at[m.at] for m in found}
+    places, spans, roles, fits = [], set(), set(), set()
+    for match in found:
+        end = min(len(statement.words), match.at + max(1, match.terms))
+        places += [match.at, end - 1]
+        spans.add(statement.span_at[match.at])
+        roles.add(match.role)
+        fits.add(match.fit)
+    any_rejected = any(match.side == REJECTED for match in chain(*groups.values()))
     signals: Signals = {
         **known,
         "words of a breach": _breach(statement, ready),
@@ -233,24 +286,24 @@ def _hit(
         "put in its place": statement.puts_in(max(places), ready.vocabulary - ready.breaking),
         "across sentences": len({span.sentence for span in spans}) > 1,
         "common word": max(0.0, 1 - max(m.weight for m in found)),
-        "in the statement": all(m.role == STATEMENT for m in found),
-        "only in a reason": all(m.role == REASON for m in found),
+        "in the statement": roles == {STATEMENT},
+        "only in a reason": roles == {REASON},
         "far apart": min(1.0, max(0, _spread(found) - 4) / 20),
-        "through a synonym": any(m.fit == SYNONYM for m in found),
-        "loose match": any(m.fit == LOOSE for m in found),
-        "by turning down": any(m.fit == IMPLIED for m in found),
-        "also turned down": any(m.side == REJECTED for g in groups.values() for m in g) and found[0].fit != IMPLIED,
+        "through a synonym": SYNONYM in fits,
+        "loose match": LOOSE in fits,
+        "by turning down": IMPLIED in fits,
+        "also turned down": any_rejected and found[0].fit != IMPLIED,
         "like its violations": like_violations,
         "like what it allows": like_allowed,
         "more like what it allows": max(0.0, like_allowed - like_violations),
-        "turns down what it allows": max((similarity(reversed_stance, bag) for bag in ready.allowed), default=0.0),
-        "turns down a violation": max((similarity(reversed_stance, bag) for bag in ready.violations), default=0.0),
+        "turns down what it allows": _likeness(reversed_stance, ready.allowed),
+        "turns down a violation": _likeness(reversed_stance, ready.violations),
         "has exceptions": bool(passage.principle.exceptions),
         "in the rule's words": statement.share_in(ready.vocabulary),
-        "hint of its exception": bool(_excuses(statement, ready)),
+        "hint of its exception": any(_excuses(statement, ready)),
         "words of its exceptions": min(1.0, sum(map(weight, statement.chosen & ready.excusing)) / 2),
         **statement.surroundings(places, ready.vocabulary),
-        "built in, loosely": bool(ready.rule.name) and any(m.fit >= LOOSE for m in found),
+        "built in, loosely": bool(ready.rule.name) and max(fits) >= LOOSE,
         "built in, with exceptions": bool(ready.rule.name) and bool(passage.principle.exceptions),
         "few examples": 0 if ready.rule.name else 1 - min(len(ready.violations), 3) / 3,
         "built in": bool(ready.rule.name),
@@ -259,15 +312,15 @@ def _hit(
     if ready.even_on_request:
         signals |= {"on request": False, "on request, as allowed": False}
     confidence = weigh("rule", signals)
-    is_exact = all(m.role != REASON and m.fit < LOOSE for m in found)
+    is_exact = REASON not in roles and max(fits) < LOOSE
     if is_exact and not ready.violations and not like_allowed:
         confidence = max(confidence, _UNTESTED)
     if is_excused(statement, ready):
         confidence, signals = min(confidence, NEAR_MISS), {**signals, "the rule's exception": True}
     elif confidence >= MODERATE and _is_plain(statement, found, signals):
         confidence, signals = PLAINLY, {**signals, "plain commitment": True}
-    detector = "built-in-rule" if ready.rule.name else "rule"
-    return Hit(detector, confidence, passage.principle, passage.sentence, signals, ready)
+    kind = BUILT_IN_RULE if ready.rule.name else TEAM_RULE
+    return Hit(kind, confidence, passage.principle, passage.sentence, signals, ready)
 
 
 def _is_plain(statement: Statement, found: list[Match], signals: Signals) -> bool:

@@ -1,20 +1,20 @@
 """What a drift check reads, a `Statement`, and what it gives back, a `Hit`."""
 
-import math
 import re
 from collections.abc import Collection, Container, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from interlore_ci.model.document import Decision
 from interlore_ci.model.finding import HIGH
 from interlore_ci.model.principle import Bag, Principle, ReadyRule
+from interlore_ci.text.phrases import has_phrase
 from interlore_ci.text.reading import BY_PARENT, CHOSEN, REASON, REJECTED, STATEMENT, Reading, share_in, word_class
+from interlore_ci.text.weights import load_weights, probability
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences, words
 
 Signals = dict[str, float]  # each from 0 to 1
-BASE = "base"  # the weight that every hit starts from
 NEAR_MISS = 0.25  # a weaker hit is not worth listing, even as a silent finding
 CONCRETE = 0.75  # a plan takes up the very thing that a principle names
 BELOW_HIGH = HIGH - 0.05  # the most that adding signals up can give
@@ -34,32 +34,36 @@ _LABEL = re.compile(r"[^:]{1,40}: (?=[A-Z])")
 _LONGEST_SUBJECT = 60  # characters before "must"
 
 
+class HitKind(NamedTuple):
+    """How a drift check describes its hits."""
+
+    detector: str  # its name in the output
+    summary: str  # how a finding's summary starts
+    missing_proof: str  # what a person would have to confirm
+    sure_enough: float = CONCRETE  # what a hit needs to be shown anywhere but at the opening of a decision
+
+
 class Hit(NamedTuple):
-    detector: str
+    """A possible conflict between a statement and a principle."""
+
+    kind: HitKind
     confidence: float
     principle: Principle
     sentence: str  # the principle's sentence that it goes against
     signals: Signals
     rule: ReadyRule | None = None
 
-
-def section_of(detector: str) -> str:
-    """Where its weights are."""
-    return detector.removeprefix("built-in-")
+    @property
+    def detector(self) -> str:
+        return self.kind.detector
 
 
 def weigh(section: str, signals: Signals) -> float:
-    """The chance that the hit is right, with the upper half squeezed to end at BELOW_HIGH."""
-    weights = _weights(section)
-    total = weights[BASE] + sum([weights.get(name, 0.0) * value for name, value in signals.items() if value])
-    chance = 1 / (1 + math.exp(-total))
-    return chance if chance <= 0.5 else 0.5 + (chance - 0.5) * 2 * (BELOW_HIGH - 0.5)
-
-
-@cache
-def _weights(section: str) -> dict[str, float]:
-    lines = (line.partition("#")[0].rpartition(":") for line in word_lists("detectors/weights")[section])
-    return {name: float(value) for name, _, value in lines}
+    """The chance that a hit is right, by a section of weights.txt. The upper half is squeezed to end at BELOW_HIGH."""
+    chance = probability(signals, load_weights("detectors/weights", section))
+    if chance <= 0.5:
+        return chance
+    return 0.5 + (chance - 0.5) * 2 * (BELOW_HIGH - 0.5)
 
 
 def is_order(verb: str) -> bool:
@@ -72,7 +76,10 @@ def is_stack_field(text: str) -> bool:
 
 
 class Statement(Reading):
-    """`strength`: how sure we are that it is a decision."""
+    """The text of a decision or commitment, with what the drift checks ask of it.
+
+    `strength` is how sure we are that it is a decision.
+    """
 
     shares_purpose = True
 
@@ -92,8 +99,11 @@ class Statement(Reading):
     @cached_property
     def chosen(self) -> set[str]:
         """The senses that it chooses, outside its reasons."""
-        spans = (span for span in self.spans if span.side == CHOSEN and span.role != REASON)
-        return {sense for span in spans for sense in self.terms(span.start, span.end)}
+        senses: set[str] = set()
+        for span in self.spans:
+            if span.side == CHOSEN and span.role != REASON:
+                senses.update(self.terms(span.start, span.end))
+        return senses
 
     @cached_property
     def said(self) -> list[str]:
@@ -101,20 +111,37 @@ class Statement(Reading):
 
     @cached_property
     def on_request(self) -> bool:
-        is_title = self.words[:1] != ["we"] and self.sentences[0].count(" ") < _TITLE_WORDS
-        first = self.words_of(CHOSEN, 0) + (self.words_of(CHOSEN, 1) if is_title else [])
-        return _holds(self.said, "on request") or _holds(first, "asks first")
+        """Whether it acts only when a user asks or agrees."""
+        opening = self.words_of(CHOSEN, 0)
+        starts_with_title = self.words[:1] != ["we"] and self.sentences[0].count(" ") < _TITLE_WORDS
+        if starts_with_title:
+            opening = opening + self.words_of(CHOSEN, 1)
+        return _holds(self.said, "on request") or _holds(opening, "asks first")
 
     @cached_property
     def side_work(self) -> set[str]:
-        places = (at for at, word in enumerate(self.words) if word in word_class("side work"))
-        return {self.senses[at] for at in places if self.span_at[at][2:4] == (CHOSEN, STATEMENT)}
+        """The senses of its words that speak of work beside the product."""
+        senses = set()
+        side_words = word_class("side work")
+        for at, word in enumerate(self.words):
+            if word in side_words and self.span_at[at].side == CHOSEN and self.span_at[at].role == STATEMENT:
+                senses.add(self.senses[at])
+        return senses
 
     @cached_property
     def own_signals(self) -> Signals:
-        first = self.words[: next((span.start for span in self.spans if span.role != STATEMENT), None)]
+        """The signals that depend on neither the principle nor the check."""
+        first = self.words
+        for span in self.spans:
+            if span.role != STATEMENT:
+                first = self.words[: span.start]
+                break
         lead = self.words_of(CHOSEN, 0)[:_LEAD]
-        in_code = sum(len(words(code)) for sentence in self.sentences for code in sentence.split("`")[1::2])
+        in_code = 0
+        for sentence in self.sentences:
+            for code in sentence.split("`")[1::2]:
+                in_code += len(words(code))
+        rejections = [span.side for span in self.spans].count(REJECTED)
         return {
             "on request": self.on_request,
             "hedged": not word_class("hedge").isdisjoint(lead) or self.sentences[0].endswith("?"),
@@ -125,7 +152,7 @@ class Statement(Reading):
             "a doubtful decision": 0.0 if _holds(first, "commitment") else 1 - self.strength,
             "changes nothing": not word_class("changes nothing").isdisjoint(first),
             "full of code": min(1.0, in_code / _MUCH_CODE),
-            "turns much down": min(1.0, max(0, sum(span.side == REJECTED for span in self.spans) - 1) / 3),
+            "turns much down": min(1.0, max(0, rejections - 1) / 3),
         }
 
     def share_in(self, senses: Container[str]) -> float:
@@ -163,15 +190,21 @@ class Statement(Reading):
     def objects(self) -> list[int]:
         """Where each thing that it takes up starts: after "add" or "MUST use", in a stack, or in "Lock file: `a`"."""
         if self.is_stack_field:
-            label = len(words(self.text.partition(": ")[0]))
-            return [at for at in range(label, len(self.words)) if self.span_at[at][3:5] == (STATEMENT, 0)]
+            label_words = len(words(self.text.partition(": ")[0]))
+            places = []
+            for at in range(label_words, len(self.words)):
+                if self.span_at[at].role == STATEMENT and self.span_at[at].sentence == 0:
+                    places.append(at)
+            return places
         verb = self._verb_at
         if verb is None:
-            return [0] if ": `" in self.text[:_LONGEST_LABEL] and not self.denies else []
-        if self.words[verb] not in word_class("takes up"):
-            return []
-        after = range(verb + 1, self.span_at[verb].end)
-        return [at for at in after if self.substance(at, at + 1)][:1]
+            labels_code = ": `" in self.text[:_LONGEST_LABEL]
+            return [0] if labels_code and not self.denies else []
+        if self.words[verb] in word_class("takes up"):
+            for at in range(verb + 1, self.span_at[verb].end):
+                if self.substance(at, at + 1):
+                    return [at]
+        return []
 
     @cached_property
     def _verb_at(self) -> int | None:
@@ -182,7 +215,10 @@ class Statement(Reading):
         opening = self.spans[0]
         if opening.side != CHOSEN or opening.role != STATEMENT:
             return None
-        return next((at + 1 for at in range(min(opening.end - 1, _LEAD)) if self.words[at] in _MODALS), None)
+        for at in range(min(opening.end - 1, _LEAD)):
+            if self.words[at] in _MODALS:
+                return at + 1
+        return None
 
     def surroundings(self, positions: Collection[int], known: Container[str]) -> Signals:
         """What the words around a match say of it. `known`: the senses that belong to the principle."""
@@ -190,17 +226,16 @@ class Statement(Reading):
         span = self.span_at[first]
         before = [self.words[at] for at in range(span.start, first) if self.senses[at] not in known]
         runs_on = after < span.end and self.senses[after] and self.senses[after] not in known
+        starts = [at for at in positions if at - 1 not in positions and at - 2 not in positions]
         return {
             "watches for it": not word_class("watches for").isdisjoint(before),
-            "leads away": any(
-                self._is_left(at) for at in positions if at - 1 not in positions and at - 2 not in positions
-            ),
-            "in a later sentence": min(self.span_at[at].sentence for at in positions) > 0,
+            "leads away": any(map(self._is_left, starts)),
+            "in a later sentence": span.sentence > 0,
             "another thing": bool(runs_on) and after == first + 1 and self.words[after] not in word_class("same thing"),
         }
 
     def _is_left(self, at: int) -> bool:
-        """ "Off Redis", "move the workers from Redis"."""
+        """Whether it moves away from the word at this position: "off Redis", "move the workers from Redis"."""
         start = self.span_at[at].start
         leading = " ".join(("", *self.words[max(start, at - 2) : at]))
         moves_from = leading.endswith(" from") and not word_class("moves").isdisjoint(self.words[start:at])
@@ -209,19 +244,27 @@ class Statement(Reading):
     def is_result(self, at: int) -> bool:
         """Whether the word follows "so" or "which" in its sentence, and so tells what comes of the choice."""
         own = self.span_at[at]
-        earlier = (span for span in self.spans if span.sentence == own.sentence and span.start <= at)
-        return any(self.words[span.start] in word_class("consequence") for span in earlier)
+        for span in self.spans:
+            is_earlier = span.sentence == own.sentence and span.start <= at
+            if is_earlier and self.words[span.start] in word_class("consequence"):
+                return True
+        return False
 
     def starts_a_clause(self, after: int, last: int) -> bool:
         """Whether ", and" or its like stands between the two positions."""
-        starts = (span.start for span in self.spans if after < span.start <= last)
-        return any(self.words[at] in word_class("joins clauses") for at in starts)
+        for span in self.spans:
+            if after < span.start <= last and self.words[span.start] in word_class("joins clauses"):
+                return True
+        return False
 
     def puts_in(self, after: int, places: Container[str]) -> bool:
         """Whether the statement goes on to say "in" or "behind" one of these senses."""
-        later = (at for at in range(after + 1, len(self.words)) if self.span_at[at].role == STATEMENT)
-        starts = (at + 1 for at in later if self.words[at] in word_class("says where"))
-        return any(sense in places for at in starts for sense in self.senses[at : at + _PLACE_WORDS])
+        for at in range(after + 1, len(self.words)):
+            if self.span_at[at].role == STATEMENT and self.words[at] in word_class("says where"):
+                following = self.senses[at + 1 : at + 1 + _PLACE_WORDS]
+                if any(sense in places for sense in following):
+                    return True
+        return False
 
     def takes_up(self, at: int) -> bool:
         """Whether only words like "we will add a" stand before this position."""
@@ -237,8 +280,7 @@ class Statement(Reading):
 
 
 def _holds(found: list[str], section: str) -> bool:
-    text = f" {' '.join(found)} "
-    return any(f" {phrase} " in text for phrase in word_lists("text/reading")[section])
+    return has_phrase(found, "text/reading", section)
 
 
 def _allows_on_request(principle: Principle) -> bool:
@@ -247,7 +289,7 @@ def _allows_on_request(principle: Principle) -> bool:
 
 
 def opening_of(decision: Decision) -> Statement:
-    """A decision's point, which comes early."""
+    """The start of a decision, which holds its point."""
     return Statement(decision.text[:WINDOW], not decision.stance.chosen, decision.strength)
 
 

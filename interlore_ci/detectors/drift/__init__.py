@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from interlore_ci.detectors import conflict_signature
 from interlore_ci.detectors.drift.concrete import banned_code_hits, named_hits, stack_hits, untested_hits
-from interlore_ci.detectors.drift.wording import Overlap, forbidden_hits, limit_hits
+from interlore_ci.detectors.drift.wording import FORBIDDEN, Overlap, forbidden_hits, limit_hits
 from interlore_ci.detectors.principles import baseline_of
-from interlore_ci.detectors.rule_matching import covers, is_excused, rule_hits
+from interlore_ci.detectors.rule_matching import BUILT_IN_RULE, TEAM_RULE, covers, is_excused, rule_hits
 from interlore_ci.detectors.statement import (
-    CONCRETE,
     NEAR_MISS,
     PLAINLY,
     WINDOW,
@@ -29,24 +28,22 @@ from interlore_ci.model.principle import CompiledPrinciples, Principle, ReadyRul
 from interlore_ci.text.reading import CHOSEN, STATEMENT, word_class
 from interlore_ci.text.words import words
 
-# By detector: how the summary starts, and what a person would have to confirm.
-_WORDING = {
-    "forbidden": ("This chooses what a principle rules out", "That the principle covers this case."),
-    "banned-code": ("This code uses what a principle bans", "That the code is meant to ship as it is written."),
-    "stack": ("This departs from a technology that a principle fixes", "That both speak of the same part."),
-    "untested": ("This plans no tests, though a principle requires them", "That the work changes code."),
-    "limit": ("This sets a number beyond a principle's bound", "That both measure the same thing."),
-    "rule": ("This goes against a principle", "That the principle covers this case, and no exception does."),
-    "built-in-rule": ("This goes against a principle", "That the principle is meant to cover this case."),
-}
+# The checks that need no weights. Each takes a statement, the principles and the document's path, and yields hits.
+# To add one, write that function and its `HitKind` in a file beside this one, and list it here.
+CHECKS = (
+    named_hits,
+    stack_hits,
+    untested_hits,
+)
 
-# What a weighed hit needs to be shown anywhere but at the opening of a decision. Other detectors need PLAINLY.
-_SURE_ENOUGH = {"limit": CONCRETE, "rule": CONCRETE}
+_LEAST_SIGNAL = 0.2  # a weaker signal is not named in the finding
 _UNCOMMITTED = 0.55  # what a built-in rule needs where the text is no order and no pledge
 _SILENT = MODERATE - 0.05
 
 
 class Drift:
+    """The detector for decisions and commitments that go against a principle."""
+
     name = "drift"
 
     def find(self, subject: Subject, authority: SnapshotView) -> list[Candidate]:
@@ -80,8 +77,8 @@ def find_drift(
 
 def _in_decision(document: Document, decision: Decision, baseline: CompiledPrinciples) -> Iterator[Candidate]:
     found = opening_hits(opening_of(decision), baseline, document.path)
-    for start in committing_starts(decision.text) if decision.stance.chosen else ():
-        if start > 0:
+    for start in committing_starts(decision.text):
+        if start > 0 and decision.stance.chosen:
             found += sure_hits(Statement(decision.text[start : start + WINDOW]), baseline, document.path)
     for statement, hit in to_report(found):
         yield _finding(document, decision, decision.place, _point(statement), hit)
@@ -92,7 +89,9 @@ def _in_commitment(document: Document, commitment: Decision, baseline: CompiledP
         for place, code, hit in banned_code_hits(commitment, baseline, document.path):
             yield _finding(document, commitment, place, Stance((code,), ()), hit)
         return
-    text = commitment.text.replace(" | ", ": ", 1) if ROW in commitment.signals else commitment.text
+    text = commitment.text
+    if ROW in commitment.signals:
+        text = text.replace(" | ", ": ", 1)  # a table's row reads like a field
     starts = list(committing_starts(text))
     if starts[:1] != [0] and (FIELD in commitment.signals or is_stack_field(text)):
         starts.insert(0, 0)
@@ -105,19 +104,20 @@ def _in_commitment(document: Document, commitment: Decision, baseline: CompiledP
 
 def _finding(document: Document, source: Decision, place: Place, point: Stance, hit: Hit) -> Candidate:
     principle = hit.principle
-    opening, proof = _WORDING[hit.detector]
-    quote = f"{principle.context} {hit.sentence}".strip() if principle.negative else hit.sentence
+    quote = hit.sentence
+    if principle.negative:
+        quote = f"{principle.context} {quote}".strip()
     return Candidate(
-        "drift",
-        hit.detector,
-        place,
-        principle.place._replace(excerpt=shorten(quote)),
-        round(hit.confidence, 2),
-        conflict_signature("drift", point, principle.restates or principle.text),
-        f'{opening}: "{shorten(quote, 160)}"',
-        proof,
-        tuple(name for name, value in hit.signals.items() if value >= 0.2),
-        document.work_keys,
+        type="drift",
+        detector=hit.detector,
+        place=place,
+        against=principle.place._replace(excerpt=shorten(quote)),
+        confidence=round(hit.confidence, 2),
+        signature=conflict_signature("drift", point, principle.restates or principle.text),
+        summary=f'{hit.kind.summary}: "{shorten(quote, 160)}"',
+        missing_proof=hit.kind.missing_proof,
+        signals=tuple(name for name, value in hit.signals.items() if value >= _LEAST_SIGNAL),
+        work_keys=document.work_keys,
         exception=source.exception,
         security=is_security(f"{principle.section} {hit.sentence}"),
     )
@@ -131,34 +131,39 @@ def is_security(principle: str) -> bool:
 def _point(statement: Statement) -> Stance:
     """The stance without its reasons, which are what people reword most."""
     spans = [span for span in statement.spans if span.role == STATEMENT] or statement.spans
-    phrases = [(" ".join(statement.words[span.start : span.end]), span.side == CHOSEN) for span in spans]
-    return Stance(
-        tuple(text for text, chosen in phrases if chosen), tuple(text for text, chosen in phrases if not chosen)
-    )
+    chosen, rejected = [], []
+    for span in spans:
+        phrase = " ".join(statement.words[span.start : span.end])
+        if span.side == CHOSEN:
+            chosen.append(phrase)
+        else:
+            rejected.append(phrase)
+    return Stance(tuple(chosen), tuple(rejected))
 
 
-class Found(NamedTuple):
+class StatementHit(NamedTuple):
     statement: Statement
     hit: Hit
 
 
-def opening_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> list[Found]:
+def opening_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> list[StatementHit]:
     """The hits on the opening of a decision, near misses included."""
     hits = [_quieted(hit, statement) for hit in weighed_hits(statement, baseline, path) if hit.confidence >= NEAR_MISS]
     hits += _concrete_hits(statement, baseline, path)
-    return [Found(statement, _within_rules(hit, statement, baseline, path)) for hit in hits]
+    return [StatementHit(statement, _within_rules(hit, statement, baseline, path)) for hit in hits]
 
 
-def sure_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> list[Found]:
+def sure_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> list[StatementHit]:
     """The hits on a task, a requirement, a field or a later sentence. There are many, so only sure hits count."""
     hits = _concrete_hits(statement, baseline, path)
     for hit in weighed_hits(statement, baseline, path):
-        if _quieted(hit, statement).confidence >= _SURE_ENOUGH.get(hit.detector, PLAINLY):
+        if _quieted(hit, statement).confidence >= hit.kind.sure_enough:
             hits.append(hit)
-    return [Found(statement, _within_rules(hit, statement, baseline, path)) for hit in hits]
+    return [StatementHit(statement, _within_rules(hit, statement, baseline, path)) for hit in hits]
 
 
 def weighed_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> list[Hit]:
+    """The hits of the checks that weigh signals: a principle's wording, its numbers, and rules."""
     if not statement.words:
         return []
     overlap = Overlap(statement, baseline)
@@ -166,13 +171,13 @@ def weighed_hits(statement: Statement, baseline: CompiledPrinciples, path: str) 
     return [*worded, *rule_hits(statement, baseline.matcher, path, partial(_beside_rule, overlap, worded))]
 
 
-def to_report(found: Sequence[Found]) -> list[Found]:
+def to_report(found: Sequence[StatementHit]) -> list[StatementHit]:
     """The best hit that needs no rule of the team's, and the best one from such a rule if it is another conflict.
 
     The first is chosen as if the team had no rules, so that adding a rule neither loses a finding nor changes its id.
     """
-    own = _best([one for one in found if one.hit.detector != "rule"])
-    ruled = _best([one for one in found if one.hit.detector == "rule"])
+    own = _best([one for one in found if one.hit.kind != TEAM_RULE])
+    ruled = _best([one for one in found if one.hit.kind == TEAM_RULE])
     if not own or not ruled:
         return [one for one in (own, ruled) if one]
     if own.hit.confidence < MODERATE:
@@ -181,10 +186,11 @@ def to_report(found: Sequence[Found]) -> list[Found]:
         return [own, ruled] if ruled.hit.confidence >= MODERATE else [own]
     if ruled.hit.confidence < own.hit.confidence:
         return [own]
-    return [own._replace(hit=ruled.hit._replace(principle=own.hit.principle, sentence=own.hit.sentence))]
+    merged = ruled.hit._replace(principle=own.hit.principle, sentence=own.hit.sentence)
+    return [StatementHit(own.statement, merged)]
 
 
-def _best(found: Sequence[Found]) -> Found | None:
+def _best(found: Sequence[StatementHit]) -> StatementHit | None:
     """The surest hit on the first statement that has one to show; failing that, the nearest miss."""
     shown = [one for one in found if one.hit.confidence >= MODERATE]
     if shown:
@@ -195,26 +201,26 @@ def _best(found: Sequence[Found]) -> Found | None:
 def _concrete_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> list[Hit]:
     if not statement.words or statement.is_non_goal:
         return []
-    return [
-        *named_hits(statement, baseline, path),
-        *stack_hits(statement, baseline, path),
-        *untested_hits(statement.text, baseline, path),
-    ]
+    hits: list[Hit] = []
+    for check in CHECKS:
+        hits += check(statement, baseline, path)
+    return hits
 
 
 def _quieted(hit: Hit, statement: Statement) -> Hit:
+    """The hit, made silent if the statement may only restate the principle."""
     if MODERATE <= hit.confidence < PLAINLY and _may_restate(hit, statement):
         return hit._replace(confidence=_SILENT, signals={**hit.signals, "may restate the principle": True})
     return hit
 
 
 def _may_restate(hit: Hit, statement: Statement) -> bool:
-    """On real history, what shares a principle's words without plainly committing to a breach mostly agrees with it."""
+    """Whether it shares a principle's words without plainly committing to a breach. Such text mostly agrees."""
     if statement.commits:
         return False
-    if statement.strength < 1.0 or (hit.detector == "forbidden" and statement.denies):
+    if statement.strength < 1.0 or (hit.kind == FORBIDDEN and statement.denies):
         return True
-    return hit.detector == "built-in-rule" and hit.confidence < _UNCOMMITTED
+    return hit.kind == BUILT_IN_RULE and hit.confidence < _UNCOMMITTED
 
 
 def _beside_rule(overlap: Overlap, worded: Sequence[Hit], ready: ReadyRule) -> Signals:
@@ -228,7 +234,7 @@ def _beside_rule(overlap: Overlap, worded: Sequence[Hit], ready: ReadyRule) -> S
 
 def _within_rules(hit: Hit, statement: Statement, baseline: CompiledPrinciples, path: str) -> Hit:
     """The `unless` and `paths` of a team's rule hold for every hit on its principle."""
-    if hit.detector == "rule":
+    if hit.kind == TEAM_RULE:
         return hit
     own = [ready for ready in baseline.matcher.rules if not ready.rule.name and _quotes(ready, hit.principle)]
     if own and all(is_excused(statement, ready) or not covers(ready, path) for ready in own):
@@ -237,9 +243,12 @@ def _within_rules(hit: Hit, statement: Statement, baseline: CompiledPrinciples, 
 
 
 def _agree(a: Hit, b: Hit) -> bool:
+    """Whether a hit and a rule's hit are on the same principle."""
     if (a.principle.restates or a.principle.text) == (b.principle.restates or b.principle.text):
         return True
-    return any(hit.rule and _quotes(hit.rule, other.principle) for hit, other in ((a, b), (b, a)))
+    if a.rule and _quotes(a.rule, b.principle):
+        return True
+    return b.rule is not None and _quotes(b.rule, a.principle)
 
 
 def _quotes(ready: ReadyRule, principle: Principle) -> bool:

@@ -4,12 +4,19 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from interlore_ci.detectors.statement import CONCRETE, Hit, Statement
+from interlore_ci.detectors.drift.wording import FORBIDDEN
+from interlore_ci.detectors.statement import CONCRETE, Hit, HitKind, Statement
 from interlore_ci.model.document import Decision, Place, shorten
 from interlore_ci.model.principle import FLAT_BAN, TECHNOLOGY_NAME, CompiledPrinciples, ForbiddenThing
 from interlore_ci.text.reading import CHOSEN, weight
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import words
+
+STACK = HitKind("stack", "This departs from a technology that a principle fixes", "That both speak of the same part.")
+UNTESTED = HitKind("untested", "This plans no tests, though a principle requires them", "That the work changes code.")
+BANNED_CODE = HitKind(
+    "banned-code", "This code uses what a principle bans", "That the code is meant to ship as it is written."
+)
 
 _EXCUSES = ("side work", "on request", "hedged", "changes nothing", "watches for it", "leads away", "another thing")
 
@@ -52,6 +59,7 @@ _SEARCHES = ("grep", "rg ")
 
 
 def named_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> Iterator[Hit]:
+    """The statement takes up what a principle bans by name: "Storage: Redis" against "No Redis"."""
     for at in statement.objects:
         for claim in baseline.claims.forbidden.get(statement.senses[at], ()):
             principle = baseline.principles[claim.principle]
@@ -63,7 +71,7 @@ def named_hits(statement: Statement, baseline: CompiledPrinciples, path: str) ->
             topic = baseline.claims.topics[claim.principle]
             signals = statement.surroundings(positions, topic) | statement.circumstances(topic, principle)
             if not any(signals[name] for name in _EXCUSES):
-                yield Hit("forbidden", CONCRETE, principle, claim.sentence, {"takes it up by name": True})
+                yield Hit(FORBIDDEN, CONCRETE, principle, claim.sentence, {"takes it up by name": True})
 
 
 def _positions(statement: Statement, start: int, claim: ForbiddenThing) -> list[int]:
@@ -79,6 +87,7 @@ def _positions(statement: Statement, start: int, claim: ForbiddenThing) -> list[
 
 
 def stack_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> Iterator[Hit]:
+    """The statement replaces a technology that the principles fix, or takes up a rival of one."""
     if not baseline.claims.stack:
         return
     replaced, displaced = _replaced(statement), _displaced(statement, baseline)
@@ -89,9 +98,9 @@ def stack_hits(statement: Statement, baseline: CompiledPrinciples, path: str) ->
         if not principle.scope.covers(path):
             continue
         if name == replaced:
-            yield Hit("stack", CONCRETE, principle, entry.sentence, {"replaces it": True})
+            yield Hit(STACK, CONCRETE, principle, entry.sentence, {"replaces it": True})
         elif displaced.intersection(name):
-            yield Hit("stack", CONCRETE, principle, entry.sentence, {"takes up a rival": True})
+            yield Hit(STACK, CONCRETE, principle, entry.sentence, {"takes up a rival": True})
 
 
 def _replaced(statement: Statement) -> list[str]:
@@ -125,17 +134,24 @@ def _displaced(statement: Statement, baseline: CompiledPrinciples) -> set[str]:
 @cache
 def _kinds() -> dict[str, tuple[str, ...]]:
     """For each technology, all those of its kind."""
-    return {name: names for names in word_lists("detectors/technologies").values() for name in names}
+    kinds: dict[str, tuple[str, ...]] = {}
+    for names in word_lists("detectors/technologies").values():
+        kinds |= dict.fromkeys(names, names)
+    return kinds
 
 
-def untested_hits(text: str, baseline: CompiledPrinciples, path: str) -> Iterator[Hit]:
+def untested_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> Iterator[Hit]:
+    """The statement says that there will be no tests, where the principles require them."""
+    text = statement.text
     if text[:4].lower() != "test" or not re.match(_NO_TESTS, text) or re.search(_EXCUSE, text):
         return
     for ready in baseline.matcher.rules:
-        for passage in ready.passages if ready.rule.name in _REQUIRING else ():
+        if ready.rule.name not in _REQUIRING:
+            continue
+        for passage in ready.passages:
             principle = passage.principle
             if principle.scope.covers(path) and not principle.exceptions and re.search(_NAMES_TESTS, passage.sentence):
-                yield Hit("untested", CONCRETE, principle, passage.sentence, {"declares no tests": True})
+                yield Hit(UNTESTED, CONCRETE, principle, passage.sentence, {"declares no tests": True})
 
 
 def banned_code_hits(block: Decision, baseline: CompiledPrinciples, path: str) -> Iterator[tuple[Place, str, Hit]]:
@@ -148,7 +164,7 @@ def banned_code_hits(block: Decision, baseline: CompiledPrinciples, path: str) -
             return
         for number, line in _numbered_lines(block):
             if _uses(line, ban.name):
-                hit = Hit("banned-code", CONCRETE, principle, ban.sentence, {"the very code": True})
+                hit = Hit(BANNED_CODE, CONCRETE, principle, ban.sentence, {"the very code": True})
                 yield Place(path, number, number, shorten(line)), ban.name, hit
                 break
 
@@ -156,7 +172,9 @@ def banned_code_hits(block: Decision, baseline: CompiledPrinciples, path: str) -
 def _numbered_lines(block: Decision) -> Iterator[tuple[int, str]]:
     lines = block.text.split("\n")
     is_fenced = block.place.end_line - block.place.line >= len(lines)
-    return enumerate(lines, block.place.line + 1 if is_fenced else block.place.line)
+    if is_fenced:
+        return enumerate(lines, block.place.line + 1)
+    return enumerate(lines, block.place.line)
 
 
 def _uses(line: str, literal: str) -> bool:
@@ -170,7 +188,7 @@ def _uses(line: str, literal: str) -> bool:
 
 @cache
 def _code_pattern(literal: str) -> re.Pattern[str]:
-    """`print()` matches "print(x)", but neither "pprint(x)" nor "console.print(x)"."""
+    """The pattern for a banned piece of code. `print()` matches "print(x)", but not "pprint(x)" or "a.print(x)"."""
     if literal == "any":
         return re.compile(r"(?:\w\??: |\): |\bas |<)any(?=[,;)>\[]| [={|]|$)", re.MULTILINE)
     name, is_call, _ = literal.partition("(")

@@ -3,11 +3,16 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from interlore_ci.detectors.statement import PLAINLY, Hit, Signals, Statement, weigh
+from interlore_ci.detectors.statement import PLAINLY, Hit, HitKind, Signals, Statement, weigh
 from interlore_ci.documents.limits import Quantity, quantities
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.principle import CompiledPrinciples, ForbiddenThing
 from interlore_ci.text.reading import CHOSEN, DETAIL, REJECTED, REMOVED, STATEMENT, weight
+
+FORBIDDEN = HitKind(
+    "forbidden", "This chooses what a principle rules out", "That the principle covers this case.", PLAINLY
+)
+LIMIT = HitKind("limit", "This sets a number beyond a principle's bound", "That both measure the same thing.")
 
 _TURNED_DOWN = (REJECTED, REMOVED)
 _CLOSE, _MOST = 0.4, 0.75
@@ -33,6 +38,8 @@ _FAR_OFF = 20  # times the bound: minutes against a bound in milliseconds measur
 
 
 class Overlap:
+    """Measures how much of a claim's wording a statement shares."""
+
     def __init__(self, statement: Statement, baseline: CompiledPrinciples) -> None:
         self.statement, self.baseline = statement, baseline
 
@@ -43,6 +50,7 @@ class Overlap:
         return total
 
     def held(self, senses: Collection[str], sides: Collection[int]) -> float:
+        """The weight of those senses that the statement has on one of these sides."""
         statement = self.statement
         return self.weight([sense for sense in senses if sense in statement.at and statement.find(sense, sides)])
 
@@ -52,8 +60,8 @@ class Overlap:
     def amount(self, senses: Collection[str], sides: Collection[int] = (CHOSEN,)) -> float:
         return min(1.0, self.held(senses, sides) / _MUCH)
 
-    def is_beside(self, claim: ForbiddenThing) -> bool:
-        """Whether so little of the decision is in the principle's words that no signals could make up for it."""
+    def is_off_topic(self, claim: ForbiddenThing) -> bool:
+        """Whether the statement shares too few words with the principle to be about it."""
         claims = self.baseline.claims
         return not claims.is_short and self.statement.share_in(claims.topics[claim.principle]) < _LEAST_TOPIC
 
@@ -61,16 +69,22 @@ class Overlap:
         statement, claims = self.statement, self.baseline.claims
         topic = claims.topics[claim.principle]
         ruled_out = claims.ruled_out[claim.principle].difference(claim.core, claim.instead)
-        excuses = [(self.weight(s for s in case if s in statement.stance), self.weight(case)) for case in claim.unless]
+        exception_held, exception_turned_down, whole_exception = 0.0, 0.0, False
+        for case in claim.unless:
+            held = self.weight(sense for sense in case if sense in statement.stance)
+            exception_held = max(exception_held, held)
+            exception_turned_down = max(exception_turned_down, self.share(case, _TURNED_DOWN))
+            if held > _MOST * self.weight(case):
+                whole_exception = True
         around = self.weight(sense for sense in statement.topic if sense in topic and sense not in matched)
         echo = max([value for sentence, value in self.echoes.items() if sentence != claim.sentence], default=0.0)
         return {
-            "turns down its exception": max((self.share(case, _TURNED_DOWN) for case in claim.unless), default=0.0),
+            "turns down its exception": exception_turned_down,
             "on the principle's topic": min(1.0, around / _MUCH / 1.5),
             "share on the topic": statement.share_in(topic),
             "turns down the same": self.amount(ruled_out, _TURNED_DOWN),
-            "the principle's exception": min(1.0, max((held for held, _ in excuses), default=0.0) / _MUCH),
-            "the whole exception": any(held > _MOST * whole for held, whole in excuses),
+            "the principle's exception": min(1.0, exception_held / _MUCH),
+            "the whole exception": whole_exception,
             "echoes the principle": self.echoes.get(claim.sentence, 0.0),
             "echoes another sentence": echo,
             "repeats another sentence": max(0.0, echo - _CLOSE) / (1 - _CLOSE),
@@ -91,14 +105,18 @@ class Overlap:
 
 
 def forbidden_hits(overlap: Overlap, path: str) -> Iterator[Hit]:
+    """The statement chooses what a principle forbids: "We will add a plugin API" against "No plugin API"."""
     statement, baseline = overlap.statement, overlap.baseline
     least = 0.0 if baseline.claims.is_short else _LEAST_WEIGHT
     for claim, present in _candidates(statement, baseline):
-        if present < least or present < (enough := max(least, _LEAST_SHARE * overlap.weight(claim.core))):
+        if present < least:
+            continue
+        enough = max(least, _LEAST_SHARE * overlap.weight(claim.core))
+        if present < enough:
             continue
         if not baseline.principles[claim.principle].scope.covers(path):
             continue
-        if present < max(_RARE, _NEARLY_ALL * overlap.weight(claim.core)) and overlap.is_beside(claim):
+        if present < max(_RARE, _NEARLY_ALL * overlap.weight(claim.core)) and overlap.is_off_topic(claim):
             continue
         places = _places(statement, claim, overlap)
         if overlap.weight(places) >= enough:
@@ -112,8 +130,8 @@ def _candidates(statement: Statement, baseline: CompiledPrinciples) -> Iterable[
     for sense in filter(index.__contains__, statement.at):
         own = weights.get(sense, 1.0)
         for claim in index[sense]:
-            key = id(claim)
-            found[key] = claim, (found[key][1] + own if key in found else own)
+            _, so_far = found.get(id(claim), (claim, 0.0))
+            found[id(claim)] = claim, so_far + own
     return found.values()
 
 
@@ -128,13 +146,22 @@ def _places(statement: Statement, claim: ForbiddenThing, overlap: Overlap) -> di
             found[sense] = places
 
     def around(anchor: int) -> dict[str, int]:
-        nearest = {sense: min(places, key=lambda at: abs(at - anchor)) for sense, places in found.items()}
-        return {sense: at for sense, at in nearest.items() if abs(at - anchor) <= _REACH}
+        choice = {}
+        for sense, places in found.items():
+            nearest = min(places, key=lambda at: abs(at - anchor))
+            if abs(nearest - anchor) <= _REACH:
+                choice[sense] = nearest
+        return choice
 
     def merit(choice: dict[str, int]) -> tuple[float, int, int]:
-        return overlap.weight(choice), min(choice.values()) - max(choice.values()), -min(choice.values())
+        """The heaviest, then the closest together, then the earliest."""
+        first, last = min(choice.values()), max(choice.values())
+        return overlap.weight(choice), first - last, -first
 
-    return max((around(at) for places in found.values() for at in places[:4]), key=merit, default={})
+    choices: list[dict[str, int]] = []
+    for places in found.values():
+        choices += map(around, places[:4])
+    return max(choices, key=merit, default={})
 
 
 def _hit(statement: Statement, claim: ForbiddenThing, places: dict[str, int], overlap: Overlap) -> Hit:
@@ -145,6 +172,10 @@ def _hit(statement: Statement, claim: ForbiddenThing, places: dict[str, int], ov
     # "Works without X" leaves X open as a choice, and "files over a database" does not name SQLite.
     by_kind = any(statement.senses[at] != sense for sense, at in places.items())
     is_ban = "without" not in claim.traits and not (by_kind and "preference" in claim.traits)
+    other_circumstances = 0.0
+    if not overlap.share(claim.qualifiers):
+        other_circumstances = min(1.0, overlap.weight(claim.qualifiers))
+    other_words = [sense for sense in between if sense not in places]
     signals: Signals = {
         "share of the thing": overlap.weight(places) / overlap.weight(claim.core),
         "the whole thing": len(places) == len(claim.core),
@@ -155,14 +186,14 @@ def _hit(statement: Statement, claim: ForbiddenThing, places: dict[str, int], ov
         "all of it, in a short file": len(places) == len(claim.core) and overlap.baseline.claims.is_short and is_ban,
         "turns down all that it favours": overlap.share(claim.instead, (REJECTED, REMOVED)) > _NEARLY_ALL,
         **statement.surroundings(positions, overlap.baseline.claims.topics[claim.principle]),
-        "scattered": min(1.0, sum(sense not in places for sense in between) / 4),
+        "scattered": min(1.0, len(other_words) / 4),
         "early": positions[0] < _EARLY,
         "across an and": two_clauses,
         "in the statement": all(statement.span_at[at].role == STATEMENT for at in positions),
         "also turned down": overlap.share(claim.core, turned_down),
         "circumstances turned down": overlap.share(claim.qualifiers, turned_down),
         "same circumstances": overlap.share(claim.qualifiers),
-        "other circumstances": min(1.0, overlap.weight(claim.qualifiers)) * (not overlap.share(claim.qualifiers)),
+        "other circumstances": other_circumstances,
         "same subject": overlap.share(claim.subject),
         "other subject": bool(claim.subject) and not overlap.share(claim.subject),
         "turns down what it favours": overlap.amount(claim.instead, (REJECTED, REMOVED)),
@@ -175,10 +206,11 @@ def _hit(statement: Statement, claim: ForbiddenThing, places: dict[str, int], ov
     confidence = weigh("forbidden", signals)
     if _is_plain(statement, positions, signals, confidence >= MODERATE):
         confidence, signals = PLAINLY, {**signals, "plain commitment": True}
-    return Hit("forbidden", confidence, overlap.baseline.principles[claim.principle], claim.sentence, signals)
+    return Hit(FORBIDDEN, confidence, overlap.baseline.principles[claim.principle], claim.sentence, signals)
 
 
 def _is_plain(statement: Statement, positions: Sequence[int], signals: Signals, is_shown: bool) -> bool:
+    """Whether the statement plainly commits to the very thing that is forbidden."""
     is_order = is_shown and bool(signals["committed"])
     if not (signals["the whole thing"] and signals["in the statement"]) or any(map(signals.get, _DOUBTS + _EXCUSES)):
         return False
@@ -202,6 +234,7 @@ def _ends_a_name(statement: Statement, positions: Sequence[int]) -> bool:
 
 
 def limit_hits(overlap: Overlap, path: str) -> Iterator[Hit]:
+    """The statement sets a number beyond a principle's bound: "lower coverage to 70%" against "at least 90%"."""
     statement, baseline = overlap.statement, overlap.baseline
     if not baseline.claims.limits:
         return
@@ -222,16 +255,22 @@ def limit_hits(overlap: Overlap, path: str) -> Iterator[Hit]:
                     "in the statement": statement.span_at[at].role == STATEMENT,
                     **statement.circumstances(baseline.claims.topics[limit.principle], principle),
                 }
-                yield Hit("limit", weigh("limit", signals), principle, limit.sentence, signals)
+                yield Hit(LIMIT, weigh("limit", signals), principle, limit.sentence, signals)
 
 
 def _chosen_quantities(statement: Statement) -> Iterator[tuple[Quantity, int]]:
     """Each with its position. In "from 400 ms to 90 ms" the first is the past."""
     for number, sentence in enumerate(statement.sentences):
         for quantity in quantities(sentence):
-            places = (at for at, word in enumerate(statement.words) if word.startswith(quantity.digits))
-            at = next((at for at in places if statement.span_at[at].sentence == number), None)
+            at = _position_of(quantity, statement, number)
             if at is None or quantity.before.endswith(("from", "by")):
                 continue
             if statement.span_at[at].side == CHOSEN and statement.span_at[at].role <= DETAIL:
                 yield quantity, at
+
+
+def _position_of(quantity: Quantity, statement: Statement, sentence: int) -> int | None:
+    for at, word in enumerate(statement.words):
+        if word.startswith(quantity.digits) and statement.span_at[at].sentence == sentence:
+            return at
+    return None

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 class Reversals:
+    """The detector for decisions that overturn a standing record."""
+
     name = "reversals"
 
     def find(self, subject: Subject, authority: SnapshotView) -> list[Candidate]:
@@ -27,12 +29,12 @@ class Reversals:
 
 
 def record_log(snapshot: SnapshotView) -> "RecordLog | None":
-    """None where there is no record."""
+    """The snapshot's decision records, or None where it has none."""
     return snapshot.once(_read_log)
 
 
 def profiles_of(snapshot: SnapshotView, path: str) -> "tuple[Profile, ...]":
-    """The document's, or one for each entry of a one-file log."""
+    """The document's profile, or one for each entry of a one-file log."""
     from interlore_ci.detectors.reversals.profile import record_profiles
 
     found = snapshot.cached("profiles", path, lambda read: record_profiles(read, snapshot.facts_of(read)), warn=False)
@@ -58,7 +60,10 @@ def _find(subject: Subject, authority: SnapshotView) -> list[Candidate]:
     from interlore_ci.detectors.reversals.log import find_reversals
 
     profiles = profiles_of(subject.snapshot, subject.path)
-    return [found for own in profiles for found in find_reversals(subject, own, log)]
+    found = []
+    for own in profiles:
+        found += find_reversals(subject, own, log)
+    return found
 
 
 def _read_log(snapshot: SnapshotView) -> "RecordLog | None":
@@ -66,8 +71,9 @@ def _read_log(snapshot: SnapshotView) -> "RecordLog | None":
         return None
     from interlore_ci.detectors.reversals.log import RecordLog
 
-    profiles = (profile for path in snapshot.record_files for profile in profiles_of(snapshot, path))
-    records = [profile for profile in profiles if profile.document.kind == "adr"]
+    records = []
+    for path in snapshot.record_files:
+        records += [profile for profile in profiles_of(snapshot, path) if profile.document.kind == "adr"]
     return RecordLog(records, snapshot.config.standing) if records else None
 
 

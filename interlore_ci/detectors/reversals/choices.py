@@ -19,16 +19,18 @@ _SHORT_FORM = 5  # "Mongo" may stand for "MongoDB", but "Java" does not for "Jav
 _ARTICLES = ("the", "a", "an", "our", ":")
 _BREAKS = (",", ";", ":", "(", "—", "because", "since", "which", "so")
 
-_GIVING_UP = ("removing", "banning", "passing over")
+# What a cue does to the name after it. Each is also a section of cues.txt.
+CHOOSING, REMOVING, BANNING, PASSING_OVER = "choosing", "removing", "banning", "passing over"
+_GIVING_UP = (REMOVING, BANNING, PASSING_OVER)
 
 
 class Choice(NamedTuple):
-    """The names and the purpose are stems."""
+    """What a sentence takes, what it gives up, and for what purpose, all as stems."""
 
     taken: tuple[str, ...] = ()
     given_up: tuple[str, ...] = ()
     purpose: tuple[str, ...] = ()
-    manner: str = ""  # of giving up: "removing", "banning" or "passing over"
+    manner: str = ""  # of giving up: REMOVING, BANNING or PASSING_OVER
 
 
 @cache
@@ -47,11 +49,11 @@ def read_choice(sentence: str) -> Choice:
     at, purpose = _opening(words)
     if not _cue(words, at)[0]:
         return _plain_ban(words)
-    if words[at + 1 : at + 2] == ["and"] and _cue(words, at + 2)[0] == "removing":  # "Deprecate and remove"
+    if words[at + 1 : at + 2] == ["and"] and _cue(words, at + 2)[0] == REMOVING:  # "Deprecate and remove"
         at += 2
     names: dict[str, list[str]] = {}
     while at < len(words):
-        successor_due = "removing" in names and "choosing" not in names
+        successor_due = REMOVING in names and CHOOSING not in names
         side, length = _cue(words, at, successor_due)
         if side and side not in names:
             names[side], at = _name(words, at + length)
@@ -63,7 +65,7 @@ def read_choice(sentence: str) -> Choice:
         else:
             at += 1
     manner = next((side for side in names if side in _GIVING_UP and names[side]), "")
-    taken, given_up = _terms(names.get("choosing", ())), _terms(names.get(manner, ()))
+    taken, given_up = _terms(names.get(CHOOSING, ())), _terms(names.get(manner, ()))
     return Choice(taken, given_up, tuple(terms(" ".join(purpose))), manner)
 
 
@@ -76,7 +78,7 @@ def _opening(words: list[str]) -> tuple[int, list[str]]:
     while at < len(words) and not _cue(words, at)[0] and (words[at] in listed("opening") or words[at] in _BREAKS):
         at += 1
     has_modal = words[at + 1 : at + 2] in (["will"], ["must"], ["shall"])
-    if has_modal and _cue(words, at + 2)[0] == "choosing":  # "Search will use Solr"
+    if has_modal and _cue(words, at + 2)[0] == CHOOSING:  # "Search will use Solr"
         return at + 2, purpose or [words[at]]
     return at, purpose
 
@@ -95,14 +97,14 @@ def _plain_ban(words: list[str]) -> Choice:
     rest = words[at : _clause_end(words, at)]
     if not name or (rest and rest[0] not in listed("purpose")):  # "No migration is needed."
         return Choice()
-    return Choice((), _terms(name), _terms(rest), "banning")
+    return Choice((), _terms(name), _terms(rest), BANNING)
 
 
 def read_name(phrase: str) -> tuple[str, ...]:
     """The name that a rejected phrase starts with: "use Redis for sessions" is Redis."""
     words = _words(phrase)
     side, length = _cue(words, 0)
-    return _terms(_name(words, length if side == "choosing" else 0)[0])
+    return _terms(_name(words, length if side == CHOOSING else 0)[0])
 
 
 def same_name(a: Sequence[str], b: Sequence[str]) -> bool:
@@ -134,8 +136,11 @@ def subject_terms(stems: Iterable[str]) -> frozenset[str]:
 
 @cache
 def _filler() -> frozenset[str]:
-    sections = ("choosing", *_GIVING_UP, "kinds of thing", "title filler")
-    return frozenset(terms(" ".join(phrase for section in sections for phrase in listed(section))))
+    sections = (CHOOSING, *_GIVING_UP, "kinds of thing", "title filler")
+    filler = []
+    for section in sections:
+        filler += terms(" ".join(listed(section)))
+    return frozenset(filler)
 
 
 def technology_kind(name: Sequence[str]) -> str:
@@ -148,9 +153,11 @@ def technology_kind(name: Sequence[str]) -> str:
 
 @cache
 def _technologies() -> dict[str, str]:
-    return {
-        " ".join(terms(name)): kind for kind, names in word_lists("detectors/technologies").items() for name in names
-    }
+    kinds = {}
+    for kind, names in word_lists("detectors/technologies").items():
+        for name in names:
+            kinds[" ".join(terms(name))] = kind
+    return kinds
 
 
 def _split_versions(name: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -176,15 +183,18 @@ def _cue(words: list[str], at: int, successor_due: bool = False) -> tuple[str, i
         if side := _sides().get(phrase):
             return side, length
         if phrase == "not" and words[at - 1 : at] == [","]:
-            return "passing over", length
+            return PASSING_OVER, length
         if successor_due and phrase in listed("succeeding"):
-            return "choosing", length
+            return CHOOSING, length
     return "", 0
 
 
 @cache
 def _sides() -> dict[str, str]:
-    return {phrase: side for side in ("choosing", *_GIVING_UP) for phrase in listed(side)}
+    sides: dict[str, str] = {}
+    for side in (CHOOSING, *_GIVING_UP):
+        sides |= dict.fromkeys(listed(side), side)
+    return sides
 
 
 def _name(words: list[str], at: int) -> tuple[list[str], int]:

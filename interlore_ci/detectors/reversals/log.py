@@ -5,7 +5,15 @@ from functools import cached_property, lru_cache
 from os.path import dirname
 
 from interlore_ci.detectors import conflict_signature
-from interlore_ci.detectors.reversals.outright import Clash, claim_keys, claims, clash, commitment_claims, record_keys
+from interlore_ci.detectors.reversals.outright import (
+    ChoiceClaim,
+    Clash,
+    claim_keys,
+    claims,
+    clash,
+    commitment_claims,
+    record_keys,
+)
 from interlore_ci.detectors.reversals.profile import Profile, declared_names, record_title
 from interlore_ci.model.detector import Subject
 from interlore_ci.model.document import Decision, Document, Stance, shorten
@@ -42,8 +50,8 @@ class RecordLog:
         """
         document = subject.facts.document
         statements = (*subject.facts.decisions, *subject.facts.commitments)
-        checked = (document.entry_at(statement.place.line) for statement in statements)
-        latest = max(filter(None, checked), key=lambda entry: (entry.date or "", entry.span), default=None)
+        entries = [document.entry_at(statement.place.line) for statement in statements]
+        latest = max(filter(None, entries), key=lambda entry: (entry.date or "", entry.span), default=None)
         found = []
         for record in self.standing:
             if record.document.path != subject.path:
@@ -56,7 +64,10 @@ class RecordLog:
 
     def standing_with(self, keys: Iterable[str]) -> list[Profile]:
         """The standing records that have one of these `record_keys`."""
-        found = {record.key: record for key in keys for record in self._by_key.get(key, ())}
+        found = {}
+        for key in keys:
+            for record in self._by_key.get(key, ()):
+                found[record.key] = record
         return [found[key] for key in sorted(found)]
 
     def replaced_by(self, profile: Profile) -> list[Profile]:
@@ -91,7 +102,9 @@ class RecordLog:
             return f"it says that it supersedes {label(record)}"
         if is_named(profile.amends, profile, record):
             return f"it says that it changes {label(record)}"
-        return f"{label(record)} says that this changes it" if is_named(record.amends, record, profile) else ""
+        if is_named(record.amends, record, profile):
+            return f"{label(record)} says that this changes it"
+        return ""
 
     @cached_property
     def _by_name(self) -> dict[str, list[Profile]]:
@@ -115,7 +128,7 @@ def label(record: Profile) -> str:
 
 
 def is_same(a: Profile, b: Profile) -> bool:
-    """Also of two versions of one record, between which its lines may have moved."""
+    """Whether both are the same record, perhaps in two versions between which its lines have moved."""
     if a.document.path != b.document.path:
         return False
     if not a.is_entry or not b.is_entry:
@@ -135,14 +148,18 @@ def binds_from_outside(record: Profile, document: Document, subject: Subject) ->
 
 @lru_cache(maxsize=1 << 13)
 def _component(path: str) -> str:
-    """In a monorepo, `api/docs/adr/` does not bind `web/docs/`."""
+    """The folders above the first `docs` folder. In a monorepo, `api/docs/adr/` does not bind `web/docs/`."""
     folders = path.lower().split("/")[:-1]
-    end = next((at for at, folder in enumerate(folders) if folder in ("doc", "docs", "documentation")), 0)
-    return "".join(f"{folder}/" for folder in folders[:end])
+    component = ""
+    for folder in folders:
+        if folder in ("doc", "docs", "documentation"):
+            return component
+        component += f"{folder}/"
+    return ""
 
 
 def find_reversals(subject: Subject, own: Profile, log: RecordLog) -> list[Candidate]:
-    """`own` is the subject, or one of its entries."""
+    """The records that a document replaces or contradicts. `own` is the subject, or one of its entries."""
     statements = [statement for statement in subject.facts.decisions if own.holds(statement.place)]
     replaced = log.replaced_by(own)
     declared = list(_declared(subject, own, statements, replaced, log))
@@ -158,7 +175,7 @@ def find_reversals(subject: Subject, own: Profile, log: RecordLog) -> list[Candi
 def _declared(
     subject: Subject, own: Profile, statements: Sequence[Decision], replaced: Sequence[Profile], log: RecordLog
 ) -> Iterator[Candidate]:
-    """The change that replaces a record excuses itself. Afterwards, the old record's status is stale."""
+    """A finding for each replaced record whose status lags behind. The change that replaces it is excused."""
     main = next((statement for statement in statements if statement.place == own.place), None)
     for record in replaced:
         successor = log.ended_by.get(record.key)
@@ -171,14 +188,23 @@ def _declared(
 
 
 def _clashes(subject: Subject, own: Profile, log: RecordLog) -> Iterator[tuple[Decision, Profile, Clash]]:
-    said = [(one, claims) for one in subject.facts.decisions]
-    if own.document.kind != "adr":  # a record's lists and tables mostly weigh its options
-        said += [(one, commitment_claims) for one in subject.facts.commitments]
-    for statement, read in said:
-        for claim in read(own, statement) if own.holds(statement.place) else ():
-            for record in log.standing_with(claim_keys(claim)):
-                if found := clash(claim, record):
-                    yield statement, record, found
+    for statement, claim in _claims_of(subject, own):
+        for record in log.standing_with(claim_keys(claim)):
+            if found := clash(claim, record):
+                yield statement, record, found
+
+
+def _claims_of(subject: Subject, own: Profile) -> Iterator[tuple[Decision, ChoiceClaim]]:
+    for decision in subject.facts.decisions:
+        if own.holds(decision.place):
+            for claim in claims(own, decision):
+                yield decision, claim
+    if own.document.kind == "adr":  # a record's lists and tables mostly weigh its options
+        return
+    for commitment in subject.facts.commitments:
+        if own.holds(commitment.place):
+            for claim in commitment_claims(own, commitment):
+                yield commitment, claim
 
 
 def _binds(record: Profile, own: Profile, subject: Subject) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from interlore_ci.detectors.reversals.choices import (
+    PASSING_OVER,
+    REMOVING,
     Choice,
     listed,
     name_key,
@@ -28,7 +30,7 @@ _SENTENCES = 3
 _ENOUGH_TERMS = 3  # of a longer name, to recognise it in a title
 
 
-class Claim(NamedTuple):
+class ChoiceClaim(NamedTuple):
     """One thing that a statement says about a name."""
 
     choice: Choice
@@ -43,42 +45,45 @@ class Clash(NamedTuple):
     signal: str
 
 
-def claims(own: Profile, statement: Decision) -> Iterator[Claim]:
+def claims(own: Profile, statement: Decision) -> Iterator[ChoiceClaim]:
     central = own if own.document.kind == "adr" and statement.place == own.place else None
     text = f"{own.document.title}. {statement.text}" if central else statement.text
     if central:
-        yield Claim(own.choice, _subject(own), text, own)
+        yield ChoiceClaim(own.choice, _subject(own), text, own)
         for choice in read_choices(record_title(own.document)):
-            yield Claim(choice, _apart_from(choice.purpose, choice), text, own)
+            yield ChoiceClaim(choice, _apart_from(choice.purpose, choice), text, own)
     for sentence in sentences(statement.text)[:_SENTENCES]:
         choices = read_choices(sentence)
         # Under "Non-goals" or among the rejected options, "Replace Redis" means that Redis stays.
         if not statement.stance.chosen and (not choices or read_stance(sentence).chosen):
             continue
         for choice in choices:
-            yield Claim(choice, _apart_from(choice.purpose, choice), text, central)
+            yield ChoiceClaim(choice, _apart_from(choice.purpose, choice), text, central)
         if not choices and ", not " in sentence:  # "Valkey, not Redis, for sessions"
-            choice = Choice(given_up=read_name(sentence.partition(", not ")[2]), manner="passing over")
-            yield Claim(choice, _apart_from(subject_terms(terms(sentence)), choice), text)
+            choice = Choice(given_up=read_name(sentence.partition(", not ")[2]), manner=PASSING_OVER)
+            yield ChoiceClaim(choice, _apart_from(subject_terms(terms(sentence)), choice), text)
 
 
-def commitment_claims(own: Profile, statement: Decision) -> Iterator[Claim]:
-    """A task or a field says less than a decision, so it speaks only of what it and its document name."""
+def commitment_claims(own: Profile, statement: Decision) -> Iterator[ChoiceClaim]:
+    """What a task or a field takes up. Its scope is only what it and its document's title name."""
     if CODE in statement.signals:
         return
-    choices = [choice for sentence in sentences(statement.text) for choice in read_choices(sentence)]
+    choices = []
+    for sentence in sentences(statement.text):
+        choices += read_choices(sentence)
     label, _, values = statement.text.partition(": ")
     if FIELD in statement.signals and not listed("stack labels").isdisjoint(words(label)):
-        names = (value for value in values.split(", ") if len(terms(value)) == len(words(value)))
-        choices += [Choice(read_name(name)) for name in names]  # "Dependencies: React, Redux"
+        for value in values.split(", "):  # "Dependencies: React, Redux"
+            if len(terms(value)) == len(words(value)):
+                choices.append(Choice(read_name(value)))
     for choice in choices:
         if choice.taken:
             scope = subject_terms(terms(f"{own.document.title} {statement.text}"))
-            yield Claim(choice, _apart_from(scope, choice), statement.text)
+            yield ChoiceClaim(choice, _apart_from(scope, choice), statement.text)
 
 
-def claim_keys(claim: Claim) -> set[str]:
-    """A claim shares one of these with any record that it clashes with."""
+def claim_keys(claim: ChoiceClaim) -> set[str]:
+    """The keys for looking up records: a claim shares one with the `record_keys` of any record it clashes with."""
     choice = claim.choice
     keys = {name_key(choice.taken), name_key(choice.given_up)}
     if claim.own:
@@ -94,8 +99,8 @@ def record_keys(record: Profile) -> set[str]:
     return keys - {""}
 
 
-def clash(claim: Claim, record: Profile) -> Clash | None:
-    """Each example follows the record "Use Redis instead of Memcached for sessions"."""
+def clash(claim: ChoiceClaim, record: Profile) -> Clash | None:
+    """How a claim contradicts a record. The examples follow "Use Redis instead of Memcached for sessions"."""
     new, old = claim.choice, record.choice
     if same_name(new.taken, old.taken):
         return None
@@ -114,18 +119,18 @@ def clash(claim: Claim, record: Profile) -> Clash | None:
     return None
 
 
-def _breaks(claim: Claim, ban: Ban, record: Profile) -> bool:
+def _breaks(claim: ChoiceClaim, ban: Ban, record: Profile) -> bool:
     """A ban holds wherever it does not limit itself. An option that lost, lost only for that record's purpose."""
     if not same_name(claim.choice.taken, ban.choice.given_up) or same_name(ban.choice.given_up, record.choice.taken):
         return False
-    if ban.choice.manner == "passing over":
+    if ban.choice.manner == PASSING_OVER:
         return _covers(claim.scope, _subject(record).union(ban.choice.purpose))
     return not ban.choice.purpose or _covers(claim.scope, frozenset(ban.choice.purpose))
 
 
-def _removes_its_subject(claim: Claim, record: Profile) -> bool:
+def _removes_its_subject(claim: ChoiceClaim, record: Profile) -> bool:
     name = subject_terms(claim.choice.given_up)
-    if claim.choice.manner != "removing" or not name:
+    if claim.choice.manner != REMOVING or not name:
         return False
     if any(name.issubset(ban.choice.given_up) for ban in record.bans):
         return False

@@ -9,6 +9,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from interlore_ci.detectors.reversals.choices import (
+    BANNING,
+    PASSING_OVER,
     Choice,
     listed,
     read_choice,
@@ -66,7 +68,7 @@ class Profile(NamedTuple):
 
 
 def record_profiles(parsed: ParsedDocument, facts: ExtractedDocument) -> tuple[Profile, ...]:
-    """The document's, or one for each entry of a one-file log."""
+    """The document's profile, or one for each entry of a one-file log."""
     document = facts.document
     if not document.entries:
         span = 1, max((block.end_line for block in parsed.blocks), default=1)
@@ -82,7 +84,7 @@ def record_profiles(parsed: ParsedDocument, facts: ExtractedDocument) -> tuple[P
 
 
 def record_title(document: Document) -> str:
-    """Without its number. A record that starts with "Context" is named by its file."""
+    """The title without its number. A record that starts with "Context" is named by its file."""
     title = document.title
     if not title or role_of(title) == "context":
         title = record_names(document.path)[0].replace("_", " ").replace("-", " ")
@@ -131,7 +133,7 @@ def _title_place(parsed: ParsedDocument, first_line: int) -> Place:
 
 
 def _choice(title: str, main: Decision | None) -> Choice:
-    """The title's, with what it leaves out taken from the main decision."""
+    """The title's choice, with what it leaves out taken from the main decision."""
     opening = next(iter(sentences(main.text)), "") if main else ""
     titled, stated = read_choice(title), read_choice(opening)
     if title.lower().startswith(_ASKING) and stated.taken and set(titled.taken).isdisjoint(terms(opening)):
@@ -141,7 +143,7 @@ def _choice(title: str, main: Decision | None) -> Choice:
 
 
 def _built_on(main: Decision | None) -> frozenset[str]:
-    """Code is left out: a decision mentions much of it as an example."""
+    """The proper names in the main decision. Code is left out: much of it is only an example."""
     if not main:
         return frozenset()
     prose = re.sub(r"`[^`]*`", "", main.text[:EXCERPT_LIMIT])
@@ -152,11 +154,15 @@ def _bans(decision: Decision, is_main: bool) -> Iterator[Ban]:
     """Further down in a record, "No migration." speaks only of the work at hand. There a ban needs a proper name."""
     said = sentences(decision.text)
     opening = read_choices(said[0]) if is_main and said else []
-    choices = [choice for sentence in said for choice in read_choices(sentence) if choice.given_up]
+    choices = []
+    for sentence in said:
+        choices += [choice for choice in read_choices(sentence) if choice.given_up]
     stated = {choice.given_up for choice in choices}
-    turned_down = [name for name in map(read_name, decision.stance.rejected) if name and name not in stated]
-    for choice in (*choices, *(Choice(given_up=name, manner="passing over") for name in turned_down)):
-        if is_proper_name(choice.given_up, decision.text) or (choice in opening and choice.manner == "banning"):
+    for name in map(read_name, decision.stance.rejected):
+        if name and name not in stated:
+            choices.append(Choice(given_up=name, manner=PASSING_OVER))
+    for choice in choices:
+        if is_proper_name(choice.given_up, decision.text) or (choice in opening and choice.manner == BANNING):
             yield Ban(choice, decision.place)
 
 
@@ -184,14 +190,23 @@ def names_in(text: str, links: Iterable[str] = ()) -> set[str]:
     """The records that a passage may mean: "ADR-12", "0012", a file name, or a link."""
     found = {_file_name(link.partition("#")[0]) for link in links}
     for number, prefix, numbered, padded, file in _reference().findall(text):
-        found.add(_file_name(file) if file else f"{prefix.lower()}{int(number or numbered or padded)}")
+        if file:
+            found.add(_file_name(file))
+        else:
+            found.add(f"{prefix.lower()}{int(number or numbered or padded)}")
     return found - {""}
 
 
 def declared_names(supersedes: Iterable[str]) -> set[str]:
-    """In a "Supersedes:" field a bare number or a bare name is a reference too."""
-    bare = {str(int(text)) if text.isdecimal() and len(text) < 6 else _file_name(text) for text in supersedes}
-    return bare.union(*map(names_in, supersedes))
+    """The records that a "Supersedes:" field names. There a bare number or a bare name is a reference too."""
+    names = set()
+    for text in supersedes:
+        if text.isdecimal() and len(text) < 6:
+            names.add(str(int(text)))
+        else:
+            names.add(_file_name(text))
+        names |= names_in(text)
+    return names
 
 
 def amended_names(blocks: Iterable[Block]) -> set[str]:
@@ -202,9 +217,10 @@ def amended_names(blocks: Iterable[Block]) -> set[str]:
             continue
         parts = sentences(block.text)
         links = block.links if len(parts) == 1 else ()
-        for clause in (clause for sentence in parts for clause in _clauses(sentence)):
-            if not _amending().isdisjoint(stems(clause)):
-                amended |= names_in(clause) or names_in("", links)
+        for sentence in parts:
+            for clause in _clauses(sentence):
+                if not _amending().isdisjoint(stems(clause)):
+                    amended |= names_in(clause) or names_in("", links)
     return amended
 
 

@@ -39,9 +39,10 @@ def locate(
         quoted: list[Principle] = []
         # If its file was moved or renamed, the quotes may stand in another.
         for path in [rule.path] if rule.path in by_path else by_path:
-            finder = finders[path] = finders.get(path) or QuoteFinder(by_path[path])
+            if path not in finders:
+                finders[path] = QuoteFinder(by_path[path])
             for quote in rule.quotes:
-                blocks = [by_path[path].blocks[index] for index in finder.find(quote)]
+                blocks = [by_path[path].blocks[index] for index in finders[path].find(quote)]
                 known = [by_place[path, block.line] for block in blocks if (path, block.line) in by_place]
                 quoted += known or [as_principle(path, block, scopes.get(path, Scope())) for block in blocks]
             if quoted:
@@ -56,20 +57,26 @@ def build_matcher(located: Sequence[tuple[Rule, tuple[Principle, ...]]]) -> Matc
 
 def _ready(rule: Rule, principles: tuple[Principle, ...]) -> ReadyRule:
     violations = [Statement(text) for text in rule.violations]
-    phrases = dict.fromkeys(phrase for trigger in rule.triggers for group in trigger for phrase in group)
-    breaking = {*Reading(", ".join(phrases)).terms(), *(sense for text in violations for sense in text.terms())}
-    quotes = [Reading(quote) for quote in rule.quotes]
-    quoted = {sense for quote in quotes for sense in quote.terms()}
-    cases = (case for principle in principles for sentence in principle.exceptions for case in excepted(sentence))
-    excusing = (set(Reading(", ".join(rule.unless)).terms()) - quoted).union(*cases)
-    passages = [
-        QuotedSentence(principle, sentence, bag, share_in(bag, breaking) - _is_title(sentence, principle))
-        for principle in principles
-        for sentence in sentences(principle.text[:LONGEST])
-        for bag in [Reading(sentence).bag()]
-    ]
+    breaking = set(Reading(", ".join(_trigger_phrases(rule))).terms())
+    for violation in violations:
+        breaking.update(violation.terms())
     allowed = tuple(Reading(text).bag(sided=True) for text in rule.allowed)
-    harmless = {key for bag in (*allowed, *(q.bag(sided=True) for q in quotes)) for key in bag if key[0] != "-"}
+    quoted: set[str] = set()
+    harmless: set[str] = set().union(*allowed)  # a sense that is turned down starts with "-", and matches no other
+    for quote in map(Reading, rule.quotes):
+        quoted.update(quote.terms())
+        harmless.update(quote.bag(sided=True))
+    excusing = set(Reading(", ".join(rule.unless)).terms()) - quoted
+    passages = []
+    for principle in principles:
+        for sentence in principle.exceptions:
+            excusing.update(*excepted(sentence))
+        for sentence in sentences(principle.text[:LONGEST]):
+            bag = Reading(sentence).bag()
+            affinity = share_in(bag, breaking)
+            if _is_title(sentence, principle):
+                affinity -= 1
+            passages.append(QuotedSentence(principle, sentence, bag, affinity))
     return ReadyRule(
         rule,
         tuple([passage for passage in passages if share_in(passage.bag, quoted) >= _QUOTED] or passages),
@@ -83,8 +90,16 @@ def _ready(rule: Rule, principles: tuple[Principle, ...]) -> ReadyRule:
     )
 
 
+def _trigger_phrases(rule: Rule) -> list[str]:
+    phrases: list[str] = []
+    for trigger in rule.triggers:
+        for group in trigger:
+            phrases += group
+    return list(dict.fromkeys(phrases))
+
+
 def _is_title(sentence: str, principle: Principle) -> bool:
-    """ "Technical debt." only names the topic of its paragraph, and is no use as a quote."""
+    """Whether the sentence only names the topic of its paragraph, like "Technical debt."."""
     found = words(sentence)
     return sentence != principle.text and len(found) <= _TITLE_WORDS and {"no", "not", "never"}.isdisjoint(found)
 
@@ -97,6 +112,8 @@ def fires(rule: Rule, text: str) -> bool:
 
 
 class QuoteFinder:
+    """Finds a rule's quotes again, after the principles file was rewrapped or lightly edited."""
+
     def __init__(self, parsed: ParsedDocument) -> None:
         self.words: list[str] = []
         self.blocks: list[int] = []  # for each word, the index of its block
@@ -114,14 +131,10 @@ class QuoteFinder:
         if len(wanted) < 2:
             return [self.blocks[self.words.index(word)] for word in wanted if word in self.words]
         pairs = list(pairwise(wanted))
-        hits = [(at - n, n) for n, pair in enumerate(pairs) for at in self.places.get(pair, ())[:_MOST_PLACES]]
-        if not hits:
-            return []
-        shift = Counter(offset for offset, _ in hits).most_common(1)[0][0]
-        near = {n: offset + n for offset, n in hits if abs(offset - shift) <= 4 + len(wanted) // 3}
-        near |= {n: offset + n for offset, n in hits if offset == shift}
-        # One changed word breaks two pairs, which would be most of a short quote's.
-        if len(near) + (len(near) > 1) < FOUND * len(pairs):
+        near = self._align(pairs)
+        # One changed word breaks two pairs, which would be most of a short quote's, so one pair is forgiven.
+        standing = len(near) + 1 if len(near) > 1 else len(near)
+        if standing < FOUND * len(pairs):
             return []
         first, last = near[min(near)], near[max(near)] + 1
         before = self._within_block(first, -min(near))
@@ -129,6 +142,24 @@ class QuoteFinder:
         if _negations(self.words[before : after + 1]) != _negations(wanted):
             return []
         return list(range(self.blocks[first], self.blocks[last] + 1))
+
+    def _align(self, pairs: Sequence[tuple[str, str]]) -> dict[int, int]:
+        """By the number of a pair of words in the quote, where it stands in the part of the file that has the most."""
+        hits = []
+        for number, pair in enumerate(pairs):
+            for at in self.places.get(pair, ())[:_MOST_PLACES]:
+                hits.append((at - number, number))
+        if not hits:
+            return {}
+        shift = Counter(offset for offset, _ in hits).most_common(1)[0][0]
+        slack = 4 + (len(pairs) + 1) // 3
+        near, exact = {}, {}
+        for offset, number in hits:
+            if offset == shift:
+                exact[number] = offset + number
+            elif abs(offset - shift) <= slack:
+                near[number] = offset + number
+        return near | exact
 
     def _within_block(self, at: int, steps: int) -> int:
         end = min(max(at + steps, 0), len(self.words) - 1)
@@ -138,4 +169,4 @@ class QuoteFinder:
 
 
 def _negations(found: list[str]) -> int:
-    return sum(word in _NEGATIONS for word in found)
+    return sum(found.count(word) for word in _NEGATIONS)

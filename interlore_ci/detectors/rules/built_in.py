@@ -35,13 +35,18 @@ def _parse(name: str, lines: Sequence[str]) -> BuiltIn:
     for line in lines:
         key, _, value = line.partition(": ")
         fields[key].append(value)
-    stated, triggers = (
-        tuple(tuple(tuple(group.split(", ")) for group in line.split(" + ")) for line in fields[key])
-        for key in ("stated", "breaks")
-    )
-    unless = tuple(phrase for line in fields["unless"] for phrase in line.split(", "))
+    stated = tuple(map(_parse_trigger, fields["stated"]))
+    triggers = tuple(map(_parse_trigger, fields["breaks"]))
+    unless: tuple[str, ...] = ()
+    for line in fields["unless"]:
+        unless += tuple(line.split(", "))
     rule = Rule("", (), triggers, unless, tuple(fields["bad"]), tuple(fields["fine"]), name=name)
     return BuiltIn(rule, stated, fields["principle"][0])
+
+
+def _parse_trigger(line: str) -> Trigger:
+    """Reads "skip, drop + tests": groups with " + " between them, and phrases with ", "."""
+    return tuple(tuple(group.split(", ")) for group in line.split(" + "))
 
 
 def switched_on(
@@ -55,13 +60,16 @@ def switched_on(
     for principle, reading in zip(principles, readings, strict=True):
         for (number, trigger), groups in match_groups(_literally(reading), index).items():
             wanted = catalogue()[number].stated[trigger]
-            places = _stated_places(reading, groups) if len(groups) == len(wanted) else []
-            if places and (text := _sentence(reading, places, principle.describes)):
+            if len(groups) != len(wanted):
+                continue
+            text = _sentence(reading, _stated_places(reading, groups), principle.describes)
+            if text:
                 stating.setdefault((number, principle.place.path), {}).setdefault(principle, text)
-    on = [
-        (catalogue()[number].rule._replace(path=path, quotes=tuple(quotes.values())), tuple(quotes))
-        for (number, path), quotes in sorted(stating.items(), key=lambda item: item[0])
-    ]
+    on = []
+    for number, path in sorted(stating):
+        quotes = stating[number, path]
+        rule = catalogue()[number].rule._replace(path=path, quotes=tuple(quotes.values()))
+        on.append((rule, tuple(quotes)))
     at_home = _triggers_at_home([rule for rule, _ in on], readings)
     for number, (rule, quoted) in enumerate(on):
         if triggers := tuple(t for n, t in enumerate(rule.triggers) if at_home[number, n] < _AT_HOME):
@@ -71,23 +79,23 @@ def switched_on(
 def _literally(reading: Reading) -> Reading:
     """Without what its words are kinds of: "no Redis" does not say "no database"."""
     narrow = copy(reading)
-    kept = (
-        (key, [at for at in found if key in (reading.stems[at], reading.senses[at])])
-        for key, found in reading.at.items()
-    )
-    narrow.at = {key: found for key, found in kept if found}
+    narrow.at = {}
+    for key, places in reading.at.items():
+        literal = [at for at in places if key in (reading.stems[at], reading.senses[at])]
+        if literal:
+            narrow.at[key] = literal
     return narrow
 
 
 def _triggers_at_home(rules: Sequence[Rule], readings: Sequence[Reading]) -> Counter[tuple[int, int]]:
     """How many principles set off each trigger. A project that keeps speaking of its daemon has not banned daemons."""
     index = index_triggers(rule.triggers for rule in rules)
-    return Counter(
-        (number, trigger)
-        for reading in readings
-        for (number, trigger), groups in match_groups(reading, index).items()
-        if len(rules[number].triggers[trigger]) == len(groups) == 1 and _is_favoured(groups[0])
-    )
+    counts: Counter[tuple[int, int]] = Counter()
+    for reading in readings:
+        for (number, trigger), groups in match_groups(reading, index).items():
+            if len(rules[number].triggers[trigger]) == len(groups) == 1 and _is_favoured(groups[0]):
+                counts[number, trigger] += 1
+    return counts
 
 
 def _is_favoured(matches: Sequence[Match]) -> bool:
@@ -96,21 +104,40 @@ def _is_favoured(matches: Sequence[Match]) -> bool:
 
 def _stated_places(reading: Reading, groups: dict[int, list[Match]]) -> list[list[int]]:
     """Where each group is stated. This is strict, since a rule that is wrongly switched on is wrong every time."""
-    found = [[m for m in matches if m.role <= DETAIL] for matches in groups.values()]
-    negated = [[m for m in matches if m.side == CHOSEN and _turned_down(reading, m) is not None] for matches in found]
-    if len(found) == 1:
-        negated = [[m for m in negated[0] if _is_the_thing(reading, m)]]
-        found = [[m for m in found[0] if _turned_down(reading, m) is None]]
+    split = [_split_negated(reading, matches, len(groups) == 1) for matches in groups.values()]
     # In "never commit secrets", the group for "secrets" lies in what the group for "no commit" turns down.
-    sides = (CHOSEN, REJECTED) if any(negated) else (CHOSEN,)
-    exact = [[m for m in matches if m.fit < LOOSE and m.side in sides] for matches in found]
-    return [[m.at for m in (*some, *others)] for some, others in zip(negated, exact, strict=True)]
+    sides = {CHOSEN}
+    if any(negated for negated, _ in split):
+        sides.add(REJECTED)
+    places = []
+    for negated, others in split:
+        exact = [match.at for match in others if match.fit < LOOSE and match.side in sides]
+        places.append(negated + exact)
+    return places
+
+
+def _split_negated(reading: Reading, matches: Sequence[Match], is_only_group: bool) -> tuple[list[int], list[Match]]:
+    """Where the group's phrases like "no X" stand, and the matches that may state it in another way."""
+    negated, others = [], []
+    for match in matches:
+        if match.role > DETAIL:
+            continue
+        is_negated = _turned_down(reading, match) is not None
+        if is_negated and (not is_only_group or _is_the_thing(reading, match)):
+            negated.append(match.at)
+        if not is_negated or not is_only_group:
+            others.append(match)
+    return negated, others
 
 
 def _turned_down(reading: Reading, match: Match) -> int | None:
     """Where the X of a phrase "no X" stands."""
-    at = match.at + (reading.words[match.at] in ("no", "never", "without"))
-    return at if match.side == CHOSEN and at < len(reading.words) and reading.span_at[at].side == REJECTED else None
+    at = match.at
+    if reading.words[at] in ("no", "never", "without"):
+        at += 1
+    if match.side == CHOSEN and at < len(reading.words) and reading.span_at[at].side == REJECTED:
+        return at
+    return None
 
 
 def _is_the_thing(reading: Reading, match: Match) -> bool:
