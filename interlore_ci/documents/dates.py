@@ -15,7 +15,9 @@ LONGEST_DATE_TEXT = 200
 def parse_date(text: str) -> str | None:
     """The first date in `text` as YYYY-MM-DD. None if there is none, or if it could be two days (05/02/2018)."""
     found = date_readings(text)
-    return found[0] if len(found) == 1 else None
+    if len(found) == 1:
+        return found[0]
+    return None
 
 
 def date_readings(text: str) -> list[str]:

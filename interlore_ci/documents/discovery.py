@@ -72,7 +72,9 @@ def source_kind(path: str) -> Kind | None:
         return None
     kind = folder_kind(folder)
     if kind == "review":
-        return kind if file.lower().startswith("fd-") else None
+        if file.lower().startswith("fd-"):
+            return kind
+        return None
     if kind is None and folder == "text" and file[:4].isdigit():
         kind = "design"  # the layout of a repository of RFCs
     if kind is None and file.lower() == "prd.txt":
@@ -82,7 +84,9 @@ def source_kind(path: str) -> Kind | None:
     if kind is None or is_template_or_index(path):
         return None
     # A feature's folder holds its plan, design and tasks side by side.
-    return (name_kind(file) or kind) if kind == "spec" else kind
+    if kind == "spec":
+        return name_kind(file) or kind
+    return kind
 
 
 def name_kind(file: str) -> Kind | None:
@@ -91,7 +95,9 @@ def name_kind(file: str) -> Kind | None:
     if not words:
         return None
     kinds = _pairs("name words")
-    return "review" if file.lower().startswith("fd-") else kinds.get(words[-1]) or kinds.get(words[0])
+    if file.lower().startswith("fd-"):
+        return "review"
+    return kinds.get(words[-1]) or kinds.get(words[0])
 
 
 def stem(path: str) -> str:
@@ -113,18 +119,23 @@ def _loose_kind(folder: str, file: str) -> Kind | None:
         return "plan"
     kind = name_kind(file)
     if kind == "adr":
-        return kind if name.startswith("adr") and any(map(str.isdigit, name)) else None
+        if name.startswith("adr") and any(map(str.isdigit, name)):
+            return kind
+        return None
     if not folder and kind != "journal":
         return kind
     endings = ("design", "prd", "brainstorm", "mortem", "-plan", "-proposal", "-rfc")
-    return kind if name == "plan" or name.endswith(endings) else None
+    if name == "plan" or name.endswith(endings):
+        return kind
+    return None
 
 
 @lru_cache(maxsize=4096)
 def folder_kind(folder: str) -> Kind | None:
     """The innermost folder with a known name decides."""
     above, _, last = folder.rpartition("/")
-    outer, name = folder_kind(above) if above else None, plain(last)
+    name = plain(last)
+    outer = folder_kind(above) if above else None
     if outer in ("adr", "review"):
         return outer  # a topic's folder inside a log of records (`adr/design/`) still holds records
     if name == _REVIEWS:
@@ -132,9 +143,14 @@ def folder_kind(folder: str) -> Kind | None:
     if name in names("spec tools"):
         return "spec"
     if plain(above.rpartition("/")[2]) == "taskmaster" and name in ("docs", "tasks"):
-        return "prd" if name == "docs" else "plan"
-    is_apart_from_code = above.startswith(".") or _is_prose_folder(above)
-    return _folder_kinds().get(name) or (_pairs("in prose folders").get(name) if is_apart_from_code else None) or outer
+        if name == "docs":
+            return "prd"
+        return "plan"
+    if name in _folder_kinds():
+        return _folder_kinds()[name]
+    if above.startswith(".") or _is_prose_folder(above):
+        return _pairs("in prose folders").get(name, outer)
+    return outer
 
 
 @lru_cache(maxsize=4096)
@@ -154,9 +170,12 @@ def _unhidden(name: str) -> str:
 
 
 def plain(folder: str) -> str:
+    """A folder's name as the lists spell it: "09_Decisions" is "decisions"."""
     name = _unhidden(folder)
     number, _, rest = name.partition("-")
-    return rest if rest and number.isdigit() and len(number) < 3 else name
+    if rest and number.isdigit() and len(number) < 3:
+        return rest
+    return name
 
 
 def names(section: str) -> frozenset[str]:

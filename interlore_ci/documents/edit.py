@@ -46,7 +46,10 @@ class _Text:
         try:
             self.document, self.blocks, _ = read_document(path, data)
             self.mark, self.codec = _mark_and_codec(data)
-            self.errors = "surrogatepass" if self.codec.startswith(("utf-16", "utf-32")) else "surrogateescape"
+            if self.codec.startswith(("utf-16", "utf-32")):
+                self.errors = "surrogatepass"
+            else:
+                self.errors = "surrogateescape"
             text = data[len(self.mark) :].decode(self.codec, self.errors)
         except (UnreadableDocumentError, UnicodeError) as error:
             raise BadFileError(path, None, f"cannot be edited: {error}") from None
@@ -76,11 +79,18 @@ def add_to_section(data: bytes, section: str, text: str, path: str = "PHILOSOPHY
     if text in " ".join("".join(document.lines).split()):
         return data
     title = section.strip("#§ ")
-    title = NEW_SECTION_TITLE if title.casefold() in ("", NEW_SECTION.casefold()) else _as_prose(title)
+    if title.casefold() in ("", NEW_SECTION.casefold()):
+        title = NEW_SECTION_TITLE
+    else:
+        title = _as_prose(title)
     start = _heading_index(document.blocks, title)
     if start is None:
         has_text = any(line.strip() for line in document.lines)
-        opening = "\n" * bool(document.lines[-1].strip()) if has_text else _heading(path, "Philosophy", 1) + "\n\n"
+        opening = ""
+        if not has_text:
+            opening = _heading(path, "Philosophy", 1) + "\n\n"
+        elif document.lines[-1].strip():
+            opening = "\n"
         return document.with_lines_after(len(document.lines), f"{opening}{_heading(path, title, 2)}\n\n{text}")
     body = [document.blocks[start]]
     for block in document.blocks[start + 1 :]:
@@ -88,7 +98,10 @@ def add_to_section(data: bytes, section: str, text: str, path: str = "PHILOSOPHY
             break
         body.append(block)
     last = body[-1]
-    bullet = _BULLET.match(document.lines[last.line - 1]) if last.kind == "item" else None
+    if last.kind == "item":
+        bullet = _BULLET.match(document.lines[last.line - 1])
+    else:
+        bullet = None
     end = last.end_line
     while end < len(document.lines) and re.fullmatch(r"([=~^-])\1{2,}|\|[ :|-]+", document.lines[end].strip()):
         end += 1  # a heading's underline, or the rule of a table with no rows
@@ -112,15 +125,25 @@ def mark_superseded(data: bytes, path: str, by: str, line: int = 1, by_entry: st
         raise BadFileError(path, line, "this line is in none of its entries; mark the right one superseded by hand")
     first, last = entry.span if entry else (1, len(text.lines))
     relative = posixpath.relpath(by, posixpath.dirname(path) or ".")
-    link = f"[{_as_prose(posixpath.basename(by))}]({quote(relative)})" if path.lower().endswith(".md") else relative
+    if path.lower().endswith(".md"):
+        link = f"[{_as_prose(posixpath.basename(by))}]({quote(relative)})"
+    else:
+        link = relative
     if by_entry:
-        link = _as_prose(by_entry) if by == path else f"{_as_prose(by_entry)} in {link}"
+        if by == path:
+            link = _as_prose(by_entry)
+        else:
+            link = f"{_as_prose(by_entry)} in {link}"
     title = next((block for block in text.blocks if block.line >= first), None)
     attempts = []
-    if found := _status_word(text.lines, first, last, title):
+    found = _status_word(text.lines, first, last, title)
+    if found:
         number, word = found
         in_front_matter = title and number + 1 < title.line
-        status = f"superseded by {quote(relative)}" if in_front_matter else f"Superseded by {link}"
+        if in_front_matter:
+            status = f"superseded by {quote(relative)}"
+        else:
+            status = f"Superseded by {link}"
         edited = word.string[: word.start()] + text.fitted(status) + word.string[word.end() :]
         attempts.append(text.encoded([*text.lines[:number], edited, *text.lines[number + 1 :]]))
     if not title or title.kind != "row":
@@ -136,8 +159,11 @@ def _status_word(lines: list[str], first: int, last: int, title: Block | None) -
     for number in range(first - 1, last):
         line = lines[number]
         if title and title.kind == "row" and title.line == last:
-            words = (word for word in _STATUS_WORD.finditer(line) if line[: word.start()].rstrip(" *").endswith("|"))
-            return next(((number, word) for word in words if line[word.end() :].lstrip(" *").startswith("|")), None)
+            for cell in _STATUS_WORD.finditer(line):
+                before, after = line[: cell.start()].rstrip(" *"), line[cell.end() :].lstrip(" *")
+                if before.endswith("|") and after.startswith("|"):
+                    return number, cell
+            return None
         is_labelled = any("status" in above.lower() for above in lines[max(first - 1, number - 4) : number + 1])
         is_title = title and title.kind == "heading" and title.line == number + 1
         word = _STATUS_WORD.search(line)
@@ -149,7 +175,9 @@ def _status_word(lines: list[str], first: int, last: int, title: Block | None) -
 def _as_prose(text: str) -> str:
     """One line that can open no heading, fence or HTML."""
     text = _CODE_OR_TAG.sub(lambda found: "\\<" if found[0] == "<" else found[0], " ".join(text.split()))
-    return f"\\{text}" if text.startswith(("#", "```", "~~~", ">")) else text
+    if text.startswith(("#", "```", "~~~", ">")):
+        return f"\\{text}"
+    return text
 
 
 def _heading_index(blocks: tuple[Block, ...], title: str) -> int | None:
@@ -159,7 +187,9 @@ def _heading_index(blocks: tuple[Block, ...], title: str) -> int | None:
     found = process.extractOne(
         title, headings, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=SAME_HEADING
     )
-    return int(found[2]) if found else None
+    if found:
+        return int(found[2])
+    return None
 
 
 def _heading(path: str, title: str, level: int) -> str:

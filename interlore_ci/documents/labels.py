@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from interlore_ci.model.document import Block
-from interlore_ci.text.word_lists import word_lists
+from interlore_ci.text.word_lists import word_set
+from interlore_ci.text.words import letter_runs
 
 LONGEST_LABEL = 60
 _MOST_LABEL_WORDS = 6
@@ -36,7 +37,6 @@ def label_of(text: str) -> str:
 
 
 _COLON = re.compile(r"[:：](?!//)")
-_WORD = re.compile(r"[^\W\d_]+")
 _SECTIONS = ("status", "date", "ticket", "supersedes", "superseded", "kind", "tag", "history")
 LONGEST_FIELD_TEXT = 1500
 TOP_BLOCKS = 30
@@ -49,18 +49,14 @@ class Field(NamedTuple):
     links: tuple[str, ...] = ()
 
 
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
-
-
 @lru_cache(maxsize=1 << 12)
 def label_key(text: str) -> str:
-    return " ".join(words_of(text[:60]))
+    return " ".join(letter_runs(text[:60]))
 
 
-@cache
 def metadata_words(section: str) -> frozenset[str]:
-    return frozenset(word_lists("documents/metadata")[section])
+    """One section of documents/metadata.txt."""
+    return word_set("documents/metadata", section)
 
 
 def labelled(fields: Sequence[Field], section: str) -> list[Field]:
@@ -103,41 +99,56 @@ def _opening_size(blocks: Sequence[Block]) -> int:
     """Everything before the second section that is not metadata, and no further than a reader would look."""
     headings = [index for index, block in enumerate(blocks[:TOP_BLOCKS]) if block.kind == "heading"]
     content = [index for index in headings[1:] if label_key(blocks[index].text.partition(":")[0]) not in _labels()]
-    return content[1] if len(content) > 1 else TOP_BLOCKS
+    if len(content) > 1:
+        return content[1]
+    return TOP_BLOCKS
 
 
 def _section_label(heading: str) -> str:
     label = label_key(heading.partition(" (")[0])
-    return label if label in metadata_words("section labels") else ""
+    if label in metadata_words("section labels"):
+        return label
+    return ""
 
 
 def _block_fields(block: Block) -> list[Field]:
     if block.kind == "row":
-        pairs = [*zip(block.columns, block.cells, strict=False)]
-        if len(block.cells) > 1 and (len(block.cells) == 2 or label_key(block.cells[0]) in _labels()):
-            is_header = len(block.columns) > 1 and label_key(block.columns[1]) in _labels()
-            pairs = pairs if is_header else [(block.columns[0], block.columns[1]), (block.cells[0], block.cells[1])]
-        return [Field(label_key(label), value, block.links) for label, value in pairs]
+        return [Field(label_key(label), value, block.links) for label, value in _row_pairs(block)]
     text = block.text[:LONGEST_FIELD_TEXT]
-    if "Status " in text and not block.lead and (bare := _bare_fields(text, block)):
-        return bare
+    if "Status " in text and not block.lead:
+        bare = _bare_fields(text, block)
+        if bare:
+            return bare
     if not (block.lead or ":" in text or "：" in text):
         return []
     marks = list(_label_marks(text, block))
     ends = [start for start, _, _ in marks[1:]] + [len(text)]
-    return [
-        Field(label, text[value_start:end].strip(" |·•"), block.links)
-        for (_, value_start, label), end in zip(marks, ends, strict=False)
-    ]
+    fields = []
+    for (_, value_start, label), end in zip(marks, ends, strict=False):
+        fields.append(Field(label, text[value_start:end].strip(" |·•"), block.links))
+    return fields
+
+
+def _row_pairs(row: Block) -> list[tuple[str, str]]:
+    """A table has its labels either in its header or in its first column."""
+    cells, columns = row.cells, row.columns
+    may_start_with_label = len(cells) == 2 or (len(cells) > 2 and label_key(cells[0]) in _labels())
+    header_has_labels = len(columns) > 1 and label_key(columns[1]) in _labels()
+    if may_start_with_label and not header_has_labels:
+        return [(columns[0], columns[1]), (cells[0], cells[1])]
+    return list(zip(columns, cells, strict=False))
 
 
 def _bare_fields(text: str, block: Block) -> list[Field]:
     """What is left of an HTML table, "Status Accepted Created Mar 10, 2025", or "Status as of 2025-03-10: Draft"."""
-    if dated := re.match(r"Status as of ([^:]{6,20}): (.+)", text):
+    dated = re.match(r"Status as of ([^:]{6,20}): (.+)", text)
+    if dated:
         return [Field("status", dated[2], block.links), Field("last updated", dated[1])]
     found = re.findall(r"\b(Status|Created|Date|Updated) (?=([A-Z\d].{0,30}))", text)
     is_table = len(found) > 1 and not text.endswith(".") and "Status:" not in text
-    return [Field(label.lower(), value) for label, value in found] if is_table else []
+    if is_table:
+        return [Field(label.lower(), value) for label, value in found]
+    return []
 
 
 def _label_marks(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
@@ -148,7 +159,9 @@ def _label_marks(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
         taken = len(block.lead)
         yield 0, taken, label_key(block.lead)
     for colon in _COLON.finditer(text, taken):
-        label_end = colon.start() - (text[colon.start() - 1 : colon.start()] == " ")
+        label_end = colon.start()
+        if text.endswith(" ", 0, label_end):
+            label_end -= 1
         before = text[max(taken, label_end - 40) : label_end]
         words = before.split(" ")
         for count in (3, 2, 1):
@@ -168,4 +181,8 @@ def _label_marks(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
 
 @cache
 def _labels() -> dict[str, str]:
-    return {label: section for section in _SECTIONS for label in word_lists("documents/metadata")[f"{section} labels"]}
+    """What each known label stands for: "state" is a "status"."""
+    labels: dict[str, str] = {}
+    for section in _SECTIONS:
+        labels |= dict.fromkeys(metadata_words(f"{section} labels"), section)
+    return labels

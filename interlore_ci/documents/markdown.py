@@ -25,7 +25,26 @@ def markdown_blocks(text: str) -> list[Block]:
     return reader.blocks
 
 
+def _inline_html_text(tag: str) -> str:
+    """What stands for a tag in a block's text: our own comments stay, and a line break is a space."""
+    if tag.startswith("<!--") and "interlore" in tag:
+        return tag.replace("\n", " ")
+    if tag.startswith("<br"):
+        return " "
+    return ""
+
+
+def _name_and_detail(tag: Any) -> tuple[str, Any]:
+    """pyromark gives a tag as its name, or as a mapping from its name to its details."""
+    if tag.__class__ is str:
+        return tag, None
+    name, detail = tag.popitem()
+    return name, detail
+
+
 class _BlockReader:
+    """Gathers pyromark's events into blocks."""
+
     def __init__(self, text: str) -> None:
         self.blocks: list[Block] = []
         # pyromark's offsets count UTF-8 bytes.
@@ -34,7 +53,8 @@ class _BlockReader:
         self.outline: list[tuple[int, str]] = []
         self.headings: tuple[str, ...] = ()
         self.parents: list[int] = []  # for each open list, item or table: the block that introduces its content
-        self.depth = self.quotes = self.hidden = self.cell_start = self.last = 0
+        self.depth = self.quotes = self.cell_start = self.last = 0
+        self.hidden = False
         self.hides: list[bool] = []  # for each open image or strikethrough
         self.opened: list[int] = []  # where each open emphasis starts
         self.fresh_item = self.verbatim = False
@@ -77,9 +97,8 @@ class _BlockReader:
                 self.task, self.ticked = True, event["TaskListMarker"]
             elif "Html" in event:
                 self.add(event["Html"], span)
-            elif tag := event.get("InlineHtml"):
-                is_ours = tag.startswith("<!--") and "interlore" in tag
-                self.add_spanning(tag.replace("\n", " ") if is_ours else " " * tag.startswith("<br"), span)
+            elif "InlineHtml" in event:
+                self.add_spanning(_inline_html_text(event["InlineHtml"]), span)
 
     def add(self, text: str, span: Any) -> None:
         if self.first < 0:
@@ -102,8 +121,7 @@ class _BlockReader:
             self.breaks += [self.size - 1] * self.source.count(b"\n", span["start"], span["end"])
 
     def start(self, tag: Any) -> None:
-        detail: Any
-        tag, detail = (tag, None) if tag.__class__ is str else tag.popitem()
+        tag, detail = _name_and_detail(tag)
         if tag == "TableCell":
             self.cell_start = len(self.parts)
         elif tag == "Link":
@@ -111,7 +129,7 @@ class _BlockReader:
         elif tag in ("Strikethrough", "Image"):
             # A badge's description is its text: it often gives a record's status.
             self.hides.append(tag != "Image" or "badge" not in detail["dest_url"])
-            self.hidden += self.hides[-1]
+            self.hidden = any(self.hides)
         else:
             if self.first >= 0:
                 self.flush_prose()  # a tight list item has no Paragraph around its text
@@ -125,14 +143,18 @@ class _BlockReader:
             self.quotes += 1
         else:
             last = self.blocks[-1] if self.blocks else None
-            introduction = len(self.blocks) - 1 if last and last.kind == "paragraph" and not last.level else -1
+            if last and last.kind == "paragraph" and not last.level:
+                introduction = len(self.blocks) - 1
+            else:
+                introduction = -1
             self.parents.append(self.parents[-1] if self.parents else introduction)
-            self.depth += tag == "List"
+            if tag == "List":
+                self.depth += 1
         if self.depth + self.quotes > MAX_NESTING:
             raise UnreadableDocumentError(f"its lists and quotations are nested more than {MAX_NESTING} deep")
 
     def end(self, tag: Any, span: Any) -> None:
-        tag, detail = (tag, None) if tag.__class__ is str else tag.popitem()
+        tag, detail = _name_and_detail(tag)
         if tag in _CONTAINERS:
             if self.first >= 0:
                 self.flush_prose()
@@ -140,18 +162,21 @@ class _BlockReader:
                 self.quotes -= 1
             elif tag != "Paragraph":
                 self.parents.pop()
-                self.depth -= tag == "List"
+                if tag == "List":
+                    self.depth -= 1
                 self.fresh_item = False
         elif tag == "Strong" or tag == "Emphasis":
             start = self.opened.pop()
-            self.lead_end = self.lead_end if start else self.size
+            if not start:
+                self.lead_end = self.size
             if tag == "Strong":
                 self.bold.append((start, self.size))
         elif tag == "TableCell":
             self.cells.append("".join(self.parts[self.cell_start :]).strip())
             self.add(" | ", span)
         elif tag in ("Strikethrough", "Image"):
-            self.hidden -= self.hides.pop()
+            self.hides.pop()
+            self.hidden = any(self.hides)
         elif tag != "Link":
             self.end_leaf(tag, detail, span)
 
@@ -184,12 +209,15 @@ class _BlockReader:
         self.headings += (title,)
 
     def flush_prose(self) -> None:
-        if self.flush("item" if self.fresh_item else "paragraph", "".join(self.parts)) and self.fresh_item:
+        kind: BlockKind = "item" if self.fresh_item else "paragraph"
+        is_added = self.flush(kind, "".join(self.parts))
+        if is_added and self.fresh_item:
             self.parents[-1] = len(self.blocks) - 1
         self.fresh_item = False
 
     def flush(self, kind: BlockKind, text: str, level: int = 0) -> bool:
-        if text := text.rstrip():
+        text = text.rstrip()
+        if text:
             line = self.line = self.line + self.source.count(b"\n", self.offset, self.first)
             self.offset = self.first
             fields = (
@@ -197,17 +225,17 @@ class _BlockReader:
                 line,
                 line + self.source.count(b"\n", self.first, self.last - 1),
                 text,
-                text[: self.lead_end] if self.lead_end else "",
+                text[: self.lead_end],
                 level or self.depth,
                 self.headings,
                 self.parents[-1] if self.parents else -1,
-                tuple(self.cells) if self.cells else (),
+                tuple(self.cells),
                 self.columns if kind == "row" else (),
                 self.quotes > 0,
                 self.task,
-                tuple(self.links) if self.links else (),
-                tuple(self.breaks) if self.breaks else (),
-                tuple(self.bold) if self.bold else (),
+                tuple(self.links),
+                tuple(self.breaks),
+                tuple(self.bold),
                 self.ticked,
             )
             self.blocks.append(tuple.__new__(Block, fields))  # half the cost of Block(...)

@@ -4,7 +4,7 @@ The brainstorm, PRD and plan of one feature are one work item.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from interlore_ci.documents.dates import date_readings, parse_date, path_date
 from interlore_ci.documents.discovery import is_folder_page, name_kind, source_kind
@@ -16,11 +16,11 @@ from interlore_ci.documents.labels import (
     labelled,
     metadata_words,
     read_fields,
-    words_of,
 )
 from interlore_ci.documents.status import read_status, read_superseded_by, read_supersedes
 from interlore_ci.model.document import KINDS, Block, Document, Kind, LogEntry, shorten
 from interlore_ci.text.word_lists import word_lists
+from interlore_ci.text.words import letter_runs
 
 _TICKET = re.compile(r"#\d{1,9}\b|\w{1,40}(?:[-.]\w{1,40}){1,8}|\d{1,9}$")
 _TRACKER_PAGE = r"/(?:issues?|browse|pull)/([\w-]{1,40})"
@@ -30,12 +30,19 @@ _FEATURE_FOLDERS = ("changes", "archive")
 
 
 def read_ticket(fields: Sequence[Field]) -> str | None:
+    """The id of the bead or ticket, in lower case."""
     for field in labelled(fields, "ticket"):
-        first = "" if is_empty(field.value) else field.value.split()[0].strip("`[](),;.").lower()
-        page = re.search(_TRACKER_PAGE, first)
-        first = page[1] if page else first
-        if found := _TICKET.match(first):
-            return f"#{found[0]}" if found[0].isdigit() else found[0]
+        if is_empty(field.value):
+            continue
+        first_word = field.value.split()[0].strip("`[](),;.").lower()
+        page = re.search(_TRACKER_PAGE, first_word)
+        if page:
+            first_word = page[1]
+        found = _TICKET.match(first_word)
+        if found:
+            if found[0].isdigit():
+                return f"#{found[0]}"
+            return found[0]
     return None
 
 
@@ -58,7 +65,9 @@ def path_slug(path: str, kind: Kind) -> str:
         parts.pop()
     while parts and parts[0] in lists["stage words"]:
         del parts[0]
-    return "" if parts in (["docs"], ["plans"], ["specs"], ["designs"]) else "-".join(parts)
+    if parts in (["docs"], ["plans"], ["specs"], ["designs"]):
+        return ""
+    return "-".join(parts)
 
 
 def join_work_items(documents: Iterable[Document]) -> dict[str, str]:
@@ -93,7 +102,9 @@ def read_entries(path: str, blocks: Sequence[Block]) -> tuple[LogEntry, ...]:
         if len(records) < 2 or records[0] is headings[0]:
             return ()
         entries = _sections(path, blocks, records)
-        return entries if all(entry.status != "unknown" for entry in entries) else ()
+        if all(entry.status != "unknown" for entry in entries):
+            return entries
+        return ()
     titles = [heading for heading in headings if not _is_label(heading.text)]
     numbered = [heading for heading in titles if _NUMBERED.match(heading.text)]
     lettered = [heading for heading in numbered if not heading.text[0].isdigit()]
@@ -108,7 +119,7 @@ def read_entries(path: str, blocks: Sequence[Block]) -> tuple[LogEntry, ...]:
 
 def _is_named_as_log(path: str) -> bool:
     name = path.rpartition("/")[2].rpartition(".")[0]
-    words = set(words_of(name))
+    words = set(letter_runs(name))
     if re.search(r"\d{3}", name) or not words <= metadata_words("log names"):
         return False
     return not words.isdisjoint(("decisions", "adr", "adrs")) or {"decision", "log"} <= words
@@ -116,12 +127,12 @@ def _is_named_as_log(path: str) -> bool:
 
 def _is_the_decision(heading: str) -> bool:
     """Right under the title, such a heading shows that the file is a single record."""
-    return words_of(heading) in (["decision"], ["decision", "outcome"])
+    return letter_runs(heading) in (["decision"], ["decision", "outcome"])
 
 
 def _is_label(heading: str) -> bool:
     """True of a part of one record, such as "Context" or "Status"."""
-    return " ".join(words_of(heading)) in metadata_words("section labels") | metadata_words("record parts")
+    return " ".join(letter_runs(heading)) in metadata_words("section labels") | metadata_words("record parts")
 
 
 def _sections(path: str, blocks: Sequence[Block], titles: Sequence[Block]) -> tuple[LogEntry, ...]:
@@ -146,8 +157,12 @@ def _rows(path: str, blocks: Sequence[Block]) -> tuple[LogEntry, ...]:
     entries = []
     for row in blocks:
         cells = dict(zip(map(str.lower, row.columns), row.cells, strict=False))
-        if decision := cells.get("decision"):
-            title = f"{row.cells[0]}: {decision}" if _NUMBERED.match(row.cells[0]) else decision
+        decision = cells.get("decision")
+        if decision:
+            if _NUMBERED.match(row.cells[0]):
+                title = f"{row.cells[0]}: {decision}"
+            else:
+                title = decision
             entries.append(_entry(path, title, [row]))
     return tuple(entries)
 
@@ -159,8 +174,8 @@ def _entry(path: str, title: str, section: Sequence[Block]) -> LogEntry:
     fields = read_fields({}, blocks)
     groups = [heading.split()[0] for heading in above[1:]]
     status = read_status("/".join([*groups, path.rpartition("/")[2]]), title, fields, blocks)
-    dates = [parse_date(text) for text in (*(field.value for field in labelled(fields, "date")), title)]
-    date = next(filter(None, dates), None)
+    stated = [field.value for field in labelled(fields, "date")]
+    date = next(filter(None, map(parse_date, [*stated, title])), None)
     span = section[0].line, section[-1].end_line
     return LogEntry(span, shorten(title), status, date, read_supersedes(fields, blocks), read_superseded_by(fields))
 
@@ -178,7 +193,11 @@ def describe(path: str, front_matter: dict[str, str], blocks: Sequence[Block]) -
     date, problems = _date(path, fields, blocks)
     document = Document(path, kind, title, status, date, read_ticket(fields), path_slug(path, kind))
     if entries:
-        stated = (entry._replace(status=status) if entry.status == "unknown" else entry for entry in entries)
+        stated = []
+        for entry in entries:
+            if entry.status == "unknown":
+                entry = entry._replace(status=status)
+            stated.append(entry)
         return document._replace(entries=tuple(stated)), problems
     supersedes, superseded_by = read_supersedes(fields, blocks), read_superseded_by(fields)
     return document._replace(supersedes=supersedes, superseded_by=superseded_by), problems
@@ -196,31 +215,50 @@ def _kind(path: str, title: str, fields: Sequence[Field], blocks: Sequence[Block
 
 
 def _has_record_shape(file: str, fields: Sequence[Field], blocks: Sequence[Block]) -> bool:
+    """Whether it has a "Decision" section, and two of: a number, a status, and a record's other sections."""
     sections = {label_key(block.text) for block in blocks if block.kind == "heading"}
-    marks = (
-        any(map(str.isdigit, file[:6])),
-        bool(labelled(fields, "status")),
-        not sections.isdisjoint(("context", "context and problem statement", "consequences")),
-    )
-    return not sections.isdisjoint(("decision", "decision outcome")) and sum(marks) > 1
+    if sections.isdisjoint(("decision", "decision outcome")):
+        return False
+    is_numbered = any(map(str.isdigit, file[:6]))
+    has_status = bool(labelled(fields, "status"))
+    has_context = not sections.isdisjoint(("context", "context and problem statement", "consequences"))
+    return [is_numbered, has_status, has_context].count(True) >= 2
 
 
 def _date(path: str, fields: Sequence[Field], blocks: Sequence[Block]) -> tuple[str | None, list[str]]:
+    """The document's date, and what is wrong with the one that it states."""
     order = word_lists("documents/metadata")["date labels"]
-    stated = sorted(labelled(fields, "date"), key=lambda field: order.index(field.label))
-    created = [field.value for field in stated if order.index(field.label) < order.index("last updated")]
-    # "Accepted (2024-03-05)", or a date on a line of its own under the title.
-    beside = [field.value[:60] for field in labelled(fields, "status") if "super" not in field.value[:20].lower()]
-    alone = [block.text for block in blocks[:4] if block.kind == "paragraph" and len(block.text) < 30]
-    alone = [text for text in alone if ":" not in text]
+    created, changed = [], []
+    for field in sorted(labelled(fields, "date"), key=lambda field: order.index(field.label)):
+        if order.index(field.label) < order.index("last updated"):
+            created.append(field.value)
+        else:
+            changed.append(field.value)
     named = path_date(path)
-    changed = [field.value for field in stated[len(created) :]]
-    logged = min(filter(None, (parse_date(field.value[:60]) for field in labelled(fields, "history"))), default="")
-    date = next(filter(None, map(parse_date, [*created, *beside, *alone, named or "", logged, *changed])), None)
+    candidates = [*created, *_unlabelled_dates(fields, blocks), named or "", _first_logged(fields), *changed]
+    date = next(filter(None, map(parse_date, candidates)), None)
     if not created or any(map(parse_date, created)) or named in date_readings(created[0]):
         return date, []
     value = shorten(created[0], 40)
     if len(date_readings(value)) > 1:
         return named, [f"the date '{value}' could be day-first or month-first; write it as YYYY-MM-DD"]
-    is_mistyped = "{" in value or sum(map(str.isdigit, value)) >= 8
-    return date, [f"'{value}' is not a date; write it as YYYY-MM-DD"] if is_mistyped else []
+    digits = list(filter(str.isdigit, value))
+    if "{" in value or len(digits) >= 8:
+        return date, [f"'{value}' is not a date; write it as YYYY-MM-DD"]
+    return date, []
+
+
+def _unlabelled_dates(fields: Sequence[Field], blocks: Sequence[Block]) -> Iterator[str]:
+    """Texts that may hold a date: "Accepted (2024-03-05)", or a short line of its own under the title."""
+    for field in labelled(fields, "status"):
+        if "super" not in field.value[:20].lower():
+            yield field.value[:60]
+    for block in blocks[:4]:
+        if block.kind == "paragraph" and len(block.text) < 30 and ":" not in block.text:
+            yield block.text
+
+
+def _first_logged(fields: Sequence[Field]) -> str:
+    """The earliest date in the document's change log, or ""."""
+    dates = [parse_date(field.value[:60]) for field in labelled(fields, "history")]
+    return min(filter(None, dates), default="")

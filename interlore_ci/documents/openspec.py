@@ -29,7 +29,9 @@ def config_blocks(text: str) -> list[Block]:
 
 
 def _pairs(node: Any) -> list[tuple[str, Any]]:
-    return [(str(key.value), value) for key, value in node.value] if isinstance(node, yaml.MappingNode) else []
+    if isinstance(node, yaml.MappingNode):
+        return [(str(key.value), value) for key, value in node.value]
+    return []
 
 
 def _context(node: Any, lines: list[str], first_index: int) -> list[Block]:
@@ -61,4 +63,6 @@ def _item(node: Any, heading: str) -> list[Block]:
 def _last_line(node: Any) -> int:
     """A block of text ends at the start of the line after it."""
     line: int = node.end_mark.line
-    return line + 1 if node.end_mark.column else line
+    if node.end_mark.column:
+        return line + 1
+    return line

@@ -35,7 +35,8 @@ def read_document(path: str, data: bytes) -> ParsedDocument:
     fields, body, front_matter_problem = split_front_matter(text)
     blocks = _blocks(path, body)
     problems = [front_matter_problem]
-    if line := _conflict_line(body, blocks):
+    line = _conflict_line(body, blocks)
+    if line:
         problems.append(f"it holds merge conflict markers from line {line}; both sides were read")
         blocks = _blocks(path, re.sub(r"(?m)^(?:[<|>]{7}(?: .*)?|={7})$", "", body))
     document, metadata_problems = describe(path, fields, blocks)
@@ -58,4 +59,7 @@ def _conflict_line(text: str, blocks: list[Block]) -> int | None:
         return None
     shown = {line for block in blocks if block.kind == "code" for line in range(block.line, block.end_line + 1)}
     starts = (number for number, line in enumerate(text.split("\n"), 1) if line.startswith("<<<<<<< "))
-    return next((number for number in starts if number not in shown), None)
+    for number in starts:
+        if number not in shown:
+            return number
+    return None

@@ -24,7 +24,8 @@ class _Loader(_Base):  # type: ignore[misc]
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
         seen = set()
-        for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
+        pairs = node.value if isinstance(node, yaml.MappingNode) else ()
+        for key, _ in pairs:
             if isinstance(key, yaml.ScalarNode) and key.tag != _MERGE:
                 if key.value in seen:
                     raise yaml.MarkedYAMLError(None, None, f"the key '{key.value}' is there twice", key.start_mark)
@@ -68,7 +69,10 @@ def load_yaml(path: str, data: bytes | str, as_typed: bool = False) -> Any:
         return yaml.load(text, _AsTypedLoader if as_typed else _Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        line = min(mark.line + 1, text.rstrip("\n").count("\n") + 1) if mark else None
+        if mark:
+            line = min(mark.line + 1, text.rstrip("\n").count("\n") + 1)
+        else:
+            line = None
         raise BadFileError(path, line, _cause(error, text, line or 1)) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
@@ -94,7 +98,10 @@ def line_of(path: str, data: bytes | str, keys: Sequence[str | int]) -> int:
     for key in keys:
         if isinstance(node, yaml.SequenceNode) and isinstance(key, int) and key < len(node.value):
             marker = node = node.value[key]
-        elif isinstance(node, yaml.MappingNode) and (pairs := [p for p in node.value if _same_key(p[0], key)]):
+        elif isinstance(node, yaml.MappingNode):
+            pairs = [pair for pair in node.value if _same_key(pair[0], key)]
+            if not pairs:
+                break
             marker, node = pairs[0]
         else:
             break
@@ -113,7 +120,9 @@ def _text(path: str, data: bytes | str) -> str:
         raise BadFileError(path, None, str(error)) from None
     # What editors and chats do to YAML. No line moves, and a text that is valid as it stands is left alone.
     mended = _FENCE.sub("", _INDENT.sub(lambda found: found[0].replace("\t", "  "), text.replace("\xa0", " ")))
-    return mended if mended != text and not _parses(path, text) and _parses(path, mended) else text
+    if mended != text and not _parses(path, text) and _parses(path, mended):
+        return mended
+    return text
 
 
 def _parses(path: str, text: str) -> bool:

@@ -36,7 +36,9 @@ def role_of(path: str) -> Role | None:
         return None
     folder = path[: tool.start()] if tool else path.rpartition("/")[0]
     role = _role_by_name(path, folder, tool is not None)
-    return None if role is None or is_skipped(folder) or in_template_folder(folder) else role
+    if role is None or is_skipped(folder) or in_template_folder(folder):
+        return None
+    return role
 
 
 def is_rules_text(path: str) -> bool:
@@ -51,8 +53,11 @@ def is_in_rules_folder(path: str) -> bool:
 
 def governed_folder(path: str) -> str:
     """The folder that a binding file speaks for: "" for the whole repository, else "pkg/a/"."""
-    if tool := _tool_place(path):
-        return f"{path[: tool.start()]}/" if tool.start() else ""
+    tool = _tool_place(path)
+    if tool:
+        if tool.start():
+            return f"{path[: tool.start()]}/"
+        return ""
     folders = path.split("/")[:-1]
     if role_of(path) == "principles":
         in_docs = (index for index, folder in enumerate(folders) if plain(folder) in ("doc", "docs", "documentation"))
@@ -75,16 +80,26 @@ def _role_by_name(path: str, folder: str, is_a_tools: bool) -> Role | None:
     qualifier, _, noun = name.rpartition("-")
     if noun in names("principles files") and (not qualifier or qualifier in names("principles qualifiers")):
         # `docs/plans/principles.md` is a plan, but `docs/design/principles.md` is what it says.
-        return "principles" if folder_kind(folder) in (None, "design", "spec") else None
+        if folder_kind(folder) in (None, "design", "spec"):
+            return "principles"
+        return None
     if is_a_tools:
-        return None if name == "readme" else "instructions"
+        if name == "readme":
+            return None
+        return "instructions"
     if name in names("agent files"):
         # `docs/providers/gemini.md` is a page of a manual.
-        return "instructions" if not folder or path.rpartition("/")[2][:6].isupper() else None
+        if not folder or path.rpartition("/")[2][:6].isupper():
+            return "instructions"
+        return None
     if name == "conventions":
-        return "instructions" if folder_kind(folder) is None else None
+        if folder_kind(folder) is None:
+            return "instructions"
+        return None
     if name in names("files with sections") and path.count("/") <= _DEEPEST_README and not is_folder_page(path):
-        return "sections" if folder_kind(folder) in (None, "design") else None
+        if folder_kind(folder) in (None, "design"):
+            return "sections"
+        return None
     return None
 
 
@@ -102,7 +117,10 @@ def is_source(path: str, config: Config, is_record: bool = False) -> bool:
 def is_in_record_folder(path: str, folders: tuple[str, ...]) -> bool:
     """Where the folder is the root, only the numbered files in it are records."""
     for folder in folders:
-        is_inside = path.startswith(folder) if folder else path[:1].isdigit() and "/" not in path
+        if folder:
+            is_inside = path.startswith(folder)
+        else:
+            is_inside = path[:1].isdigit() and "/" not in path
         if is_inside and is_document(path) and not is_template_or_index(path):
             return True
     return False
@@ -117,7 +135,9 @@ def is_named_as_principles(path: str, config: Config) -> bool:
 def split_section(entry: str) -> tuple[str, str]:
     """`README.md#Principles` is a file and a heading; `docs/C#/rules.md` is only a file."""
     path, _, title = entry.partition("#")
-    return (path, title.strip()) if is_rules_text(path) else (entry, "")
+    if is_rules_text(path):
+        return (path, title.strip())
+    return (entry, "")
 
 
 def _states_rules(path: str) -> bool:

@@ -1,11 +1,13 @@
 """Reads a record's status, which records it replaces, and which replace it."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from interlore_ci.documents.labels import TOP_BLOCKS, Field, is_empty, labelled, metadata_words, words_of
+from interlore_ci.documents.labels import TOP_BLOCKS, Field, is_empty, labelled, metadata_words
 from interlore_ci.model.document import Block, Status
+from interlore_ci.text.words import letter_runs
 
 _STATUSES: tuple[Status, ...] = ("accepted", "proposed", "rejected", "superseded", "deprecated")
 _ENDED = ("rejected", "superseded", "deprecated")
@@ -15,36 +17,55 @@ _STATUS_WORDS = 4  # how far into a value its status may be
 
 
 def read_status(path: str, title: str, fields: Sequence[Field], blocks: Sequence[Block]) -> Status:
-    values = (_without_hint(_ticked(field.value)) for field in labelled(fields, "status"))
-    stated = [value for value in values if not _lists_choices(value)]
+    """The status in the record's fields, else in a notice at its top, its tags, its title or its folder's name."""
+    stated = []
+    for field in labelled(fields, "status"):
+        value = _without_hint(_ticked(field.value))
+        if not _lists_choices(value):
+            stated.append(value)
     status = next(filter(None, map(status_of, stated)), None)
-    if status not in _ENDED:
-        if any(
-            not is_empty(field.value) and not is_partial(f"Superseded by {field.value}")
-            for field in labelled(fields, "superseded")
-        ):
+    if status in _ENDED:
+        return status
+    for field in labelled(fields, "superseded"):
+        if not is_empty(field.value) and not is_partial(f"Superseded by {field.value}"):
             return "superseded"
-        # A status section is often a history: "Proposed", then "Accepted", then "Superseded by ...".
-        later = [found for text in stated for found in _announced(text) if found != "proposed"]
-        notices = (block.text for block in blocks[:TOP_BLOCKS] if _may_be_notice(block))
-        later += [found for text in notices for found in _announced(text) if found == "superseded"]
-        status = later[-1] if later else status
-    return status or _unlabelled(path, title, fields) or "unknown"
+    return _latest_announced(stated, blocks) or status or _unlabelled(path, title, fields) or "unknown"
+
+
+def _latest_announced(stated: list[str], blocks: Sequence[Block]) -> Status | None:
+    """A status section is often a history: "Proposed", then "Accepted", then "Superseded by ..."."""
+    for block in blocks[:TOP_BLOCKS]:
+        if _may_be_notice(block) and "superseded" in _announced(block.text):
+            return "superseded"
+    latest = None
+    for text in stated:
+        for status in _announced(text):
+            if status != "proposed":
+                latest = status
+    return latest
 
 
 def status_of(text: str) -> Status | None:
     """The status that a value starts with: "✅ Accepted (lazy consensus)", "In review", "Superseded in part"."""
-    words = words_of(text[:200])[:_STATUS_WORDS]
+    words = letter_runs(text[:200])[:_STATUS_WORDS]
     for index, word in enumerate(words):
-        if status := status_words().get(word):
-            if words[index + 1 : index + 2] == ["by"] and ": " in text and is_empty(text.partition(": ")[2]):
-                return None  # "Superseded by: none"
-            if "not" in words[:index]:
-                return "proposed" if "yet" in words or word == "implemented" else "rejected"
-            return "accepted" if status in _ENDED and is_partial(text) else status
+        status = status_words().get(word)
+        if not status:
+            continue
+        if words[index + 1 : index + 2] == ["by"] and ": " in text and is_empty(text.partition(": ")[2]):
+            return None  # "Superseded by: none"
+        if "not" in words[:index]:
+            if "yet" in words or word == "implemented":
+                return "proposed"
+            return "rejected"
+        if status in _ENDED and is_partial(text):
+            return "accepted"
+        return status
     if words[:2] == ["no", "longer"]:
         return "deprecated"
-    return "proposed" if "progress" in words else None
+    if "progress" in words:
+        return "proposed"
+    return None
 
 
 def is_partial(text: str) -> bool:
@@ -60,7 +81,7 @@ def is_partial(text: str) -> bool:
 
 def names_a_part(text: str) -> bool:
     """True of "the retry clause", "§3" and "Decisions 2 and 3"."""
-    return not metadata_words("in part").isdisjoint(words_of(text)) or bool(_NUMBERED_PART.search(text))
+    return not metadata_words("in part").isdisjoint(letter_runs(text)) or bool(_NUMBERED_PART.search(text))
 
 
 def names_another_record(subject: Sequence[str]) -> bool:
@@ -87,12 +108,14 @@ def _ticked(text: str) -> str:
 def _without_hint(text: str) -> str:
     """As in "Accepted [Proposed, Accepted, Rejected]", which keeps the template's choices beside the answer."""
     answer, *hint = re.split(r" [\[({]", text, maxsplit=1)
-    return answer if hint and _lists_choices(hint[0]) else text
+    if hint and _lists_choices(hint[0]):
+        return answer
+    return text
 
 
 def _lists_choices(text: str) -> bool:
     """What a template leaves behind: "Proposed | Accepted | Rejected"."""
-    words = words_of(text[:150])
+    words = letter_runs(text[:150])
     named = {status_words().get(word) for word in words} - {None}
     is_short_choice = len(named) > 1 and len(words) < 5 and ("or" in words or "|" in text)
     return is_short_choice or len(named) > 3 or (len(named) > 2 and len(words) < 7 and "→" not in text)
@@ -107,7 +130,7 @@ def _may_be_notice(block: Block) -> bool:
 def _announced(text: str) -> Iterator[Status]:
     """Clauses that announce this record's status, unlike "The old queue is superseded by this record"."""
     for clause in clauses(text[:400]):
-        words = words_of(clause)
+        words = letter_runs(clause)
         at = next((index for index, word in enumerate(words) if word not in metadata_words("this record")), None)
         if at is None or words[at] not in status_words() or is_partial(text[text.index(clause) :]):
             continue
@@ -120,8 +143,10 @@ def _announced(text: str) -> Iterator[Status]:
 
 def _unlabelled(path: str, title: str, fields: Sequence[Field]) -> Status | None:
     """A tag, a mark in the title ("[Rejected] Use X"), the folder's name, or an entry in the change log."""
-    tags = [tag for field in labelled(fields, "tag") for tag in field.value.split(",")]
-    marks = re.findall(r"[\[(]([^\[\]()]{1,40})[\])]", title) if "(" in title or "[" in title else []
+    tags = []
+    for field in labelled(fields, "tag"):
+        tags += field.value.split(",")
+    marks = re.findall(r"[\[(]([^\[\]()]{1,40})[\])]", title)
     changes = [field.value.partition(" (")[0] for field in reversed(labelled(fields, "history"))]
     for name in (*tags, *marks, *reversed(path.split("/")[:-1]), *changes):
         name = name.strip(" _").lower().removeprefix("status:").removeprefix("status/").strip()
@@ -139,36 +164,44 @@ _LONGEST_CLAIM = 600
 
 
 def read_supersedes(fields: Sequence[Field], blocks: Sequence[Block]) -> tuple[str, ...]:
-    """Links, file names and numbers, as written. A record that is replaced only in part still stands."""
-    claims = [(field.value, field.links) for field in labelled(fields, "supersedes")]
-    passages = [(field.value, field.links) for field in labelled(fields, "status")]
-    mentions = (block for block in blocks if "edes" in block.text or "EDES" in block.text)
-    passages += [(block.text[:_LONGEST_CLAIM], block.links) for block in filter(_may_claim, mentions)]
-    claims += _claims_in(passages)
-    return tuple(dict.fromkeys(name for text, links in claims for name in _whole_records(text, links)))
+    """The records that this one replaces whole, as written: links, file names and numbers."""
+    names = []
+    for field in labelled(fields, "supersedes"):
+        names += _whole_records(field.value, field.links)
+    for field in labelled(fields, "status"):
+        names += _replaced_in(field.value, field.links)
+    for block in blocks:
+        if ("edes" in block.text or "EDES" in block.text) and _may_claim(block):
+            names += _replaced_in(block.text[:_LONGEST_CLAIM], block.links)
+    return tuple(dict.fromkeys(names))
 
 
 def read_superseded_by(fields: Sequence[Field]) -> tuple[str, ...]:
-    """The successors that its own status names, as written."""
-    claims = [(field.value, field.links) for field in labelled(fields, "superseded")]
-    claims += [(field.value.partition("ed by ")[2], field.links) for field in labelled(fields, "status")]
-    return tuple(dict.fromkeys(name for text, links in claims for name in _whole_records(text, links)))
+    """The successors that the record's own status names, as written."""
+    names = []
+    for field in labelled(fields, "superseded"):
+        names += _whole_records(field.value, field.links)
+    for field in labelled(fields, "status"):
+        names += _whole_records(field.value.partition("ed by ")[2], field.links)
+    return tuple(dict.fromkeys(names))
+
+
+def _replaced_in(text: str, links: tuple[str, ...]) -> list[str]:
+    """The records named after "supersedes", where this record is its subject."""
+    verb = _VERB.search(text)
+    if not verb:
+        return []
+    subject = letter_runs(clauses(text[: verb.start()])[-1])
+    is_plain = all(word in metadata_words("this record") or word in status_words() for word in subject)
+    if not is_plain or names_another_record(subject):
+        return []
+    return _whole_records(text[verb.end() :], links)
 
 
 def _may_claim(block: Block) -> bool:
     start = block.text[:40].lower()
     is_unticked = block.task and not block.ticked
     return ("supersedes" in start or "supercedes" in start) and block.kind in ("paragraph", "item") and not is_unticked
-
-
-def _claims_in(passages: list[tuple[str, tuple[str, ...]]]) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """What follows "supersedes" where this record is its subject."""
-    for text, links in passages:
-        if verb := _VERB.search(text):
-            subject = words_of(clauses(text[: verb.start()])[-1])
-            is_plain = all(word in metadata_words("this record") or word in status_words() for word in subject)
-            if is_plain and not names_another_record(subject):
-                yield text[verb.end() :], links
 
 
 def _whole_records(text: str, links: tuple[str, ...]) -> list[str]:
@@ -179,7 +212,9 @@ def _whole_records(text: str, links: tuple[str, ...]) -> list[str]:
     files = [link.partition("#")[0] for link in links]
     if not re.search(_REFERENCE, clause):
         is_name = not names_a_part(clause) and not clause.startswith(("the ", "(", "and ")) and clause[-1] != ":"
-        return (files[:1] or [clause]) if is_name else []
+        if not is_name:
+            return []
+        return files[:1] or [clause]
     names: list[str] = []
     # A bracket may say which part is meant, but a record that it mentions is not replaced.
     listing = re.sub(r"\([^()]*\)", lambda aside: " (part)" if names_a_part(aside[0]) else "", clause)
@@ -192,16 +227,25 @@ def _whole_records(text: str, links: tuple[str, ...]) -> list[str]:
             break
         names.append(reference[0])
     numbers = set(re.findall(_NUMBER, " ".join(names)))
-    return [*(file for file in files if numbers.intersection(re.findall(_NUMBER, file.rpartition("/")[2]))), *names]
+    named_files = []
+    for file in files:
+        if numbers.intersection(re.findall(_NUMBER, posixpath.basename(file))):
+            named_files.append(file)
+    return named_files + names
 
 
 def _is_of_another_series(name: str, last: str) -> bool:
-    return name[0].isalpha() and "." not in name and "." not in last and words_of(name) not in (words_of(last), ["adr"])
+    return (
+        name[0].isalpha()
+        and "." not in name
+        and "." not in last
+        and letter_runs(name) not in (letter_runs(last), ["adr"])
+    )
 
 
 def _is_whole(before: str, after: str) -> bool:
     """Judged by the words around a record's number. Only its title or a remark may follow."""
-    if not metadata_words("whole record").issuperset(words_of(before)) or "§" in before:
+    if not metadata_words("whole record").issuperset(letter_runs(before)) or "§" in before:
         return False
     if after.startswith(("'s", "’s", " of ", " in ADR", " from ")) or re.match(r",? (?:[A-Z]{1,2}-?|#)\d", after):
         return False
@@ -209,4 +253,4 @@ def _is_whole(before: str, after: str) -> bool:
     if is_titled and not names_a_part(" ".join(after.split()[:3])):
         return "(part)" not in after
     qualifier = re.split(r"[.;] |, (?:which|whose) ", after)[0]
-    return not names_a_part(qualifier) and metadata_words("limits").isdisjoint(words_of(qualifier)[:1])
+    return not names_a_part(qualifier) and metadata_words("limits").isdisjoint(letter_runs(qualifier)[:1])

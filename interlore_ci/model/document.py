@@ -113,7 +113,10 @@ class Document(NamedTuple):
     entries: tuple[LogEntry, ...] = ()  # of a one-file log; its own status counts for those that state none
 
     def entry_at(self, line: int) -> LogEntry | None:
-        return next((entry for entry in self.entries if entry.span[0] <= line <= entry.span[1]), None)
+        for entry in self.entries:
+            if entry.span[0] <= line <= entry.span[1]:
+                return entry
+        return None
 
     def record_at(self, line: int) -> "Document":
         """What the entry that holds this line says about itself. Outside an entry, the document as it is."""

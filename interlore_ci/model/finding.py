@@ -116,7 +116,9 @@ class Finding(NamedTuple):
     @property
     def reason(self) -> str:
         sentence = self.cause.value.format(self.detail)
-        return f"{sentence}; {self.limit}" if self.limit else sentence
+        if self.limit:
+            return f"{sentence}; {self.limit}"
+        return sentence
 
 
 def candidates_of(findings: Iterable[Finding]) -> list[Candidate]:
@@ -152,7 +154,9 @@ def classify(work_items: int, days: int) -> Classification:
     """The spec's classes, from the number of work items and the days between the first and the last."""
     if work_items >= 3 and days >= 14:
         return "established"
-    return "emerging" if work_items >= 2 else "nascent"
+    if work_items >= 2:
+        return "emerging"
+    return "nascent"
 
 
 Verb = Literal["accept", "reject", "waive", "reopen"]
@@ -232,7 +236,9 @@ def for_public(finding: Finding) -> Finding:
 
 
 def _seal(stem: str) -> str:
-    return stem if stem.startswith(_SEAL) else _SEAL + hashlib.sha256(stem.encode("utf-8", "replace")).hexdigest()[:8]
+    if stem.startswith(_SEAL):
+        return stem
+    return _SEAL + hashlib.sha256(stem.encode("utf-8", "replace")).hexdigest()[:8]
 
 
 def _blank(place: Place) -> Place:

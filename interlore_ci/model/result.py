@@ -20,7 +20,10 @@ def live_evidence(proposal: Proposal) -> list[dict[str, Any]]:
 
 def pending(stored: ProposalFile) -> list[Proposal]:
     """The undecided proposals whose evidence has not all gone, the surest first."""
-    waiting = [p for p in stored["proposals"] if is_undecided(p) and (live_evidence(p) or not p.get("evidence"))]
+    waiting = []
+    for p in stored["proposals"]:
+        if is_undecided(p) and (live_evidence(p) or not p.get("evidence")):
+            waiting.append(p)
     return sorted(waiting, key=lambda proposal: -(proposal.get("confidence") or 0))
 
 

@@ -57,7 +57,11 @@ def _synonyms() -> dict[str, str]:
 
 
 def sense_of(pattern: Pattern) -> str:
-    return next((entry.sense for first in pattern[:1] for entry in entries_from(first) if entry.pattern == pattern), "")
+    for first in pattern[:1]:
+        for entry in entries_from(first):
+            if entry.pattern == pattern:
+                return entry.sense
+    return ""
 
 
 @cache
@@ -144,8 +148,11 @@ class Reading:
 
     def words_of(self, side: int, sentence: int | None = None) -> list[str]:
         """The words on one side, outside the reasons."""
-        spans = (s for s in self.spans if s.side == side and s.role != REASON and sentence in (None, s.sentence))
-        return [word for span in spans for word in self.words[span.start : span.end]]
+        found = []
+        for span in self.spans:
+            if span.side == side and span.role != REASON and sentence in (None, span.sentence):
+                found += self.words[span.start : span.end]
+        return found
 
     def bag(self, sided: bool = False, sentence: int | None = None) -> Bag:
         """A unit vector. With `sided`, what the text turns down differs from the same thing chosen."""
@@ -166,24 +173,34 @@ class Reading:
             if cue is None and ";" in text:
                 role = max(opening, DETAIL)
             for piece in filter(None, text.strip(_MARKS).replace(")", ",").replace(" (", ",").split(",")):
-                if found := list(filterfalse(ARTICLES.__contains__, words(piece))):
+                found = list(filterfalse(ARTICLES.__contains__, words(piece)))
+                if found:
                     # What a rejected alternative goes on to say tells why it was rejected.
                     explains = negative and cue == "" and self.spans[:1] and self.spans[0].cue == BY_PARENT
-                    carried = self._read_piece(found, cue or "", REASON if explains else role, number)
-                    role = role if explains else carried
+                    if explains:
+                        self._read_piece(found, cue or "", REASON, number)
+                    else:
+                        role = self._read_piece(found, cue or "", role, number)
 
     def _read_piece(self, found: list[str], cue: str, role: int, sentence: int) -> int:
         """Cuts the words where the role or the side changes. Returns the role that carries on after them."""
         if cue.startswith("in favo") and found[0] in word_class("removes"):
             cue = ""  # "drop X in favour of Y" does choose to drop X
-        purpose = found.index("for") if self.shares_purpose and cue in CHOICES and "for" in found else 0
+        if self.shares_purpose and cue in CHOICES and "for" in found:
+            purpose = found.index("for")
+        else:
+            purpose = 0
         if purpose and not found[purpose - 1].endswith("ing"):  # "waiting for" is one verb
             role = self._read_piece(found[:purpose], cue, role, sentence)
             return self._read_piece(found[purpose:], "", role, sentence)
         base = REJECTED if cue else CHOSEN
-        side = REMOVED if not cue and self._continues_removal(found, sentence) else base
+        if not cue and self._continues_removal(found, sentence):
+            side = REMOVED
+        else:
+            side = base
         start, now, turns = 0, role, _turning_words()
-        for at, word in enumerate(() if turns.isdisjoint(found) else found):
+        may_turn = () if turns.isdisjoint(found) else found
+        for at, word in enumerate(may_turn):
             if word not in turns and (side != REMOVED or word not in word_class("ends an object")):
                 continue
             before = found[at - 1] if at else ""

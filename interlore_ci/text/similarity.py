@@ -121,7 +121,8 @@ class SimilarityIndex(TermIndex):
             shared = [term for term in self._rarest(text) if self.weights.frequency[term] > 1]
             keys = [blocks.setdefault(term, []) for term in shared[:BLOCKING_TERMS]]
             for earlier in sorted({position for block in keys for position in block[-BLOCK_WINDOW:]}):
-                if (score := cosine(self.vector(earlier), self.vector(later))) >= least:
+                score = cosine(self.vector(earlier), self.vector(later))
+                if score >= least:
                     yield earlier, later, score
             for block in keys:
                 block.append(later)

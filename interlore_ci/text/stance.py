@@ -63,10 +63,15 @@ def _cues() -> dict[str, list[_Cue]]:
     """By first word, longest first."""
     lists = word_lists("text/stance")
     kinds = ("idiom", "verdict", "succession", "contrast", "negation")
-    cues = [_Cue(kind, tuple(entry.split())) for kind in kinds for entry in lists[kind]]
-    cues += [_Cue("replacement", tuple(entry.split()[:-1]), entry.split()[-1]) for entry in lists["replacement"]]
-    cues += [_Cue("clause", (word,)) for word in lists["clause"]]
-    cues += [_Cue("clause", (mark,)) for mark in _HARD_BREAKS]
+    cues = []
+    for kind in kinds:
+        for entry in lists[kind]:
+            cues.append(_Cue(kind, tuple(entry.split())))
+    for entry in lists["replacement"]:
+        *opening, pivot = entry.split()
+        cues.append(_Cue("replacement", tuple(opening), pivot))
+    for word in (*lists["clause"], *_HARD_BREAKS):
+        cues.append(_Cue("clause", (word,)))
     cues += [_Cue(mark, (mark,)) for mark in ("over", "to", ",", "(", ")", "and")]
     by_word: dict[str, list[_Cue]] = {cue.pivot: [] for cue in cues if cue.pivot}
     for cue in sorted(cues, key=lambda cue: -len(cue.words)):

@@ -30,8 +30,15 @@ def words(text: str) -> list[str]:
     found: list[str] = _WORD.findall(unicodedata.normalize("NFC", text).lower())
     if max(text) < "\u3040" or not any(map(_is_unspaced, set(text))):
         return found
-    runs = [(unspaced, "".join(run)) for word in found for unspaced, run in groupby(word, _is_unspaced)]
-    return [part for unspaced, run in runs for part in (_pairs(run) if unspaced else [run])]
+    parts = []
+    for word in found:
+        for unspaced, characters in groupby(word, _is_unspaced):
+            run = "".join(characters)
+            if unspaced:
+                parts += _pairs(run)
+            else:
+                parts.append(run)
+    return parts
 
 
 def letter_runs(text: str) -> list[str]:
@@ -99,10 +106,15 @@ def sentences(text: str) -> list[str]:
         if last_word not in abbreviations:
             found.append(text[start : end.end()].strip())
             start = end.end()
-    return [*found, rest] if (rest := text[start:].strip()) else found
+    rest = text[start:].strip()
+    if rest:
+        found.append(rest)
+    return found
 
 
 def opening_sentence(text: str) -> str:
     """The first sentence, without a number before it. A principle's later ones name the other side too."""
     number = re.match(r"(?:\d{1,3}|[IVX]{1,5})[.)] ", text)
-    return "".join(sentences(text[number.end() if number else 0 :])[:1])
+    if number:
+        text = text[number.end() :]
+    return "".join(sentences(text)[:1])

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property, reduce
-from itertools import islice
+from typing import NamedTuple
 
 from interlore_ci.documents.decisions.annotations import find_exceptions, find_remarks, without_exception
 from interlore_ci.documents.decisions.commitments import find_commitments
@@ -61,7 +61,9 @@ class ListedOptions:
             nearby = text[max(0, reference.start() - _NEARBY) : reference.end() + _NEARBY]
             wanted = set(terms(wording))
             is_explained = len(wanted.intersection(terms(nearby))) * 2 > len(wanted)
-            return reference[0] if is_explained else f"{reference[0]} ({wording})"
+            if is_explained:
+                return reference[0]
+            return f"{reference[0]} ({wording})"
 
         return _REFERENCE.sub(spell, text, count=4)
 
@@ -80,7 +82,8 @@ def _defined_in(passage: SectionText) -> Iterator[tuple[str, ProseStatement, str
     position = 0
     for statement in filter(None, [passage.heading, *passage.statements]):
         text = statement.text.replace(" | ", ": ", 1).partition(" | ")[0]
-        if (found := re.match(_DEFINITION, text)) and (found[1] or lists_options):
+        found = re.match(_DEFINITION, text)
+        if found and (found[1] or lists_options):
             yield found[2], statement, text[found.end() :]
         elif lists_options and statement.block.kind == "item" and not statement.is_nested and _is_the_list(passage):
             position += 1  # the parser drops a list's numbers
@@ -106,7 +109,9 @@ def details_of(statement: ProseStatement, blocks: Sequence[Block]) -> Sequence[B
     items = [block for block in following if block.parent >= statement.number and block.level > statement.block.level]
     is_plain = all(block.kind == "item" and block.parent == statement.number for block in items)
     is_short = len(items) <= _MOST_DETAILS and sum(len(block.text) for block in items) <= _LONGEST_DETAILS
-    return items if is_plain and is_short and list(following[: len(items)]) == items else ()
+    if is_plain and is_short and list(following[: len(items)]) == items:
+        return items
+    return ()
 
 
 def word_decision(path: str, claim: FoundDecision, details: Sequence[Block], options: ListedOptions) -> Decision:
@@ -130,74 +135,103 @@ def word_decision(path: str, claim: FoundDecision, details: Sequence[Block], opt
 
 
 def _untagged(text: str) -> str:
-    """Without the words that only say what it is: "Decision:", "Rejected alternative:", "Why not"."""
+    """The text without the words that only say what it is: "Decision:", "Rejected alternative:", "Why not"."""
     tag, colon, rest = text.partition(": ")
     if colon and (tag == "A" or (tag.count(" ") < 3 and role_of(tag) in (*DECIDING, *TURNED_DOWN))):
         is_topic = " " in tag and tag.lower().endswith((" decision", *WINNER_MARKS))
-        return text if is_topic else rest
+        if is_topic:
+            return text
+        return rest
     if text.lower().startswith("why not "):
-        return text[8:].replace("?", ".", 1)
-    return text[4:].replace("?", ".", 1) if defends_a_choice(text[:_LONGEST_TITLE]) else text
+        return text[len("why not ") :].replace("?", ".", 1)
+    if defends_a_choice(text[:_LONGEST_TITLE]):
+        return text[len("why ") :].replace("?", ".", 1)
+    return text
 
 
 def _joined(heading: str, text: str) -> str:
-    return f"{heading} {text}" if heading.endswith((".", "?", ":")) else f"{heading}. {text}"
+    if heading.endswith((".", "?", ":")):
+        return f"{heading} {text}"
+    return f"{heading}. {text}"
 
 
 def _row_text(row: Block, negative: bool) -> tuple[str, list[str]]:
     """A row as sentences, and apart from them what its "Alternatives" column turns down."""
     said, turned_down = [], []
     for column, cell in zip(row.columns, row.cells, strict=False):
+        if not any(map(str.isalpha, cell)):
+            continue
         if not negative and role_of(column) in TURNED_DOWN:
-            turned_down += [cell] if any(map(str.isalpha, cell)) else []
-        elif any(map(str.isalpha, cell)):
+            turned_down.append(cell)
+        else:
             said.append(without_exception(cell).rstrip("."))
-    return reduce(_joined, said[1:_MOST_CELLS], "".join(said[:1])), turned_down
+    if not said:
+        return "", turned_down
+    return reduce(_joined, said[:_MOST_CELLS]), turned_down
 
 
 _SAME = 0.6  # the share of their terms that two wordings of one option have in common
 _MOST_CHOICES = 20
 
 
+class _Worded(NamedTuple):
+    claim: FoundDecision
+    first_block: int
+    last_block: int
+    decision: Decision
+
+
 def find_decisions(parsed: ParsedDocument) -> tuple[Decision, ...]:
-    """In the document's order."""
-    document = parsed.document
-    if not KINDS[document.kind].has_decisions:
+    """The document's decisions, in its order."""
+    if not KINDS[parsed.document.kind].has_decisions:
         return ()
     passages = read_passages(parsed)
     options = ListedOptions(passages)
-    found: list[tuple[FoundDecision, tuple[int, int], Decision]] = []
-    folded_until = -1
-    for claim in (claim for passage in passages for claim in _claims(passage, parsed)):
-        number = claim.statement.number
-        if number > folded_until:
+    worded = _worded_decisions(passages, parsed, options)
+    winners = options.chosen | _restated_winners(worded)
+    kept = []
+    for one in worded:
+        if one.decision.text and not (one.claim.negative and one.first_block in winners):
+            kept.append(one)
+    reasons = find_exceptions(parsed.blocks, [(one.first_block, one.last_block) for one in kept])
+    return tuple(one.decision._replace(exception=reasons.get(index, "")) for index, one in enumerate(kept))
+
+
+def _worded_decisions(passages: list[SectionText], parsed: ParsedDocument, options: ListedOptions) -> list[_Worded]:
+    worded = []
+    folded_until = -1  # the last block that an earlier decision took in as one of its details
+    for passage in passages:
+        for claim in _claims(passage, parsed):
+            number = claim.statement.number
+            if number <= folded_until:
+                continue
             details = details_of(claim.statement, parsed.blocks)
-            folded_until = number + len(details) if details else folded_until
-            span = ((claim.heading or claim.statement).number, number + len(details))
-            found.append((claim, span, word_decision(document.path, claim, details, options)))
-    winners = options.chosen | _restated_winners(found)
-    kept = [
-        (span, decision)
-        for claim, span, decision in found
-        if decision.text and not (claim.negative and span[0] in winners)
-    ]
-    reasons = find_exceptions(parsed.blocks, [span for span, _ in kept])
-    return tuple(decision._replace(exception=reasons.get(index, "")) for index, (_, decision) in enumerate(kept))
+            if details:
+                folded_until = number + len(details)
+            first = claim.heading or claim.statement
+            decision = word_decision(parsed.document.path, claim, details, options)
+            worded.append(_Worded(claim, first.number, number + len(details), decision))
+    return worded
 
 
-def _restated_winners(found: list[tuple[FoundDecision, tuple[int, int], Decision]]) -> set[int]:
-    """A list of alternatives often holds the winner too: the blocks of those that a decision goes on to choose."""
-    alternatives = [
-        (span[0], name)
-        for claim, span, decision in found
-        if "rejected alternative" in claim.signals and claim.statement.section.role == "alternatives"
-        if len(name := set(terms("".join(decision.stance.rejected[:1])))) > 1
-    ]
-    choices = (decision.stance.chosen[:2] for claim, _, decision in found if claim.strength == 1 and not claim.negative)
-    chosen = [set(terms(" ".join(phrases))) for phrases in islice(choices, _MOST_CHOICES)] if alternatives else []
-    return {
-        number for number, name in alternatives if any(len(name & one) >= _SAME * len(name | one) for one in chosen)
-    }
+def _restated_winners(worded: list[_Worded]) -> set[int]:
+    """The blocks of the listed alternatives that a decision goes on to choose. Such a list often holds the winner."""
+    alternatives = []
+    choices = []
+    for claim, first_block, _, decision in worded:
+        if "rejected alternative" in claim.signals and claim.statement.section.role == "alternatives":
+            alternatives.append((first_block, "".join(decision.stance.rejected[:1])))
+        if claim.strength == 1 and not claim.negative:
+            choices.append(" ".join(decision.stance.chosen[:2]))
+    if not alternatives:
+        return set()
+    chosen = [set(terms(choice)) for choice in choices[:_MOST_CHOICES]]
+    winners = set()
+    for number, text in alternatives:
+        name = set(terms(text))
+        if len(name) > 1 and any(len(name & one) >= _SAME * len(name | one) for one in chosen):
+            winners.add(number)
+    return winners
 
 
 def unmarked(passage: SectionText, marked: list[FoundDecision]) -> list[ProseStatement]:
@@ -213,7 +247,7 @@ def _claims(passage: SectionText, parsed: ParsedDocument) -> list[FoundDecision]
         # A review gives advice: what it recommends or would turn down is not yet anyone's decision.
         return [claim for claim in claims if not claim.negative and not _is_advice(claim.statement)]
     claims += prose_claims(unmarked(passage, claims), parsed)
-    return sorted(claims, key=_place) if claims else claims
+    return sorted(claims, key=_place)
 
 
 def _place(claim: FoundDecision) -> tuple[int, int]:

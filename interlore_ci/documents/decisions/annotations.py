@@ -19,7 +19,9 @@ def without_exception(text: str) -> str:
         return text
     text = " ".join(re.sub(_COMMENT, "", text).split())
     label = re.search(_EXCEPTION_LABEL, text)
-    return text[: label.start()].rstrip() if label else text
+    if label:
+        return text[: label.start()].rstrip()
+    return text
 
 
 def find_exceptions(blocks: Sequence[Block], decided: Sequence[tuple[int, int]]) -> dict[int, str]:
@@ -29,9 +31,7 @@ def find_exceptions(blocks: Sequence[Block], decided: Sequence[tuple[int, int]])
     for number, block in enumerate(blocks):
         if block.kind == "code" or "xception" not in block.text:
             continue
-        comment = re.search(_COMMENT, block.text)
-        label = None if block.kind == "comment" else re.search(_EXCEPTION_LABEL, block.text)
-        reason = comment[1].strip() or _NO_REASON if comment else block.text[label.end() :] if label else ""
+        reason = _stated_reason(block)
         if not reason or reason.lower().rstrip(".") in ("none", "n/a"):
             continue
         before, after = bisect_right(firsts, number) - 1, bisect_left(firsts, number)
@@ -45,8 +45,21 @@ def find_exceptions(blocks: Sequence[Block], decided: Sequence[tuple[int, int]])
     return reasons
 
 
+def _stated_reason(block: Block) -> str:
+    """The reason in an `interlore: exception` comment or after "Exception:", or ""."""
+    comment = re.search(_COMMENT, block.text)
+    if comment:
+        return comment[1].strip() or _NO_REASON
+    label = re.search(_EXCEPTION_LABEL, block.text)
+    if label and block.kind != "comment":
+        return block.text[label.end() :]
+    return ""
+
+
 def _section(block: Block) -> tuple[str, ...]:
-    return (*block.headings, block.text) if block.kind == "heading" else block.headings
+    if block.kind == "heading":
+        return (*block.headings, block.text)
+    return block.headings
 
 
 _NAME = r"(?i:(?:philosophy )?(?:(alignment)|conflicts? ?/ ?risks?))"
@@ -75,19 +88,25 @@ def _may_hold_label(text: str) -> bool:
 
 def _remarks_in(block: Block) -> Iterator[tuple[int, int, int, bool]]:
     """Where each remark's label starts, where its text starts and ends, and whether it admits a conflict."""
-    text = block.text
-    labels = []
-    if _may_hold_label(text):
-        bold_starts = {start for start, _ in block.bold}
-        labels = [
-            label
-            for label in re.finditer(_REMARK_LABEL, text)
-            if label.start() in bold_starts
-            or not label[1]
-            or text[max(0, label.start() - 2) : label.start()] in ("", ". ")
-        ]
-    ends = [*(label.start() - 1 for label in labels[1:]), len(text)]
+    labels = _remark_labels(block)
+    ends = [label.start() - 1 for label in labels[1:]] + [len(block.text)]
     for label, end in zip(labels, ends, strict=False):
         yield label.start(), label.end(), end, not label[1]
-    if not labels and block.headings and (heading := _HEADING.fullmatch(block.headings[-1])):
-        yield 0, 0, len(text), not heading[1]
+    if not labels and block.headings:
+        heading = _HEADING.fullmatch(block.headings[-1])
+        if heading:
+            yield 0, 0, len(block.text), not heading[1]
+
+
+def _remark_labels(block: Block) -> list[re.Match[str]]:
+    """Each "Conflict/Risk:", and each "Alignment:" that is bold or starts a sentence."""
+    if not _may_hold_label(block.text):
+        return []
+    bold_starts = {start for start, _ in block.bold}
+    labels = []
+    for label in re.finditer(_REMARK_LABEL, block.text):
+        is_conflict = not label[1]
+        starts_sentence = label.start() == 0 or block.text.endswith(". ", 0, label.start())
+        if is_conflict or starts_sentence or label.start() in bold_starts:
+            labels.append(label)
+    return labels

@@ -36,13 +36,17 @@ def find_commitments(parsed: ParsedDocument, decisions: Sequence[Decision]) -> t
     if not KINDS[parsed.document.kind].has_commitments:
         return ()
     path = parsed.document.path
-    decided = {line for one in decisions for line in range(one.place.line, one.place.end_line + 1)}
+    decided: set[int] = set()
+    for decision in decisions:
+        decided.update(range(decision.place.line, decision.place.end_line + 1))
     found: list[tuple[int, Decision | None]] = []  # by block; None stands for a decision, which may own an exception
     passages = read_passages(parsed)
     for statement in _binding_statements(passages):
         if statement.lines[0] in decided:
             found.append((statement.number, None))
-        elif kind := _kind(statement):
+            continue
+        kind = _kind(statement)
+        if kind:
             found.append((statement.number, _from_statement(path, statement, kind)))
     for number, block in _binding_code(parsed.blocks, passages):
         place = Place(path, block.line, block.end_line, shorten(block.text))
@@ -104,7 +108,9 @@ def _kind(statement: ProseStatement) -> str:
     if statement.label and block.bold and statement.body:
         return FIELD
     lists_changes = statement.section.title.lower() == "what changes"
-    return ITEM if block.kind == "item" or lists_changes else ""
+    if block.kind == "item" or lists_changes:
+        return ITEM
+    return ""
 
 
 def _from_statement(path: str, statement: ProseStatement, kind: str) -> Decision:

@@ -30,12 +30,13 @@ _PROBLEMS = frozenset(
 
 
 def marked_claims(passage: SectionText) -> list[FoundDecision]:
-    claims = [
-        claim
-        for statement in passage.statements
-        if statement.label or statement.introduced_as or statement.block.lead or statement.block.cells
-        if (claim := _labelled(statement))
-    ]
+    """The decisions that the layout of one section marks."""
+    claims = []
+    for statement in passage.statements:
+        if statement.label or statement.introduced_as or statement.block.lead or statement.block.cells:
+            claim = _labelled(statement)
+            if claim:
+                claims.append(claim)
     role = passage.section.role
     if role in (*DECIDING, *TURNED_DOWN, "non-goals"):
         taken = {claim.statement.number for claim in claims}
@@ -55,8 +56,10 @@ def marked_claims(passage: SectionText) -> list[FoundDecision]:
 def _labelled(statement: ProseStatement) -> FoundDecision | None:
     if statement.block.kind == "row":
         return _tabled(statement)
-    if not statement.start and (lead := statement.block.lead) and (signal := _lead_signal(lead, statement)):
-        return FoundDecision(statement, (signal,))
+    if not statement.start and statement.block.lead:
+        signal = _lead_signal(statement.block.lead, statement)
+        if signal:
+            return FoundDecision(statement, (signal,))
     if statement.label == "A" and statement.start:
         return FoundDecision(statement, ("answered question",))
     if _MARKS.isdisjoint((statement.label_role, statement.introduced_as)) or not statement.says_something:
@@ -75,8 +78,13 @@ def _labelled(statement: ProseStatement) -> FoundDecision | None:
         return FoundDecision(statement, ("listed as a decision",))
     if statement.introduced_as == "non-goals":
         return _against(statement, "non-goal")
-    is_turned_down = statement.introduced_as in TURNED_DOWN and " " in statement.text
-    return _against(statement, "rejected alternative") if is_turned_down else None
+    return _listed_alternative(statement)
+
+
+def _listed_alternative(item: ProseStatement) -> FoundDecision | None:
+    if item.introduced_as in TURNED_DOWN and " " in item.text:
+        return _against(item, "rejected alternative")
+    return None
 
 
 def _lead_signal(lead: str, statement: ProseStatement) -> str:
@@ -88,7 +96,9 @@ def _lead_signal(lead: str, statement: ProseStatement) -> str:
     after = statement.text[len(lead) :].lstrip()[:20].lower()
     if after.startswith(WINNER_MARKS) or ("(" in lead and any(map(lead.lower().__contains__, WINNER_MARKS))):
         return "chosen option"
-    return "defended choice" if defends_a_choice(lead) else ""
+    if defends_a_choice(lead):
+        return "defended choice"
+    return ""
 
 
 def _with_heading(heading: ProseStatement, statements: list[ProseStatement], signal: str) -> FoundDecision:
@@ -104,11 +114,16 @@ def _tabled(statement: ProseStatement) -> FoundDecision | None:
         return None
     # A spec-kit plan defends each complication beside its "Simpler alternative rejected".
     if "decision" in roles or (roles[-1:] == ("rejected",) and "simpler" in statement.block.columns[-1].lower()):
-        cell = statement.block.cells[roles.index("decision") if "decision" in roles else 0 :][:1]
-        is_decided = cell and statement._replace(text=cell[0]).says_something
-        return FoundDecision(statement, ("decision table",)) if is_decided else None
+        column = roles.index("decision") if "decision" in roles else 0
+        cells = statement.block.cells
+        is_decided = column < len(cells) and statement._replace(text=cells[column]).says_something
+        if is_decided:
+            return FoundDecision(statement, ("decision table",))
+        return None
     is_turned_down = roles[:1] == ("alternatives",) or "rejected" in roles[:2]
-    return _against(statement, "rejected alternative") if is_turned_down else None
+    if is_turned_down:
+        return _against(statement, "rejected alternative")
+    return None
 
 
 @lru_cache(maxsize=256)
@@ -172,11 +187,15 @@ def _negative(passage: SectionText, statements: list[ProseStatement]) -> Iterato
     heading, section, everything = passage
     if section.role == "non-goals":
         # "Scope boundaries" lists what is in scope too.
-        left_out = (one for one in statements if "goals" not in (one.label_role, one.introduced_as))
-        yield from (_against(item, "non-goal") for item in left_out if item.block.kind == "item")
+        for statement in statements:
+            if statement.block.kind == "item" and "goals" not in (statement.label_role, statement.introduced_as):
+                yield _against(statement, "non-goal")
     elif heading and everything and (section.inherited or _names_a_choice(section.title)):
         follows = statements and statements[0].number == heading.number + 1 and statements[0].block.kind == "paragraph"
-        yield _against(statements[0] if follows else heading, "rejected alternative", heading if follows else None)
+        if follows:
+            yield _against(statements[0], "rejected alternative", heading)
+        else:
+            yield _against(heading, "rejected alternative")
     else:
         # Items that follow an alternative's own paragraph describe it, and those after a question answer it.
         described = {statement.number for statement in statements if "alternatives" not in statement.text.lower()}

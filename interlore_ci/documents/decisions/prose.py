@@ -9,48 +9,53 @@ from interlore_ci.documents.decisions.statements import DECIDING, TURNED_DOWN, F
 from interlore_ci.model.document import Kind, ParsedDocument
 from interlore_ci.text.phrases import phrase_list
 from interlore_ci.text.weights import load_weights, probability
-from interlore_ci.text.word_lists import word_lists
+from interlore_ci.text.word_lists import word_lists, word_set
 from interlore_ci.text.words import sentences, words_and_marks
 
+_VERBS = "documents/decisions/verbs"
 _CLASSES = ("choosing", "changing")
-VERB_SIGNALS = tuple(f"{subject} {name}" for subject in ("we are", "it will be") for name in _CLASSES)
+VERB_SIGNALS = ("we are choosing", "we are changing", "it will be choosing", "it will be changing")
 _DESCRIBING = frozenset(("if", "when", "currently", "previously", "originally", "typically", "probably", "likely"))
 
 
 def verb_signals(tokens: list[str]) -> set[str]:
+    """The signals for who is said to do what: "we are dropping", "will only be stored"."""
     verbs = _verb_classes()
-    helpers, modals, authors = _word_sets()
+    helpers = word_set(_VERBS, "helpers")
     signals = set()
-    for at in [at for at, token in enumerate(tokens) if token in verbs]:
+    for at, token in enumerate(tokens):
+        if token not in verbs:
+            continue
         start = at
         while tokens[start - 1] in helpers or tokens[start - 1].endswith("ly"):
             start -= 1
         if not _DESCRIBING.isdisjoint(tokens[max(0, start - 2) : at]):
             continue
-        if tokens[start - 1] in authors:
+        if tokens[start - 1] in word_set(_VERBS, "authors"):
             # "We created a map" tells what happened, while "We dropped the cache" is still a choice.
-            if verbs[tokens[at]] == "choosing" or not tokens[at].endswith(("ed", "made", "built")):
-                signals.add(f"we are {verbs[tokens[at]]}")
-        elif not modals.isdisjoint(tokens[start:at]):
-            signals.add(f"it will be {verbs[tokens[at]]}")  # The cache will then be dropped.
+            if verbs[token] == "choosing" or not token.endswith(("ed", "made", "built")):
+                signals.add(f"we are {verbs[token]}")
+        elif not word_set(_VERBS, "modals").isdisjoint(tokens[start:at]):
+            signals.add(f"it will be {verbs[token]}")  # The cache will then be dropped.
     return signals
 
 
 @cache
 def _verb_classes() -> dict[str, str]:
-    lists = word_lists("documents/decisions/verbs")
-    return {form: name for name in _CLASSES for verb in lists[name] for form in _forms(verb)}
+    """The class of each form of each listed verb."""
+    classes: dict[str, str] = {}
+    for name in _CLASSES:
+        for verb in word_lists(_VERBS)[name]:
+            classes |= dict.fromkeys(_forms(verb), name)
+    return classes
 
 
 def _forms(verb: str) -> list[str]:
-    """More spellings than English has: the wrong ones match nothing."""
-    stems = (verb.removesuffix("e"), verb + verb[-1], verb[:-1] + "i")
-    return [verb, *(stem + ending for stem in stems for ending in ("ed", "ing"))]
-
-
-@cache
-def _word_sets() -> list[frozenset[str]]:
-    return [frozenset(word_lists("documents/decisions/verbs")[name]) for name in ("helpers", "modals", "authors")]
+    """The verb with -ed and -ing, in more spellings than English has: the wrong ones match nothing."""
+    forms = [verb]
+    for stem in (verb.removesuffix("e"), verb + verb[-1], verb[:-1] + "i"):
+        forms += [f"{stem}ed", f"{stem}ing"]
+    return forms
 
 
 _NAME_WORD = re.compile(r"[a-z]+")
@@ -122,7 +127,10 @@ def _is_a_report(path: str) -> bool:
 
 @lru_cache(maxsize=4)
 def _section_signals(section: Section, opens_it: bool, kind: Kind) -> tuple[str, ...]:
-    return (*_standing(section, kind), *(_opening(section) if opens_it else ()))
+    signals = list(_standing(section, kind))
+    if opens_it:
+        signals += _opening(section)
+    return tuple(signals)
 
 
 def _standing(section: Section, kind: Kind) -> Iterator[str]:
@@ -149,8 +157,11 @@ def _opening(section: Section) -> Iterator[str]:
 def _add_position(signals: list[str], statement: ProseStatement, block_count: int) -> None:
     if statement.number < _TOP_BLOCKS:
         signals.append("at the top")
-    if (quarter := 4 * statement.number // block_count) in (0, 3):
-        signals.append("late" if quarter else "early")
+    quarter = 4 * statement.number // block_count
+    if quarter == 0:
+        signals.append("early")
+    elif quarter == 3:
+        signals.append("late")
     if statement.label_role:
         signals.append(f"labelled {statement.label_role}")  # **Approach:** one worker a queue.
         if statement.label_role in ("approach", "design") and len(statement.block.headings) < 2:
@@ -161,17 +172,28 @@ def _add_position(signals: list[str], statement: ProseStatement, block_count: in
         signals.append("item under a decision")
 
 
+def _length_signals(words: int) -> list[str]:
+    if words < 6:
+        return ["fragment"]
+    if words < 14:
+        return ["short"]
+    if words >= 80:
+        return ["very long"]
+    if words > 35:
+        return ["long"]
+    return []
+
+
 def _add_shape(signals: list[str], statement: ProseStatement) -> None:
     block, text = statement.block, statement.text
     words = text.count(" ") + 1
     if block.kind != "paragraph":
         signals.append("nested item" if block.level > 1 else block.kind)
-    if words < 14:
-        signals.append("fragment" if words < 6 else "short")
-    elif words > 35:
-        signals.append("long" if words < 80 else "very long")
-    if text[-1:] in (":", "."):
-        signals.append("introduces a list" if text[-1] == ":" else "full stop")
+    signals += _length_signals(words)
+    if text.endswith(":"):
+        signals.append("introduces a list")
+    elif text.endswith("."):
+        signals.append("full stop")
     if "?" in text:
         signals.append("question")
     if "`" in text and (text[0] == "`" or text.count("`") * 3 > words):
@@ -255,20 +277,27 @@ def _is_outright(statement: ProseStatement, signals: list[str]) -> bool:
 
 
 def _deciding_part(statement: ProseStatement) -> ProseStatement:
-    """Without the sentences that set the scene: in "Today we poll. We will push.", polling is not chosen."""
+    """The statement without the sentences that set the scene, such as the first in "Today we poll. We will push."."""
     parts = sentences(statement.text)
     if len(parts) < 2 or (statement.block.lead and not statement.start):
         return statement
-    cues = list(map(cues_in, parts))
-    announced = next((index for index, found in enumerate(cues) if not _ANNOUNCING.isdisjoint(found)), None)
-    if announced is None or any(cue.startswith("opens with") for cue in cues[0]):
-        announced = next((index for index, found in enumerate(cues) if "present state" not in found), 0)
-    if not announced:
+    first = _first_deciding_sentence(list(map(cues_in, parts)))
+    if first == 0:
         return statement
     offset = 0
-    for part in parts[:announced]:
+    for part in parts[:first]:
         offset = statement.text.index(part, offset) + len(part)
     text = statement.text[offset:].lstrip()
-    return statement._replace(
-        start=statement.start + len(statement.text) - len(text), text=text, label="", label_role=""
-    )
+    start = statement.start + len(statement.text) - len(text)
+    return statement._replace(start=start, text=text, label="", label_role="")
+
+
+def _first_deciding_sentence(cues_by_sentence: list[list[str]]) -> int:
+    if not any(cue.startswith("opens with") for cue in cues_by_sentence[0]):
+        for index, cues in enumerate(cues_by_sentence):
+            if not _ANNOUNCING.isdisjoint(cues):
+                return index
+    for index, cues in enumerate(cues_by_sentence):
+        if "present state" not in cues:
+            return index
+    return 0

@@ -38,7 +38,10 @@ class Section(NamedTuple):
 def unnumbered(heading: str) -> str:
     """Both "D3: Use a queue" and "2.1 Use a queue" give "Use a queue"."""
     prefix = _NUMBERING.match(heading)
-    rest = heading[prefix.end() :] if prefix and "`" not in prefix[0] else heading
+    if prefix and "`" not in prefix[0]:
+        rest = heading[prefix.end() :]
+    else:
+        rest = heading
     return rest or heading
 
 
@@ -51,9 +54,12 @@ def role_of(name: str) -> str:
         del words[2]  # "Resolved 2026-01-05"
     if len(words) > _NAME_WORDS + 2:
         # A heading that is a sentence mentions many things: only its opening and a closing "(chosen)" count.
-        words = [*words[:4], "…", *(words[-4:] if words[-2] == ")" or words[-2] == "recommended" else ())]
+        ending = words[-4:] if words[-2] in (")", "recommended") else []
+        words = [*words[:4], "…", *ending]
     names = phrase_list("documents/decisions/sections").names_in(words)
-    return names[0] if names else ""
+    if names:
+        return names[0]
+    return ""
 
 
 @lru_cache(maxsize=1 << 12)
@@ -76,8 +82,10 @@ def section_of(headings: tuple[str, ...]) -> Section:
 
 def defends_a_choice(title: str) -> bool:
     """True of "Why a queue rather than cron?"."""
-    rest = title[4:].lower() if title.startswith("Why ") else ""
-    return bool(rest) and not rest.startswith(_NO_CHOICE) and any(map(rest.__contains__, _CONTRASTS))
+    if not title.startswith("Why "):
+        return False
+    rest = title.removeprefix("Why ").lower()
+    return not rest.startswith(_NO_CHOICE) and any(contrast in rest for contrast in _CONTRASTS)
 
 
 def _names_an_option(title: str) -> bool:
@@ -115,11 +123,15 @@ class ProseStatement(NamedTuple):
     @property
     def body(self) -> str:
         """The text after the label."""
-        return self.text[len(self.label) :].lstrip(" :") if self.label else self.text
+        if self.label:
+            return self.text[len(self.label) :].lstrip(" :")
+        return self.text
 
     @property
     def is_nested(self) -> bool:
-        return self.block.level > (self.block.kind == "item")
+        if self.block.kind == "item":
+            return self.block.level > 1
+        return self.block.level > 0
 
     @property
     def is_aside(self) -> bool:
@@ -159,8 +171,10 @@ class SectionText(NamedTuple):
 
 def lines_of(block: Block, start: int, end: int) -> tuple[int, int]:
     """The first and last source line of a stretch of the block's text."""
-    first, last = (min(block.line + bisect_right(block.breaks, at), block.end_line) for at in (start, end - 1))
-    return first, last if block.breaks and end < len(block.text) else block.end_line
+    first = min(block.line + bisect_right(block.breaks, start), block.end_line)
+    if not block.breaks or end >= len(block.text):
+        return first, block.end_line
+    return first, min(block.line + bisect_right(block.breaks, end - 1), block.end_line)
 
 
 @lru_cache(maxsize=1)  # a scan reads each document's passages for its decisions, then for its tradeoffs
@@ -173,14 +187,18 @@ def read_passages(parsed: ParsedDocument) -> list[SectionText]:
     for number, block in enumerate(parsed.blocks):
         is_bold = block.lead and block.kind == "paragraph" and len(block.text) <= len(block.lead) + 1
         if block.kind == "heading" or (is_bold and _acts_as_heading(block, number in parents, outer, passages[-1])):
-            headings = (*block.headings, block.text.rstrip(":") if is_bold else block.text)
-            section = section_of(headings[headings[0] == title :])
-            outer = outer if is_bold else section
+            name = block.text.rstrip(":") if is_bold else block.text
+            headings = (*block.headings, name)
+            if headings[0] == title:
+                headings = headings[1:]
+            section = section_of(headings)
+            if not is_bold:
+                outer = section
             passages.append(SectionText(ProseStatement(number, block, 0, block.text, section), section, []))
         elif block.kind not in ("code", "comment"):
             _, section, statements = passages[-1]
             introduced_as = list_roles.get(block.parent, "")
-            for start, text, label in _parts(block) if ":" in block.text and not block.cells else [(0, block.text, "")]:
+            for start, text, label in _parts(block):
                 role = role_of(label) if label else ""
                 fields = (number, block, start, text, section, label, role, introduced_as, not statements)
                 statements.append(tuple.__new__(ProseStatement, fields))  # half the cost of Statement(...)
@@ -210,25 +228,35 @@ def _title_to_ignore(parsed: ParsedDocument) -> str | None:
         return None
     title = headings[0].text
     is_section = headings[0].level > 1 or (role_of(title) in DECIDING and len(title.split()) < 4)
-    return None if is_section and not (parsed.document.kind == "adr" and len(headings) > 1) else title
+    if is_section and not (parsed.document.kind == "adr" and len(headings) > 1):
+        return None
+    return title
 
 
 def _list_role(statement: ProseStatement) -> str:
     if statement.label_role == "decision" and statement.label.lower().endswith(WINNER_MARKS):
         return "rationale"  # the items under "One queue (chosen):" describe it
     if statement.label:
-        return "" if statement.body and statement.label_role in (*DECIDING, "exception") else statement.label_role
-    return role_of(statement.text) if statement.text.count(" ") < 3 else ""
+        if statement.body and statement.label_role in (*DECIDING, "exception"):
+            return ""
+        return statement.label_role
+    if statement.text.count(" ") < 3:
+        return role_of(statement.text)
+    return ""
 
 
 def _parts(block: Block) -> list[tuple[int, str, str]]:
     """Labelled lines with no blank line between them are one paragraph to Markdown, but separate statements."""
     text = block.text
+    if ":" not in text or block.cells:
+        return [(0, text, "")]
     first_label = label_of(text)
     if first_label and block.lead and text.count(":") == 1 and ". " not in first_label:
         return [(0, text, first_label)]
     may_hold_label = "ion:" in text or "ed:" in text or "A:" in text or "Resolved " in text
-    starts = {found.start() for found in _INLINE_LABEL.finditer(text)} if may_hold_label else set()
+    starts: set[int] = set()
+    if may_hold_label:
+        starts.update(found.start() for found in _INLINE_LABEL.finditer(text))
     is_form = bool(block.lead and first_label)
     for start, end in block.bold:
         if text[start - 1 : start] == " " and ":" in text[start : end + 1]:
@@ -237,8 +265,11 @@ def _parts(block: Block) -> list[tuple[int, str, str]]:
                 starts.add(start)
     if not starts:
         return [(0, text, first_label)]
-    parts = ((start, text[start:end].rstrip()) for start, end in pairwise(sorted({0, *starts, len(text)})))
-    return [(start, part, label_of(part)) for start, part in parts]
+    parts = []
+    for start, end in pairwise(sorted({0, *starts, len(text)})):
+        part = text[start:end].rstrip()
+        parts.append((start, part, label_of(part)))
+    return parts
 
 
 class FoundDecision(NamedTuple):

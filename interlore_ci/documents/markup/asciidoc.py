@@ -22,36 +22,50 @@ class AsciiDoc(Rewriter):
 
     def inline(self, text: str) -> str:
         text = _LINK.sub(lambda link: f"[{link[2] or link[4] or link[1] or link[3]}](<{link[1] or link[3]}>)", text)
-        return "`".join(part if odd % 2 else _BOLD.sub("**", part) for odd, part in enumerate(text.split("`")))
+        parts = text.split("`")
+        for outside_code in range(0, len(parts), 2):
+            parts[outside_code] = _BOLD.sub("**", parts[outside_code])
+        return "`".join(parts)
 
     def take(self, at: int) -> int:
         line = self.lines[at]
         if line.startswith("```") or (len(line) > 3 and line[0] in "-.+/" and not line.strip(line[0])):
             end = self._closed_at(at, "```" if line[0] == "`" else line)
-            return (self.comment if line[0] == "/" else self.code)(self.lines[at + 1 : end], at, end + 1)
+            if line[0] == "/":
+                return self.comment(self.lines[at + 1 : end], at, end + 1)
+            return self.code(self.lines[at + 1 : end], at, end + 1)
         if line.startswith("|==="):
             return self._table(at, self._closed_at(at, line))
         if line.startswith("//"):
-            return self.comment([line[2:]], at, at + 1) if "interlore" in line else at + 1
+            if "interlore" in line:
+                return self.comment([line[2:]], at, at + 1)
+            return at + 1
         if (line[0] == "[" and line[-1] == "]") or not line.strip("=*_+-'<") or _MACRO.match(line):
             return self.write("", at)
-        if heading := _HEADING.match(line):
+        heading = _HEADING.match(line)
+        if heading:
             self.markers = []
             return self.heading(len(heading[1]), line[heading.end() :], at)
-        if attribute := _ATTRIBUTE.match(line):
+        attribute = _ATTRIBUTE.match(line)
+        if attribute:
             return self.field(attribute[1].removeprefix("page-"), line[attribute.end() :], at)
         return self._prose(at)
 
     def _prose(self, at: int) -> int:
         text = self.lines[at].lstrip().removesuffix(" +")
-        if bullet := _BULLET.match(text):
+        bullet = _BULLET.match(text)
+        if bullet:
             marker = "1." if bullet[1][0].isdigit() else bullet[1]
-            depth = self.markers.index(marker) if marker in self.markers else len(self.markers)
+            if marker in self.markers:
+                depth = self.markers.index(marker)
+            else:
+                depth = len(self.markers)
             self.markers[depth:] = [marker]
             return self.write(f"{'  ' * depth}- {self.inline(text[bullet.end() :])}", at)
         if at and not self.lines[at - 1]:
             self.markers = []
-        if term := _TERM.match(text):
+        term = _TERM.match(text)
+        if term:
             return self.field(term[1].strip("*"), text[term.end() :], at)
         if text[0] == "." and text[1:2].isalpha():
             self.write(f"**{text[1:]}**", at)
@@ -59,7 +73,10 @@ class AsciiDoc(Rewriter):
         return self.write(self.inline(text), at)
 
     def _closed_at(self, at: int, delimiter: str) -> int:
-        return next((end for end in range(at + 1, len(self.lines)) if self.lines[end] == delimiter), len(self.lines))
+        for end in range(at + 1, len(self.lines)):
+            if self.lines[end] == delimiter:
+                return end
+        return len(self.lines)
 
     def _table(self, at: int, end: int) -> int:
         """Cells flow over lines. The first row sets the width: a blank line or a line of several cells ends it."""

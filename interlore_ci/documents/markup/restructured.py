@@ -33,7 +33,9 @@ class Restructured(Rewriter):
         text = line.lstrip()
         if _is_rule(line):
             is_overline = self.line(at + 1) and self.line(at + 2)[:3] == line[:3]
-            return self._title(line[0] * 2, at + 1, at) if is_overline else self.write("", at)
+            if is_overline:
+                return self._title(line[0] * 2, at + 1, at)
+            return self.write("", at)
         if text == line and _is_rule(self.line(at + 1)) and len(self.line(at + 1)) >= min(len(line), 4):
             return self._title(self.line(at + 1)[0], at, at)
         if text == ".." or text.startswith(".. "):
@@ -42,7 +44,8 @@ class Restructured(Rewriter):
             return self._grid_table(at)
         if text.startswith("==") and not text.strip("= "):
             return self._simple_table(at)
-        if field := _FIELD.match(text):
+        field = _FIELD.match(text)
+        if field:
             return self.field(field[1], text[field.end() :], at)
         return self._prose(at)
 
@@ -61,17 +64,24 @@ class Restructured(Rewriter):
         if bullet:
             text = ("1. " if bullet[1] else bullet[0].replace("•", "-")) + text[bullet.end() :]
         is_literal = text.endswith("::")
-        text = text[:-1].removesuffix(" :").lstrip(":") if is_literal else text
+        if is_literal:
+            text = text[:-1].removesuffix(" :").lstrip(":")
         # Indentation outside a list is a quotation or a definition here, but would be code in Markdown.
         self.write(" " * (0 if self.margin is None else indent - self.margin) + self.inline(text), at)
-        end = self._indented_end(at + 1, indent + (bullet.end() if bullet else 0)) if is_literal else at + 1
-        return self.code(self.lines[at + 1 : end], at + 1, end) if end > at + 1 else end
+        if is_literal:
+            end = self._indented_end(at + 1, indent + (bullet.end() if bullet else 0))
+        else:
+            end = at + 1
+        if end > at + 1:
+            return self.code(self.lines[at + 1 : end], at + 1, end)
+        return end
 
     def _indented_end(self, at: int, indent: int) -> int:
         end = at
         while at < len(self.lines) and (not self.lines[at] or indent_of(self.lines[at]) > indent):
             at += 1
-            end = at if self.lines[at - 1] else end
+            if self.lines[at - 1]:
+                end = at
         return end
 
     def _explicit_markup(self, at: int) -> int:
@@ -81,11 +91,9 @@ class Restructured(Rewriter):
             return self.write(self.inline(text[directive.end() :]), at)
         end = self._indented_end(at + 1, indent_of(self.lines[at]))
         if not directive:
-            return (
-                self.write("", at, end)
-                if text.startswith(".. _")
-                else self.comment([text[2:], *self.lines[at + 1 : end]], at, end)
-            )
+            if text.startswith(".. _"):
+                return self.write("", at, end)
+            return self.comment([text[2:], *self.lines[at + 1 : end]], at, end)
         if directive[1] != "list-table":
             return self.code(self.lines[at + 1 : end], at, end)
         rows: list[Row] = []
@@ -95,7 +103,10 @@ class Restructured(Rewriter):
                 rows.append(Row([text[3:].strip()], number, number + 1))
             elif rows and text:
                 cells = rows[-1].cells
-                cells += [text[1:].strip()] if text[:2].strip() == "-" else [f"{cells.pop()[:2000]} {text}"]
+                if text[:2].strip() == "-":
+                    cells.append(text[1:].strip())
+                else:
+                    cells[-1] = f"{cells[-1][:2000]} {text}"
                 rows[-1] = rows[-1]._replace(end=number + 1)
         self.table(rows)
         return end
@@ -118,10 +129,13 @@ class Restructured(Rewriter):
         border = self.lines[at]
         starts = [column.start() for column in re.finditer("=+", border[:400])]
         rows = []
-        while (at := at + 1) < len(self.lines) and (line := self.lines[at]):
+        at += 1
+        while self.line(at):
+            line = self.lines[at]
             if line.strip("=- "):
                 cells = [line[start:end].strip() for start, end in zip(starts, [*starts[1:], None], strict=False)]
                 rows.append(Row(cells, at, at + 1))
+            at += 1
         self.table(rows)
         return at
 

@@ -45,7 +45,9 @@ class Rewriter(ABC):
         return self.written
 
     def line(self, at: int) -> str:
-        return self.lines[at] if at < len(self.lines) else ""
+        if at < len(self.lines):
+            return self.lines[at]
+        return ""
 
     def write(self, markdown: str, start: int, end: int = 0) -> int:
         end = min(max(end, start + 1), len(self.lines))

@@ -19,7 +19,7 @@ _WIDESPREAD = 0.08  # a sense in this share of the principles is the project's s
 
 def read_claims(principles: Sequence[Principle], readings: Sequence[Reading]) -> Claims:
     topics = tuple(_topic(principle, reading) for principle, reading in zip(principles, readings, strict=True))
-    ruled_out = tuple(frozenset(_substance(r, [s for s in r.spans if s.side == REJECTED])) for r in readings)
+    ruled_out = tuple(map(_ruled_out, readings))
     written = tuple(sentence for reading in readings for sentence in reading.sentences)
     is_short = sum(len(reading.words) for reading in readings) <= _SHORT_FILE
     weights = _local_weights(readings, topics)
@@ -42,23 +42,34 @@ def read_claims(principles: Sequence[Principle], readings: Sequence[Reading]) ->
 
 
 def _sharing_exceptions(bans: Sequence[ForbiddenThing], principles: Sequence[Principle]) -> Iterator[ForbiddenThing]:
-    """A summary's "no panics" has the exceptions of "never panic, except at start-up"."""
-    keys = [(principles[ban.principle].scope, ban.core) for ban in bans]
-    excuses = {key: ban.unless for key, ban in zip(keys, bans, strict=True) if "has exceptions" in ban.traits}
-    for key, ban in zip(keys, bans, strict=True):
-        inherits = key in excuses and "has exceptions" not in ban.traits
-        yield (
-            ban._replace(unless=ban.unless + excuses[key], traits=(*ban.traits, "has exceptions")) if inherits else ban
-        )
+    """Gives a summary's "no panics" the exceptions of "never panic, except at start-up"."""
+    excuses = {}
+    for ban in bans:
+        if "has exceptions" in ban.traits:
+            excuses[principles[ban.principle].scope, ban.core] = ban.unless
+    for ban in bans:
+        key = principles[ban.principle].scope, ban.core
+        if key in excuses and "has exceptions" not in ban.traits:
+            yield ban._replace(unless=ban.unless + excuses[key], traits=(*ban.traits, "has exceptions"))
+        else:
+            yield ban
 
 
 def _stances(readings: Sequence[Reading]) -> dict[str, dict[int, float]]:
-    bags = (reading.bag(sided=True, sentence=n) for reading in readings for n in range(len(reading.sentences)))
+    """By sense and side: its weight in each sentence of the principles."""
     found: dict[str, dict[int, float]] = {}
-    for number, bag in enumerate(bags):
-        for key, value in bag.items():
-            found.setdefault(key, {})[number] = value
+    number = 0
+    for reading in readings:
+        for sentence in range(len(reading.sentences)):
+            for key, value in reading.bag(sided=True, sentence=sentence).items():
+                found.setdefault(key, {})[number] = value
+            number += 1
     return found
+
+
+def _ruled_out(reading: Reading) -> frozenset[str]:
+    rejected = [span for span in reading.spans if span.side == REJECTED]
+    return frozenset(_substance(reading, rejected))
 
 
 def _topic(principle: Principle, reading: Reading) -> frozenset[str]:
@@ -99,7 +110,10 @@ def _claim(index: int, principle: Principle, reading: Reading, part: Prohibition
         return tuple(sense for sense in dict.fromkeys(senses) if sense not in own)
 
     chosen = [span for span in reading.spans if span.side == CHOSEN and span.role <= DETAIL]
-    beside = [span for span in chosen if span.sentence == part.span.sentence] if "contrast" in part.traits else []
+    if "contrast" in part.traits:
+        beside = [span for span in chosen if span.sentence == part.span.sentence]
+    else:
+        beside = []
     instead = others(_substance(reading, beside or chosen))
     excuses = [part.unless]
     for exception in principle.exceptions:

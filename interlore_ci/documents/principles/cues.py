@@ -2,6 +2,7 @@
 
 import re
 
+from interlore_ci.text import phrases
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import words
 
@@ -18,9 +19,9 @@ def has_word(text: str, section: str) -> bool:
 
 
 def has_phrase(text: str, section: str) -> bool:
-    spaced = f" {' '.join(words(text))} "
-    spaced = spaced.replace(" may not ", " must not ")
-    return any(f" {phrase} " in spaced for phrase in listed(section))
+    """Whether the text holds a phrase from this section. "May not" counts as "must not"."""
+    spaced = f" {' '.join(words(text))} ".replace(" may not ", " must not ")
+    return phrases.has_phrase(spaced.split(), "documents/principles/cues", section)
 
 
 def is_normative(sentence: str) -> bool:
@@ -32,4 +33,6 @@ def is_normative(sentence: str) -> bool:
 def without_numbering(heading: str) -> str:
     """ "IV. Reversibility" is "Reversibility"."""
     found = re.match(_NUMBERING, heading)
-    return heading[found.end() :] if found and not heading.startswith("`") else heading
+    if found and not heading.startswith("`"):
+        return heading[found.end() :]
+    return heading

@@ -54,13 +54,19 @@ def _named_as_rules(block: Block, blocks: Sequence[Block]) -> Iterator[str]:
     """A file is named as rules where it is called an authority, or where its rules are to be read or followed."""
     if not block.links and not _FILE.search(block.text):
         return
-    introduction = blocks[block.parent].text[-_LONGEST_BLOCK:] if block.parent >= 0 else ""
+    if block.parent >= 0:
+        introduction = blocks[block.parent].text[-_LONGEST_BLOCK:]
+    else:
+        introduction = ""
     around = " ".join([*block.headings[-1:], introduction]).lower()
     linked = [unquote(link.removeprefix("mdc:").partition("#")[0]) for link in block.links if "://" not in link]
     said = sentences(block.text[:_LONGEST_BLOCK])
     for number, sentence in enumerate(said):
         # "Read X first. It is authoritative."
-        following = [each for each in said[number + 1 : number + 2] if each.startswith(("It ", "This ", "You "))]
+        following = []
+        for each in said[number + 1 : number + 2]:
+            if each.startswith(("It ", "This ", "You ")):
+                following.append(each)
         words = _FILE.sub("", " ".join([sentence, *following])).lower()
         if _DENIAL.search(words):
             continue

@@ -22,7 +22,7 @@ Terms = tuple[str, ...]
 
 
 class Prohibition(NamedTuple):
-    """A claim in the making; see `Claim`."""
+    """What one stretch of a principle rules out. With the rest of its principle it becomes a `ForbiddenThing`."""
 
     span: Span
     core: Terms
@@ -39,20 +39,27 @@ def prohibitions(reading: Reading) -> Iterator[Prohibition]:
         spans = _listed(reading, list(group))
         subject = _subject(reading, spans[0])
         kind = _kind(reading, spans[0], bool(subject))
-        carried = subject[-3:] if kind == "passive" else _carried_subject(reading, spans)
+        if kind == "passive":
+            carried = subject[-3:]
+        else:
+            carried = _carried_subject(reading, spans)
         for part in _items(reading, spans):
             if carried:
                 # "Secrets must not be committed" forbids committing secrets.
                 traits = tuple(trait for trait in part.traits if trait not in ("bare verb", "starts with a verb"))
-                traits += ("firm", kind) if kind == "passive" else (kind,)
-                yield part._replace(core=(*carried, *part.core), traits=traits)
+                if kind == "passive":
+                    traits += ("firm",)
+                yield part._replace(core=(*carried, *part.core), traits=(*traits, kind))
             elif subject and "bare verb" in part.traits and part.core:
                 # "Frontends never persist" forbids that frontends persist.
                 yield part._replace(core=(*subject[-2:], *part.core), traits=(kind, "with its subject"))
             elif part.core:
-                preference = ("preference",) * (spans[0].cue in ("over", "to"))
-                flat = (FLAT_BAN,) if kind == "firm" and _is_flat(reading, spans[0], part) else ()
-                yield part._replace(subject=subject, traits=(kind, *preference, *flat, *part.traits))
+                traits = (kind,)
+                if spans[0].cue in ("over", "to"):
+                    traits += ("preference",)
+                if kind == "firm" and _is_flat(reading, spans[0], part):
+                    traits += (FLAT_BAN,)
+                yield part._replace(subject=subject, traits=traits + part.traits)
         for part in _literals(reading, spans):
             yield part._replace(subject=subject, traits=(kind, *part.traits))
 
@@ -82,7 +89,10 @@ def _is_flat(reading: Reading, span: Span, part: Prohibition) -> bool:
     sentence = [at for at, other in enumerate(reading.span_at) if other.sentence == span.sentence]
     if reading.substance(sentence[0], span.start):
         return False
-    joints = [word for word in reading.words[span.start : sentence[-1] + 1] if word in word_class("starts a qualifier")]
+    joints = []
+    for word in reading.words[span.start : sentence[-1] + 1]:
+        if word in word_class("starts a qualifier"):
+            joints.append(word)
     return not part.qualifiers or joints[:1] == ["to"]
 
 
@@ -99,7 +109,9 @@ def _subject(reading: Reading, span: Span) -> Terms:
     before = reading.span_at[reading.span_at[span.start - 1].start - 1]
     written = reading.sentences[span.sentence].lower().replace("’", "'").replace("`", "")
     joined = before.sentence == span.sentence and f"{reading.words[before.end - 1]} {span.cue}" in written
-    return reading.substance(before.start, before.end) if joined else ()
+    if joined:
+        return reading.substance(before.start, before.end)
+    return ()
 
 
 def _carried_subject(reading: Reading, spans: Sequence[Span]) -> Terms:
@@ -109,7 +121,9 @@ def _carried_subject(reading: Reading, spans: Sequence[Span]) -> Terms:
         return ()
     clause = next((s for s in reading.spans if s.sentence == first.sentence and s.side == CHOSEN), first)
     verbs = (at for at in range(clause.start, clause.end - 1) if reading.words[at] in word_class("follows a subject"))
-    return reading.substance(clause.start, next(verbs, clause.start))[-2:] if clause.end < first.start else ()
+    if clause.end < first.start:
+        return reading.substance(clause.start, next(verbs, clause.start))[-2:]
+    return ()
 
 
 def _kind(reading: Reading, span: Span, has_subject: bool) -> str:
@@ -126,21 +140,31 @@ def _kind(reading: Reading, span: Span, has_subject: bool) -> str:
         return "passive"
     if span.cue not in ("no", "never") and not set(before).isdisjoint(listed("describes")):
         return "described"
-    return "contrast" if span.cue == "not" and not _negates_verb(reading, span) else "firm"
+    if span.cue == "not" and not _negates_verb(reading, span):
+        return "contrast"
+    return "firm"
 
 
 def _items(reading: Reading, spans: Sequence[Span]) -> Iterator[Prohibition]:
     """Each thing in "telemetry, ads or remote fonts"; each verb with each object in "save or send chats or files"."""
     end = next((at for at in range(spans[0].start, spans[-1].end) if reading.words[at] in _LIFTS_A_BAN), None)
-    unless = reading.substance(end + 1, reading.span_at[end].end) if end is not None else ()
+    if end is not None:
+        unless = reading.substance(end + 1, reading.span_at[end].end)
+    else:
+        unless = ()
     items = [item for span in spans for item in _split(reading, span.start, min(span.end, end or span.end))]
-    verbs, items = _verbs(reading, items[:_MOST_ITEMS]) if _negates_verb(reading, spans[0]) else ([], items)
+    verbs: list[Terms] = []
+    if _negates_verb(reading, spans[0]):
+        verbs, items = _verbs(reading, items[:_MOST_ITEMS])
     removes = bool(verbs) and not word_class("removes").isdisjoint(reading.words[spans[0].start : items[0][0]])
     things = [reading.thing(*item) for item in items[:_MOST_ITEMS]]
     if len(things) > 1 and not things[-1][1]:
         things[-1] = _last_thing(reading, *items[len(things) - 1])
     for number, (core, qualifiers) in enumerate(things):
-        first = reading.words[items[number][0]] if items[number][0] < items[number][1] else ""
+        if items[number][0] < items[number][1]:
+            first = reading.words[items[number][0]]
+        else:
+            first = ""
         traits = {
             "bare verb": bool(verbs) and not core,
             "conditional": end is not None,
@@ -149,10 +173,15 @@ def _items(reading: Reading, spans: Sequence[Span]) -> Iterator[Prohibition]:
             or not word_class("removes").isdisjoint(reading.words[slice(*items[number])][:3]),
         }
         has_own_verb = bool(verbs) and number > 0 and _starts_with_verb(reading, *items[number], spans[0].start)
-        for verb in [()] if has_own_verb else verbs or [()]:
+        shared_verbs: list[Terms] = [()]
+        if verbs and not has_own_verb:
+            shared_verbs = verbs
+        for verb in shared_verbs:
             whole = (*verb, *core)
             rest = (*whole[_MOST_CORE:], *(qualifiers or things[-1][1]))
-            held = tuple(name for name, holds in traits.items() if holds) + ("starts with a verb",) * bool(verb)
+            held = tuple(name for name, holds in traits.items() if holds)
+            if verb:
+                held += ("starts with a verb",)
             yield Prohibition(spans[0], whole[:_MOST_CORE], rest, (), held, unless)
 
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
 
 from interlore_ci.documents.principles.cues import has_phrase, without_numbering
 from interlore_ci.documents.principles.selection import (
@@ -37,7 +36,10 @@ def read_principles(parsed: ParsedDocument, scope: Scope, is_imported: bool = Fa
     for index, block in enumerate(blocks):
         if not is_statement(index, blocks) or (for_agents and is_chore(block)):
             continue
-        context = shorten(sentences(blocks[block.parent].text[-LONGEST:])[-1]) if block.parent >= 0 else ""
+        if block.parent >= 0:
+            context = shorten(sentences(blocks[block.parent].text[-LONGEST:])[-1])
+        else:
+            context = ""
         negative = block.kind != "heading" and is_ruled_out(block, blocks, context)
         if not for_agents or negative or is_agents_rule(block, context):
             is_plain_rule = negative or (in_rules_section(block) and len(block.text) <= _LONGEST_PLAIN_RULE)
@@ -65,19 +67,27 @@ def read_wording(principle: Principle) -> Reading:
     text = _SLOGAN.sub(r"\1 ", text)  # "Plain files over a database." is a choice, despite its article
     text = _KEEP_OUT.sub(lambda found: f"{'Never' if found[1] == 'K' else 'never'} put {found[2]}in ", text)
     reading = Reading(_AWAY.sub("never in ", text).replace("`/`", "`, `"), principle.negative)
-    if len(written := sentences(principle.text[:LONGEST])) == len(reading.sentences):
+    written = sentences(principle.text[:LONGEST])
+    if len(written) == len(reading.sentences):
         reading.sentences = written
     return reading
 
 
 def _exceptions(index: int, blocks: Sequence[Block]) -> tuple[str, ...]:
-    """Its own sentences that make an exception, and the blocks soon after it that do, each with its list."""
+    """The block's own sentences that make an exception, and the blocks soon after it that do, each with its list."""
     block = blocks[index]
-    own = sentences(block.text[:LONGEST])
-    found = [s for n, s in enumerate(own) if has_phrase(s, "exception") or (n and has_phrase(s, "permission"))]
-    after = list(takewhile(lambda b: b.kind != "heading", blocks[index + 1 : index + 1 + _MOST_EXCEPTIONS]))
-    excepting = {index + 1 + n for n, other in enumerate(after) if _excepts(other, block, n == 0)}
-    found += [other.text for n, other in enumerate(after) if not excepting.isdisjoint((index + 1 + n, other.parent))]
+    found = []
+    for number, sentence in enumerate(sentences(block.text[:LONGEST])):
+        if has_phrase(sentence, "exception") or (number > 0 and has_phrase(sentence, "permission")):
+            found.append(sentence)
+    excepting = set()
+    for at, other in enumerate(blocks[index + 1 : index + 1 + _MOST_EXCEPTIONS], index + 1):
+        if other.kind == "heading":
+            break
+        if _excepts(other, block, is_next=at == index + 1):
+            excepting.add(at)
+        if at in excepting or other.parent in excepting:
+            found.append(other.text)
     return tuple(map(shorten, found[:_MOST_EXCEPTIONS]))
 
 

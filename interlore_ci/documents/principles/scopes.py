@@ -48,7 +48,8 @@ def _without_braces(glob: str) -> list[str]:
     done: list[str] = []
     while pending and len(done) < _MOST_GLOBS:
         glob = pending.pop(0)
-        if found := _BRACES.search(glob):
+        found = _BRACES.search(glob)
+        if found:
             pending[:0] = [glob[: found.start()] + each.strip() + glob[found.end() :] for each in found[1].split(",")]
         else:
             done.append(glob)

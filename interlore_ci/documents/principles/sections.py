@@ -20,7 +20,10 @@ def principle_sections(blocks: Sequence[Block], titles: Collection[str] = ()) ->
     level = 0  # of the heading of the open section
     for index, block in enumerate(blocks):
         if block.kind == "heading" and (not level or block.level <= level):
-            opens = _is_one_of(block.text, wanted) if wanted else _heads_principles(block.text)
+            if wanted:
+                opens = _is_one_of(block.text, wanted)
+            else:
+                opens = _heads_principles(block.text)
             level = block.level if opens else 0
         if level:
             moved[index] = len(kept)

@@ -19,7 +19,10 @@ def is_statement(index: int, blocks: Sequence[Block]) -> bool:
     block = blocks[index]
     if block.kind in ("code", "comment") or _PLACEHOLDER.search(block.text) or not terms(block.text):
         return False
-    titles = (*block.headings, block.text) if block.kind == "heading" else block.headings
+    if block.kind == "heading":
+        titles = (*block.headings, block.text)
+    else:
+        titles = block.headings
     if any(map(_is_skipped, titles[1:] or titles)):
         return False
     text = without_numbering(block.text).lower()
@@ -43,7 +46,10 @@ def is_agents_rule(block: Block, introduction: str) -> bool:
 
 def is_chore(block: Block) -> bool:
     """What an agents' file says of commands, formatting and etiquette, which no plan is held against."""
-    titles = (*block.headings[1:], block.text) if block.kind == "heading" else block.headings[1:] or block.headings
+    if block.kind == "heading":
+        titles = (*block.headings[1:], block.text)
+    else:
+        titles = block.headings[1:] or block.headings
     if not names("chore headings").isdisjoint(words("".join(titles[-1:]))):
         return True
     return all(map(_is_chore, sentences(block.text)))
