@@ -21,9 +21,9 @@ from interlore_ci.model.finding import Candidate, Finding, Pattern
 from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.model.result import Counts
 from interlore_ci.patterns import (
-    Catalogue,
     Choices,
     ScannedDocument,
+    TradeoffCatalogue,
     find_patterns,
     load_catalogue,
     pattern_finding,
@@ -97,7 +97,9 @@ def _conflicts(
     return candidates
 
 
-def _read_all(snapshot: Snapshot, catalogue: Catalogue, timeline: Timeline) -> list[tuple[ExtractedDocument, Choices]]:
+def _read_all(
+    snapshot: Snapshot, catalogue: TradeoffCatalogue, timeline: Timeline
+) -> list[tuple[ExtractedDocument, Choices]]:
     session, sources = snapshot.workspace, snapshot.sources
     name = f"choices {blob_id(ascii(snapshot.config.tradeoffs).encode())}"
     has_records = bool(snapshot.record_files)

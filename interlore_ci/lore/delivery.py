@@ -15,7 +15,7 @@ from interlore_ci.lore.messages import delivery_event, messages, undelivered
 from interlore_ci.lore.output.messages import message_text
 from interlore_ci.lore.sources.agents import short_hash
 from interlore_ci.lore.store import Lore
-from interlore_ci.lore.values import Catalogue, Lesson, Message
+from interlore_ci.lore.values import Lesson, Message, TradeoffCatalogue
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import InterloreError, UsageError
 from interlore_ci.model.finding import TIME_FORMAT, Event
@@ -41,7 +41,7 @@ def due_letters(lore: Lore, size: str, consumer: str | None, again: bool) -> lis
     return [RenderedMessage(message, message_text(message, size, lore.file.path, degraded)) for message in found]
 
 
-def is_degraded(catalogue: Catalogue) -> bool:
+def is_degraded(catalogue: TradeoffCatalogue) -> bool:
     return freshness.health(freshness.score(catalogue.active)) == "degraded"
 
 

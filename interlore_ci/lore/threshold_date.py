@@ -3,10 +3,10 @@
 from datetime import date, timedelta
 
 from interlore_ci.lore.curation.freshness import Multipliers, aged, score
-from interlore_ci.lore.values import Catalogue
+from interlore_ci.lore.values import TradeoffCatalogue
 
 
-def under_since(catalogue: Catalogue, threshold: float, multipliers: Multipliers, today: str) -> str:
+def under_since(catalogue: TradeoffCatalogue, threshold: float, multipliers: Multipliers, today: str) -> str:
     """Scores only rise on the day of some event, so only those days need a look: this is the last one that was fine."""
     days = {day for lesson in catalogue.lessons for day in (lesson.created, lesson.validated)}
     days |= {citation.date for lesson in catalogue.lessons for citation in lesson.evidence}
@@ -17,7 +17,9 @@ def under_since(catalogue: Catalogue, threshold: float, multipliers: Multipliers
     return ""
 
 
-def _first_day_under(catalogue: Catalogue, threshold: float, multipliers: Multipliers, fine: str, today: str) -> str:
+def _first_day_under(
+    catalogue: TradeoffCatalogue, threshold: float, multipliers: Multipliers, fine: str, today: str
+) -> str:
     low, high = date.fromisoformat(fine), date.fromisoformat(today)
     while (high - low).days > 1:
         middle = low + timedelta(days=(high - low).days // 2)
@@ -25,7 +27,7 @@ def _first_day_under(catalogue: Catalogue, threshold: float, multipliers: Multip
     return str(high)
 
 
-def _score_on(catalogue: Catalogue, multipliers: Multipliers, day: str) -> float:
+def _score_on(catalogue: TradeoffCatalogue, multipliers: Multipliers, day: str) -> float:
     there = (
         lesson._replace(held=lesson.held and lesson.validated <= day)
         for lesson in catalogue.lessons

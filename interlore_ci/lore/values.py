@@ -160,7 +160,7 @@ class Lesson(NamedTuple):
         return "SECURITY" in self.domains
 
 
-class Catalogue(NamedTuple):
+class TradeoffCatalogue(NamedTuple):
     lessons: tuple[Lesson, ...] = ()
     # These two outlive what a person deletes, so that no id is used twice and no deleted evidence comes back.
     issued: frozenset[str] = frozenset()
@@ -170,13 +170,13 @@ class Catalogue(NamedTuple):
     def active(self) -> list[Lesson]:
         return [lesson for lesson in self.lessons if not lesson.archived]
 
-    def changed(self, *lessons: Lesson) -> "Catalogue":
+    def changed(self, *lessons: Lesson) -> "TradeoffCatalogue":
         by_id = {lesson.id: lesson for lesson in (*self.lessons, *lessons)}
         return self._replace(lessons=tuple(by_id.values()))
 
 
 class Curation(NamedTuple):
-    catalogue: Catalogue
+    catalogue: TradeoffCatalogue
     registered: tuple[str, ...]
     reinforced: tuple[str, ...]
     held_back: dict[str, str]  # why a reinforced lesson was not promoted
@@ -212,7 +212,7 @@ class CatalogueFile(NamedTuple):
     """The catalogue with the text that it was read from, so that a rewrite touches only what changed."""
 
     path: str
-    catalogue: Catalogue = Catalogue()
+    catalogue: TradeoffCatalogue = TradeoffCatalogue()
     parts: tuple[Part, ...] = ()
     updated: str = ""
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.finding import Evidence
-from interlore_ci.patterns.catalogue import Axis, Catalogue, Pole
+from interlore_ci.patterns.catalogue import Axis, Pole, TradeoffCatalogue
 from interlore_ci.patterns.choices import ScannedDocument
 from interlore_ci.patterns.repeated import alike_groups
 from interlore_ci.patterns.sentences import FIRM
@@ -29,29 +29,39 @@ class Cluster(NamedTuple):
     source: str
 
 
-def gather_candidates(documents: Sequence[ScannedDocument], catalogue: Catalogue) -> list[Cluster]:
+def gather_candidates(documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue) -> list[Cluster]:
     """A statement backs one candidate: an axis of the catalogue, else one that it states, else its wording."""
     found: list[Cluster] = []
     for source in (_catalogued(documents, catalogue), _stated(documents), _repeated(documents)):
-        counted = {line for one in found for side in one.sides for ballot in side for line in _lines(ballot)}
+        counted = _cited_lines(found)
         for candidate in source:
-            first, second = (_worth_citing(_without_templates(side)) for side in candidate.sides)
+            first = _worth_citing(_without_templates(candidate.sides[0]))
+            second = _worth_citing(_without_templates(candidate.sides[1]))
             fresh = [ballot for ballot in first + second if counted.isdisjoint(_lines(ballot))]
             if 2 * len(fresh) > len(first + second):
                 found.append(candidate._replace(sides=(first, second)))
     return found
 
 
+def _cited_lines(clusters: Sequence[Cluster]) -> set[tuple[str, int]]:
+    lines = set()
+    for cluster in clusters:
+        for ballot in cluster.sides[0] + cluster.sides[1]:
+            lines.update(_lines(ballot))
+    return lines
+
+
 def work_items(ballots: Sequence[Ballot]) -> int:
     return len({ballot.evidence.work_item for ballot in ballots})
 
 
-def _catalogued(documents: Sequence[ScannedDocument], catalogue: Catalogue) -> Iterator[Cluster]:
+def _catalogued(documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue) -> Iterator[Cluster]:
     by_axis: dict[str, tuple[list[Ballot], list[Ballot]]] = {}
     for document in documents:
         for vote in document.choices.votes:
             by_axis.setdefault(vote.axis, ([], []))[vote.side].append(_ballot(document, vote.weight, vote.place))
-    return (Cluster(catalogue.axes[name], sides, "catalogue") for name, sides in by_axis.items())
+    for name, sides in by_axis.items():
+        yield Cluster(catalogue.axes[name], sides, "catalogue")
 
 
 def _stated(documents: Sequence[ScannedDocument]) -> Iterator[Cluster]:
@@ -61,8 +71,11 @@ def _stated(documents: Sequence[ScannedDocument]) -> Iterator[Cluster]:
         for contrast, weight, place in document.choices.stated:
             a, b = sorted(contrast, key=lambda option: (not option, option_key(option)))
             candidate = by_options.setdefault((option_key(a), option_key(b)), _stated_candidate(a, b))
-            candidate.sides[contrast.chosen == b].append(_ballot(document, weight, place))
-    return (one for one in by_options.values() if max(map(work_items, one.sides)) > 1)
+            side = 1 if contrast.chosen == b else 0
+            candidate.sides[side].append(_ballot(document, weight, place))
+    for candidate in by_options.values():
+        if max(map(work_items, candidate.sides)) > 1:
+            yield candidate
 
 
 def _stated_candidate(a: str, b: str) -> Cluster:
@@ -74,11 +87,15 @@ def _stated_candidate(a: str, b: str) -> Cluster:
 
 
 def _repeated(documents: Sequence[ScannedDocument]) -> Iterator[Cluster]:
-    found = [(document, wording) for document in documents for wording in document.choices.wordings]
-    for group in alike_groups([wording for _, wording in found]):
-        ballots = [_ballot(one, said.weight, said.place, said.sentence) for one, said in map(found.__getitem__, group)]
+    openings, all_ballots = [], []
+    for document in documents:
+        for opening in document.choices.wordings:
+            openings.append(opening)
+            all_ballots.append(_ballot(document, opening.weight, opening.place, opening.sentence))
+    for group in alike_groups(openings):
+        ballots = [all_ballots[position] for position in group]
         if work_items(ballots) > 1:
-            sentence = found[group[0]][1].sentence.rstrip(".")
+            sentence = openings[group[0]].sentence.rstrip(".")
             name = shorten(sentence, NAME_LIMIT)
             poles = (Pole(name, f"{sentence[0].upper()}{sentence[1:]}."), Pole("", ""))
             yield Cluster(Axis(name, poles), (ballots, []), "repeated")
@@ -99,8 +116,15 @@ def _worth_citing(ballots: Sequence[Ballot]) -> list[Ballot]:
     """Best first. Every document is cited once, and again only while the list is short enough to read through."""
     ranked = sorted(ballots, key=lambda one: (-one.weight, abs(len(one.evidence.place.excerpt) - READABLE)))
     firsts: dict[str, int] = {}
-    further = [rank for rank, one in enumerate(ranked) if firsts.setdefault(one.evidence.place.path, rank) != rank]
-    return [ranked[rank] for rank in sorted([*firsts.values(), *further[: max(0, PLENTY - len(firsts))]])]
+    further = []
+    for rank, ballot in enumerate(ranked):
+        path = ballot.evidence.place.path
+        if path in firsts:
+            further.append(rank)
+        else:
+            firsts[path] = rank
+    room = max(0, PLENTY - len(firsts))
+    return [ranked[rank] for rank in sorted([*firsts.values(), *further[:room]])]
 
 
 def _without_templates(ballots: Sequence[Ballot]) -> list[Ballot]:
@@ -108,7 +132,11 @@ def _without_templates(ballots: Sequence[Ballot]) -> list[Ballot]:
     copies: dict[str, dict[str, Ballot]] = {}
     for ballot in ballots:
         copies.setdefault(ballot.copy_key, {}).setdefault(ballot.evidence.work_item, ballot)
-    copied = {key: next(iter(found.values())) for key, found in copies.items() if key and len(found) >= TEMPLATE_COPIES}
-    return [
-        one for one in ballots if one.copy_key not in copied or (copied[one.copy_key] is one and one.weight >= FIRM)
-    ]
+    kept = []
+    for ballot in ballots:
+        by_work_item = copies[ballot.copy_key]
+        is_copied = bool(ballot.copy_key) and len(by_work_item) >= TEMPLATE_COPIES
+        is_first = ballot is next(iter(by_work_item.values()))
+        if not is_copied or (is_first and ballot.weight >= FIRM):
+            kept.append(ballot)
+    return kept

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from interlore_ci.model.config import CONFIG_PATH
 from interlore_ci.model.errors import BadFileError
-from interlore_ci.patterns.cue_index import CueIndex, Hit
+from interlore_ci.patterns.cue_index import CueIndex, CueSpan
 from interlore_ci.patterns.forms import WORDS, form, form_set
 from interlore_ci.text.word_lists import PACKAGE_DIR, word_lists
 from interlore_ci.text.words import words
@@ -34,7 +34,9 @@ class Meaning(NamedTuple):
     hint: bool
 
 
-class Catalogue:
+class TradeoffCatalogue:
+    """The axes by name, and a search for their cues in text."""
+
     def __init__(self, axes: Sequence[Axis]) -> None:
         self.axes = {axis.name: axis for axis in axes}
 
@@ -43,19 +45,20 @@ class Catalogue:
         found = self._index.possible(form_set(text))
         return found if hints or not found else found & self._plain_cues
 
-    def find(self, tokens: list[str], among: Set[int] | None = None) -> list[tuple[Hit, Meaning]]:
+    def find(self, tokens: list[str], among: Set[int] | None = None) -> list[tuple[CueSpan, Meaning]]:
         return [(hit, self._meanings[number]) for number, hit in self._index.find(tokens, among)]
 
     # A scan whose documents are all in the index, in a repository with no principles, needs none of these.
     @cached_property
     def _meanings(self) -> list[Meaning]:
-        return [
-            Meaning(axis.name, side, cue, hint)
-            for axis in self.axes.values()
-            for side, pole in enumerate(axis.poles)
-            for cues, hint in ((pole.cues, False), (pole.hints, True))
-            for cue in cues
-        ]
+        meanings = []
+        for axis in self.axes.values():
+            for side, pole in enumerate(axis.poles):
+                for cue in pole.cues:
+                    meanings.append(Meaning(axis.name, side, cue, hint=False))
+                for cue in pole.hints:
+                    meanings.append(Meaning(axis.name, side, cue, hint=True))
+        return meanings
 
     @cached_property
     def _index(self) -> CueIndex:
@@ -71,22 +74,27 @@ def word_forms(name: str) -> frozenset[str]:
     return frozenset(map(form, word_lists(WORDS)[name]))
 
 
-def load_catalogue(extra: Sequence[Mapping[str, Any]] = ()) -> Catalogue:
+def load_catalogue(extra: Sequence[Mapping[str, Any]] = ()) -> TradeoffCatalogue:
     """`extra` is `Config.tradeoffs`. An axis with the name of a built-in one replaces it."""
-    return Catalogue([*built_in_axes(), *(_configured_axis(entry, number) for number, entry in enumerate(extra, 1))])
+    axes = list(built_in_axes())
+    for number, entry in enumerate(extra, 1):
+        axes.append(_configured_axis(entry, number))
+    return TradeoffCatalogue(axes)
 
 
 def built_in_axes() -> Iterator[Axis]:
     for file in sorted(os.listdir(os.path.join(PACKAGE_DIR, "patterns", "tradeoffs"))):
         name = f"patterns/tradeoffs/{file.removesuffix('.txt')}"
         if file.endswith(".txt") and name != WORDS:
-            yield from (_built_in_axis(title, lines) for title, lines in word_lists(name).items())
+            for title, lines in word_lists(name).items():
+                yield _built_in_axis(title, lines)
 
 
 def _built_in_axis(title: str, lines: Sequence[str]) -> Axis:
     names, topics = title.split(" vs "), ""
     poles: list[Pole] = []
-    for key, _, value in (line.partition(": ") for line in lines):
+    for line in lines:
+        key, _, value = line.partition(": ")
         if key == "topics":
             topics = value
         elif key == "principle":
@@ -98,24 +106,21 @@ def _built_in_axis(title: str, lines: Sequence[str]) -> Axis:
 
 
 def _configured_axis(entry: Mapping[str, Any], number: int) -> Axis:
-    name, poles, section = entry.get("axis"), entry.get("poles"), entry.get("section") or ""
-    if not _is_text(name) or not isinstance(section, str):
-        raise _bad(number, "`axis` must be a name, and `section` a heading")
-    if not isinstance(poles, list | tuple) or len(poles) != 2:
-        raise _bad(number, "`poles` must list exactly two poles")
-    first, second = (_configured_pole(pole, number) for pole in poles)
+    """The config's schema has checked the entry's shape. What it cannot say is checked here."""
+    _require_words(entry["axis"], "axis", number)
+    first = _configured_pole(entry["poles"][0], number)
+    second = _configured_pole(entry["poles"][1], number)
     if first.name == second.name:
         raise _bad(number, "the two poles need different names")
-    return Axis(_one_line(name), (first, second), section=_one_line(section))
+    return Axis(_one_line(entry["axis"]), (first, second), section=_one_line(entry.get("section") or ""))
 
 
-def _configured_pole(pole: Any, number: int) -> Pole:
-    if not isinstance(pole, Mapping) or not _is_text(pole.get("name")) or not _is_text(pole.get("principle")):
-        raise _bad(number, "each pole needs a `name` and a `principle`")
-    cues = pole.get("cues")
-    if not isinstance(cues, list | tuple) or not cues or not all(map(_is_text, cues)):
-        raise _bad(number, "each pole needs `cues`, a list of phrases")
-    return Pole(_one_line(pole["name"]), _one_line(pole["principle"]), tuple(map(_plain_cue, cues)))
+def _configured_pole(pole: Mapping[str, Any], number: int) -> Pole:
+    _require_words(pole["name"], "name", number)
+    _require_words(pole["principle"], "principle", number)
+    for cue in pole["cues"]:
+        _require_words(cue, "cues", number)
+    return Pole(_one_line(pole["name"]), _one_line(pole["principle"]), tuple(map(_plain_cue, pole["cues"])))
 
 
 def _plain_cue(cue: str) -> str:
@@ -123,11 +128,12 @@ def _plain_cue(cue: str) -> str:
     return " + ".join(filter(None, (" ".join(words(part)) for part in cue.split(" + "))))
 
 
-def _is_text(value: Any) -> bool:
-    return isinstance(value, str) and bool(words(value))
+def _require_words(text: str, key: str, number: int) -> None:
+    if not words(text):
+        raise _bad(number, f"`{key}` must hold a word")
 
 
-def _one_line(value: Any) -> str:
+def _one_line(value: str) -> str:
     return " ".join(value.split())
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from interlore_ci.documents.changes import WITHDRAWN
 from interlore_ci.model.document import ExtractedDocument, ParsedDocument, Place
-from interlore_ci.patterns.catalogue import Catalogue
+from interlore_ci.patterns.catalogue import TradeoffCatalogue
 from interlore_ci.patterns.forms import forms
-from interlore_ci.patterns.repeated import Wording, read_wording
+from interlore_ci.patterns.repeated import OpeningSentence, read_opening
 from interlore_ci.patterns.sentences import BINDING, Sentence, cite, read_voters, split
 from interlore_ci.patterns.stated import Contrast, may_state, read_contrasts, read_product
 from interlore_ci.patterns.votes import read_leans
 
 LEAST_WEIGHT = 0.35
 MOST_VOTES = 3  # of one document for one pole
-_WITHDRAWN = ("rejected", "superseded", "deprecated")
 
 
 class Vote(NamedTuple):
@@ -32,7 +32,7 @@ class StatedVote(NamedTuple):
 class Choices(NamedTuple):
     votes: tuple[Vote, ...] = ()
     stated: tuple[StatedVote, ...] = ()
-    wordings: tuple[Wording, ...] = ()
+    wordings: tuple[OpeningSentence, ...] = ()
 
 
 class ScannedDocument(NamedTuple):
@@ -48,8 +48,8 @@ class _Leaning(NamedTuple):
     word: str  # the one that the excerpt must show
 
 
-def read_choices(parsed: ParsedDocument, facts: ExtractedDocument, catalogue: Catalogue) -> Choices:
-    if parsed.document.status in _WITHDRAWN:
+def read_choices(parsed: ParsedDocument, facts: ExtractedDocument, catalogue: TradeoffCatalogue) -> Choices:
+    if parsed.document.status in WITHDRAWN:
         return Choices()
     path = parsed.document.path
     leaning: dict[tuple[str, int], list[_Leaning]] = {}
@@ -59,22 +59,25 @@ def read_choices(parsed: ParsedDocument, facts: ExtractedDocument, catalogue: Ca
     possible = [catalogue.possible(statement.text, hints=standing > BINDING) for statement, standing, _, _ in voters]
     for (statement, standing, negative, later), cues in zip(voters, possible, strict=True):
         states = standing >= BINDING and may_state(statement.text)
-        for sentence in split(statement, standing, negative, later) if cues or states else ():
+        if not cues and not states:
+            continue
+        for sentence in split(statement, standing, negative, later):
             leans = read_leans(sentence.text, catalogue, sentence.negative, cues) if cues else []
             contrasts = _contrasts(sentence) if states else []
-            weight = sentence.weight if leans or contrasts else 0.0
+            if not leans and not contrasts:
+                continue
+            weight = sentence.weight
             for lean in leans:
                 if (own := round(lean.clarity * weight, 3)) >= LEAST_WEIGHT:
                     leaning.setdefault((lean.axis, lean.side), []).append(_Leaning(own, sentence, lean.word))
             for contrast in contrasts:
                 if contrast not in stated or weight > stated[contrast].weight:
                     stated[contrast] = StatedVote(contrast, weight, cite(path, sentence, forms(contrast.chosen)[0]))
-    wordings = filter(None, map(read_wording, facts.decisions))
-    votes = (
-        Vote(*pole, weight, cite(path, sentence, word))
-        for pole, found in leaning.items()
-        for weight, sentence, word in _clearest(found)
-    )
+    wordings = filter(None, map(read_opening, facts.decisions))
+    votes = []
+    for (axis, side), found in leaning.items():
+        for weight, sentence, word in _clearest(found):
+            votes.append(Vote(axis, side, weight, cite(path, sentence, word)))
     return Choices(tuple(votes), tuple(stated.values()), tuple(wordings))
 
 

@@ -19,28 +19,38 @@ def support(ballots: Sequence[Ballot]) -> float:
 
     A common phrase gathers mentions without anyone having chosen it, so all mentions together have a limit.
     """
-    weights = _best_weights(ballots)
-    mentions = sum(weight**3 for weight in weights if weight < FIRM)
-    return sum(min(1.0, weight) ** 3 for weight in weights if weight >= FIRM) + mentions / (1 + mentions / MENTIONS)
+    decisions, mentions = 0.0, 0.0
+    for weight in _best_weights(ballots):
+        if weight >= FIRM:
+            decisions += min(1.0, weight) ** 3
+        else:
+            mentions += weight**3
+    return decisions + mentions / (1 + mentions / MENTIONS)
 
 
 def firm_items(ballots: Sequence[Ballot]) -> int:
-    return sum(weight >= FIRM for weight in _best_weights(ballots))
+    """How many work items made this choice as a decision in its own right."""
+    return _items_from(FIRM, ballots)
+
+
+def _items_from(least: float, ballots: Sequence[Ballot]) -> int:
+    return len([weight for weight in _best_weights(ballots) if weight >= least])
 
 
 def confidence(ballots: Sequence[Ballot], source: str, decisions: int) -> float:
-    """Votes for the other pole do not lower it: a tension is a recurring choice too."""
+    """From 0 to 1. Votes for the other pole do not lower it: a tension is a recurring choice too."""
     odds = (support(ballots) / (1 + CHANCE[source] * sqrt(decisions))) ** 2 / EVEN_ODDS
     return odds / (1 + odds)
 
 
 def ceiling(ballots: Sequence[Ballot], classification: Classification) -> float:
-    """No number of passing mentions makes a proposal. To be sure takes three decisions, and not all in one burst."""
+    """The highest confidence allowed. Mentions make no proposal; to be sure takes three decisions over some time."""
     firm = firm_items(ballots)
     if firm >= 3 and classification == "established":
         return 1.0
-    binding = sum(weight >= BINDING for weight in _best_weights(ballots))
-    return HIGH - MARGIN if firm >= 2 or binding >= 4 else MODERATE - MARGIN
+    if firm >= 2 or _items_from(BINDING, ballots) >= 4:
+        return HIGH - MARGIN
+    return MODERATE - MARGIN
 
 
 def _best_weights(ballots: Sequence[Ballot]) -> list[float]:

@@ -19,7 +19,7 @@ _NEEDED = re.compile(r"[^\s.+]{1,400}")
 _JOINER = re.compile(r" ([+!]) ")
 
 
-class Hit(NamedTuple):
+class CueSpan(NamedTuple):
     start: int
     end: int
 
@@ -56,19 +56,16 @@ class CueIndex:
 
     def possible(self, present: set[str]) -> set[int]:
         """The cues whose words are all present."""
-        paired = {
-            number
-            for word in self._rarest & present
-            if not self._partners[word].isdisjoint(present)
-            for partner in self._partners[word] & present
-            for number in self._by_pair[word][partner]
-        }
+        paired: set[int] = set()
+        for word in self._rarest & present:
+            for partner in self._partners[word] & present:
+                paired.update(self._by_pair[word][partner])
         return self._complete(paired, present) if paired else paired
 
     def _complete(self, numbers: Iterable[int], present: set[str]) -> set[int]:
         return {number for number in numbers if not any(map(present.isdisjoint, self._keys[number]))}
 
-    def find(self, tokens: list[str], among: Iterable[int] | None = None) -> Iterator[tuple[int, Hit]]:
+    def find(self, tokens: list[str], among: Iterable[int] | None = None) -> Iterator[tuple[int, CueSpan]]:
         """`among`: the cues that are possible in a text that the tokens are part of."""
         possible = self.possible(set(tokens)) if among is None else self._complete(among, set(tokens))
         for number in sorted(possible, reverse=True):
@@ -77,27 +74,35 @@ class CueIndex:
             if hits and all(bool(self._chains(phrases, tokens)) == wanted for wanted, phrases in rest):
                 yield number, hits[0]
 
-    def _chains(self, phrases: Sequence[str], tokens: list[str]) -> list[Hit]:
+    def _chains(self, phrases: Sequence[str], tokens: list[str]) -> list[CueSpan]:
         """Each place where the phrases follow one another closely."""
         hits = self._spans(phrases[0], tokens)
         for phrase in phrases[1:]:
-            following = self._spans(phrase, tokens) if hits else []
-            ends = {hit: next((one.end for one in following if self._is_near(hit, one, tokens)), 0) for hit in hits}
-            hits = [Hit(hit.start, end) for hit, end in ends.items() if end]
+            if not hits:
+                break
+            following = self._spans(phrase, tokens)
+            longer = []
+            for hit in dict.fromkeys(hits):
+                for one in following:
+                    if self._is_near(hit, one, tokens):
+                        longer.append(CueSpan(hit.start, one.end))
+                        break
+            hits = longer
         return hits
 
-    def _is_near(self, first: Hit, second: Hit, tokens: list[str]) -> bool:
+    def _is_near(self, first: CueSpan, second: CueSpan, tokens: list[str]) -> bool:
         gap = second.start - first.end
         return 0 <= gap <= MOST_GAP and self._gap_stops.isdisjoint(tokens[first.end : second.start])
 
-    def _spans(self, phrase: str, tokens: list[str]) -> list[Hit]:
+    def _spans(self, phrase: str, tokens: list[str]) -> list[CueSpan]:
         by_first = self._phrase(phrase)
-        return [
-            Hit(at, at + len(spelling))
-            for at in compress(count(), map(by_first.__contains__, tokens))
-            for spelling in by_first[tokens[at]]
-            if tokens[at : at + len(spelling)] == spelling
-        ]
+        spans = []
+        for at in compress(count(), map(by_first.__contains__, tokens)):  # much faster than a test in the loop
+            for spelling in by_first[tokens[at]]:
+                end = at + len(spelling)
+                if tokens[at:end] == spelling:
+                    spans.append(CueSpan(at, end))
+        return spans
 
     def _by_first_word(self, phrase: str) -> dict[str, list[list[str]]]:
         found: dict[str, list[list[str]]] = {}
@@ -119,9 +124,16 @@ class CueIndex:
         return 1 / self._ranks.get(token, RARE_RANK) if len(token) > 1 else 1.0
 
     def _spellings(self, word: str) -> list[list[str]]:
-        names = word.removesuffix("?").split("/")
-        plain = chain.from_iterable(self._word_sets[name[1:]] if name[0] == "@" else [name] for name in names)
-        return [*map(forms, plain), *([[]] if word.endswith("?") else [])]
+        """The forms of each alternative in a cue's word: "a/b", "@a-word-set", or "optional?"."""
+        spellings: list[list[str]] = []
+        for name in word.removesuffix("?").split("/"):
+            if name[0] == "@":
+                spellings += map(forms, self._word_sets[name[1:]])
+            else:
+                spellings.append(forms(name))
+        if word.endswith("?"):
+            spellings.append([])
+        return spellings
 
 
 def _parts(cue: str) -> list[_Part]:

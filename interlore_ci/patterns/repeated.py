@@ -16,7 +16,7 @@ _LABEL = re.compile(r"^(?:[\w ]{0,20}(?:decision|option|choice)[\w ]{0,6}[:.] |\
 _UNFIT = re.compile(r"[{\[<][^{\[<]{1,60}[}\]>]| \| |[:?]$|^(?:this|that|it|these|they|see|option)\b", re.IGNORECASE)
 
 
-class Wording(NamedTuple):
+class OpeningSentence(NamedTuple):
     """A decision's first sentence."""
 
     sentence: str
@@ -25,13 +25,13 @@ class Wording(NamedTuple):
     place: Place
 
 
-def read_wording(decision: Decision) -> Wording | None:
+def read_opening(decision: Decision) -> OpeningSentence | None:
     sentence = next(iter(sentences(_LABEL.sub("", decision.text))), "")
     sentence = sentence.partition(" because ")[0].rstrip(",").replace('"', "")
     if _UNFIT.search(sentence) or not _lays_down(sentence, decision):
         return None
     marked = tuple(sorted(marked_terms(sentence, decision.stance)))
-    return Wording(sentence, marked, decision.strength, decision.place) if len(marked) in TERM_COUNTS else None
+    return OpeningSentence(sentence, marked, decision.strength, decision.place) if len(marked) in TERM_COUNTS else None
 
 
 def marked_terms(sentence: str, stance: Stance) -> set[str]:
@@ -46,7 +46,7 @@ def _lays_down(sentence: str, decision: Decision) -> bool:
     return "tentative" not in moods and ("binding" in moods or "decision:" in decision.text[:30].lower())
 
 
-def alike_groups(wordings: Sequence[Wording]) -> list[list[int]]:
+def alike_groups(wordings: Sequence[OpeningSentence]) -> list[list[int]]:
     """Positions in `wordings`. Each group's members are all like its first, so that no chain drifts off the subject."""
     copies: dict[tuple[str, ...], list[int]] = {}
     for position, wording in enumerate(wordings):

@@ -34,11 +34,10 @@ class Sections:
         for principle in baseline.principles:
             if principle.place.path == path:
                 texts.setdefault(principle.section, []).append(principle.text)
-        self._sections = {
-            heading: _read_section(heading, texts.get(heading, []))
-            for number, heading in enumerate(baseline.sections.get(path, ()))
-            if number or heading in texts  # the first is usually the file's title
-        }
+        self._sections = {}
+        for number, heading in enumerate(baseline.sections.get(path, ())):
+            if number > 0 or heading in texts:  # the first is usually the file's title
+                self._sections[heading] = _read_section(heading, texts.get(heading, []))
 
     def best_for(self, axis: Axis, text: str) -> str:
         if axis.section:
@@ -52,8 +51,10 @@ class Sections:
 def _read_section(heading: str, texts: list[str]) -> _Section:
     plain = terms(" ".join(word_lists(WORDS)["plain in a heading"]))
     named = [term for term in terms(heading) if term not in plain and not term.isdigit()]
-    openings = [terms(found[0]) for found in map(sentences, texts) if len(found) > 1]
-    leads = {opening[-1] for opening in openings if 0 < len(opening) <= LEAD_TERMS}
+    leads = set()
+    for found in map(sentences, texts):
+        if len(found) > 1 and 0 < len(terms(found[0])) <= LEAD_TERMS:
+            leads.add(terms(found[0])[-1])
     return _Section(named, leads, [set(terms(text)) for text in texts])
 
 
@@ -65,9 +66,14 @@ def _fit(section: _Section, topics: list[str], wanted: set[str]) -> float:
         return GENERAL if section.principles and not named else 0.0
     shared = max((len(wanted & held) for held in section.principles), default=0)
     plainly = by_heading and named[0] in topics and len(named) <= HEADING_TERMS
-    if not plainly and shared + (topics[0] in named) < RELATED_TERMS:
+    related = shared
+    if topics[0] in named:
+        related += 1
+    if not plainly and related < RELATED_TERMS:
         by_heading = 0.0
-    return by_heading + by_lead + shared / 10 if by_heading or by_lead else 0.0
+    if not by_heading and not by_lead:
+        return 0.0
+    return by_heading + by_lead + shared / 10
 
 
 def _score(topics: list[str], words: Container[str]) -> float:

@@ -52,8 +52,14 @@ def read_voters(
     parsed: ParsedDocument, facts: ExtractedDocument
 ) -> Iterator[tuple[ProseStatement, float, bool, float]]:
     """The decisions, and any other statement that does not weigh, ask or report, as arguments for `split`."""
-    decided = {line: one for one in facts.decisions for line in range(one.place.line, one.place.end_line + 1)}
-    statements = [one for passage in read_passages(parsed) for one in (passage.heading, *passage.statements) if one]
+    decided: dict[int, Decision] = {}
+    for one in facts.decisions:
+        decided |= dict.fromkeys(range(one.place.line, one.place.end_line + 1), one)
+    statements = []
+    for passage in read_passages(parsed):
+        if passage.heading:
+            statements.append(passage.heading)
+        statements += passage.statements
     brief = sum([len(statement.text) for statement in statements]) <= BRIEF_CHARACTERS
     kind = parsed.document.kind
     for statement in statements:
@@ -64,10 +70,13 @@ def read_voters(
             negative = not (roles.isdisjoint(_NEGATIVE) or _is_winner(decision, roles))
             # What a decision folds in, such as the items under it, is its detail.
             own = statement.text[:OPENING_CHARACTERS] in decision.text[: 3 * OPENING_CHARACTERS]
-            standing = (DECIDED if own or first == decision.place.line else REASONED) * (1 + decision.strength) / 2
+            standing = DECIDED if own or first == decision.place.line else REASONED
+            standing = standing * (1 + decision.strength) / 2
             if negative and "non-goals" not in roles:
                 standing *= REASONED  # it may praise the option before turning it down
-            yield statement, max(standing, BRIEF if brief else 0), negative, REASONED / DECIDED
+            if brief:
+                standing = max(standing, BRIEF)
+            yield statement, standing, negative, REASONED / DECIDED
         elif not KINDS[kind].looks_back and not block.quoted and roles.isdisjoint(_UNDECIDED):
             yield statement, _standing(statement, roles, kind, brief), "non-goals" in roles, 1.0
 
@@ -83,7 +92,11 @@ def _standing(statement: ProseStatement, roles: Set[str], kind: Kind, brief: boo
         return DECIDED
     if block.kind == "heading" and statement.section.role in DECIDING:
         return FIRM
-    return BRIEF if brief and not block.task else PASSING if roles.isdisjoint(_DESIGN) else DESIGNED
+    if brief and not block.task:
+        return BRIEF
+    if roles.isdisjoint(_DESIGN):
+        return PASSING
+    return DESIGNED
 
 
 def split(statement: ProseStatement, standing: float, negative: bool, later: float) -> Iterator[Sentence]:
@@ -93,7 +106,11 @@ def split(statement: ProseStatement, standing: float, negative: bool, later: flo
         at = statement.text.find(text, at)
         if not text.endswith("?"):
             # What follows a thing turned down may describe it, or say what is done instead.
-            scale = TENTATIVE if negative and number else later if at > OPENING_CHARACTERS else 1.0
+            scale = 1.0
+            if negative and number > 0:
+                scale = TENTATIVE
+            elif at > OPENING_CHARACTERS:
+                scale = later
             yield Sentence(text, standing * scale, negative and not number, statement.block, statement.start + at)
         at += len(text)
 
@@ -105,9 +122,16 @@ def cite(path: str, sentence: Sentence, word: str) -> Place:
         return Place(path, *lines_of(sentence.block, 0, len(text)), shorten(text, EXCERPT_CHARACTERS))
     if end - start < OPENING_CHARACTERS:
         end = min(len(text), start + 2 * EXCERPT_CHARACTERS)
-    found_words = _WORD.finditer(text, start, end) if end - start > SHORT_BLOCK else ()
-    at = next((found.start() for found in found_words if form(found[0].lower()) == word), start)
-    cut = at - start > SHORT_BLOCK
-    start = text.rfind(" ", start, at - OPENING_CHARACTERS) + 1 or at if cut else start
-    excerpt = shorten("…" * cut + text[start:end], EXCERPT_CHARACTERS)
+    at = start
+    if end - start > SHORT_BLOCK:
+        for found in _WORD.finditer(text, start, end):
+            if form(found[0].lower()) == word:
+                at = found.start()
+                break
+    ellipsis = ""
+    if at - start > SHORT_BLOCK:
+        ellipsis = "…"
+        space = text.rfind(" ", start, at - OPENING_CHARACTERS)
+        start = space + 1 if space >= 0 else at
+    excerpt = shorten(ellipsis + text[start:end], EXCERPT_CHARACTERS)
     return Place(path, *lines_of(sentence.block, start, min(end, start + len(excerpt))), excerpt)

@@ -1,4 +1,4 @@
-"""Candidates to patterns."""
+"""Turns the gathered votes into ranked patterns."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -7,41 +7,40 @@ from math import sqrt
 from interlore_ci.model.finding import MODERATE, Evidence, Pattern, classify
 from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.patterns.candidates import Ballot, Cluster, gather_candidates, work_items
-from interlore_ci.patterns.catalogue import Catalogue
+from interlore_ci.patterns.catalogue import TradeoffCatalogue
 from interlore_ci.patterns.choices import ScannedDocument
 from interlore_ci.patterns.confidence import MARGIN, ceiling, confidence, firm_items, support
 from interlore_ci.patterns.sections import Sections
-from interlore_ci.patterns.written import Written
+from interlore_ci.patterns.written import PrincipleCoverage
 
 TENSION = 0.25  # the lesser pole's share of the support, from which a proposal names both
 
 
 def find_patterns(
-    documents: Sequence[ScannedDocument], baseline: CompiledPrinciples, catalogue: Catalogue
+    documents: Sequence[ScannedDocument], baseline: CompiledPrinciples, catalogue: TradeoffCatalogue
 ) -> list[Pattern]:
     """One for each pole that has votes. Best first; nascent ones last."""
     documents = sorted(documents, key=lambda one: (one.date or "", one.facts.document.path))
-    written, sections = Written(baseline, catalogue), Sections(baseline)
+    written, sections = PrincipleCoverage(baseline, catalogue), Sections(baseline)
     decisions = sum(len(one.facts.decisions) for one in documents)
-    found = [
-        _ranked_pattern(candidate, side, decisions, written, sections)
-        for candidate in gather_candidates(documents, catalogue)
-        for side, ballots in enumerate(candidate.sides)
-        if ballots
-    ]
+    found = []
+    for candidate in gather_candidates(documents, catalogue):
+        for side, ballots in enumerate(candidate.sides):
+            if ballots:
+                found.append(_ranked_pattern(candidate, side, decisions, written, sections))
     found.sort(key=lambda one: (one[1].unique_decisions < 2, -one[0], one[1].tradeoff_axis, one[1].chosen_pole))
     return [pattern for _, pattern in found]
 
 
 def _ranked_pattern(
-    candidate: Cluster, side: int, decisions: int, written: Written, sections: Sections
+    candidate: Cluster, side: int, decisions: int, written: PrincipleCoverage, sections: Sections
 ) -> tuple[float, Pattern]:
     ballots, against, pole = candidate.sides[side], candidate.sides[1 - side], candidate.axis.poles[side]
     evidence, items, text = _varied(ballots), work_items(ballots), _proposed_text(candidate, side)
     classification = classify(items, _days(evidence))
     strength = confidence(ballots, candidate.source, decisions)
     sure = min(strength, ceiling(ballots, classification))
-    leading = int(support(candidate.sides[1]) > support(candidate.sides[0]))
+    leading = 1 if support(candidate.sides[1]) > support(candidate.sides[0]) else 0
     places = [one.place for one in evidence]
     relation = written.relation(candidate, side, places)
     if relation.principle is None and side == leading and sure >= MODERATE:

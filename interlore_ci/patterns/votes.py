@@ -5,8 +5,8 @@ from collections.abc import Sequence, Set
 from functools import cache
 from typing import NamedTuple
 
-from interlore_ci.patterns.catalogue import Catalogue, Meaning, word_forms
-from interlore_ci.patterns.cue_index import Hit
+from interlore_ci.patterns.catalogue import Meaning, TradeoffCatalogue, word_forms
+from interlore_ci.patterns.cue_index import CueSpan
 from interlore_ci.patterns.forms import forms
 from interlore_ci.text.stance import read_phrases
 from interlore_ci.text.word_lists import word_lists
@@ -34,7 +34,7 @@ class Lean(NamedTuple):
 
 
 def read_leans(
-    sentence: str, catalogue: Catalogue, negative: bool = False, among: Set[int] | None = None
+    sentence: str, catalogue: TradeoffCatalogue, negative: bool = False, among: Set[int] | None = None
 ) -> list[Lean]:
     """At most one for each axis.
 
@@ -51,8 +51,10 @@ def read_leans(
     turnable = {hit for hit, _ in hits if word_forms("own stance").isdisjoint(tokens[hit.start : hit.end])}
     may_turn = turnable and (negative or not _turning_words().isdisjoint(tokens))
     rejected = _rejected_positions(sentence, tokens, negative) if may_turn else set()
-    quoted = {token for quote in _QUOTED.findall(sentence) for token in forms(quote)}
-    by_axis: dict[str, list[tuple[Hit, Lean]]] = {}
+    quoted: set[str] = set()
+    for quote in _QUOTED.findall(sentence):
+        quoted.update(forms(quote))
+    by_axis: dict[str, list[tuple[CueSpan, Lean]]] = {}
     for hit, meaning in hits:
         if any(other.axis == meaning.axis and _inside(hit, wider) for wider, other in hits):
             continue
@@ -62,19 +64,25 @@ def read_leans(
         discarded = not word_forms("discarding").isdisjoint(before) and word_forms("succeeding").isdisjoint(before)
         turned = plain and (discarded or hit.start in rejected or hit.end - 1 in rejected)
         clarity = _clarity(meaning, tokens[: hit.start], unsure=negative and plain and not turned)
-        clarity *= (TURNED if turned else 1) * (ASIDE if quoted.issuperset(own) else 1)
-        lean = Lean(meaning.axis, meaning.side ^ turned, clarity, tokens[hit.start], turned)
+        side = meaning.side
+        if turned:
+            side = 1 - side
+            clarity *= TURNED
+        if quoted.issuperset(own):
+            clarity *= ASIDE
+        lean = Lean(meaning.axis, side, clarity, tokens[hit.start], turned)
         by_axis.setdefault(meaning.axis, []).append((hit, lean))
     return list(filter(None, map(_agreed, by_axis.values())))
 
 
 def _clarity(meaning: Meaning, before: Sequence[str], unsure: bool) -> float:
     """`unsure`: after the dash of a non-goal comes either what is done instead, or more of what is not."""
+    clarity = HINT if meaning.hint or unsure else CUE
     if len(before) > MAIN_CLAUSE_WORDS:
-        return ASIDE * (HINT if meaning.hint or unsure else CUE)
+        return ASIDE * clarity
     if meaning.hint and not unsure and not word_forms("choosing").isdisjoint(before[-1:]):
         return CHOSEN_HINT
-    return HINT if meaning.hint or unsure else CUE
+    return clarity
 
 
 def _unless_a_name(code: re.Match[str]) -> str:
@@ -84,28 +92,35 @@ def _unless_a_name(code: re.Match[str]) -> str:
     return code[0] if _PLAIN_CODE.fullmatch(code[0]) else "code"
 
 
-def _inside(hit: Hit, wider: Hit) -> bool:
+def _inside(hit: CueSpan, wider: CueSpan) -> bool:
     """The cue "no new dependency" outranks the "new dependency" within it."""
     return hit != wider and wider.start <= hit.start and hit.end <= wider.end
 
 
-def _agreed(found: Sequence[tuple[Hit, Lean]]) -> Lean | None:
-    """A sentence that takes both poles, neither more clearly, compares them."""
+def _agreed(found: Sequence[tuple[CueSpan, Lean]]) -> Lean | None:
+    """The one lean of a sentence on an axis. None if it takes both poles as clearly, since it then compares them."""
     if len(found) == 1:
         return found[0][1]
     best = max((lean for _, lean in found), key=lambda lean: lean.clarity)
     against = max((lean.clarity for _, lean in found if lean.side != best.side), default=0.0)
+    if against >= best.clarity:
+        return None
     if against:
-        return best._replace(clarity=best.clarity - against / 2) if against < best.clarity else None
-    return best._replace(clarity=best.clarity + CONTRAST * (len({hit.start for hit, _ in found}) > 1))
+        return best._replace(clarity=best.clarity - against / 2)
+    if len({hit.start for hit, _ in found}) > 1:
+        return best._replace(clarity=best.clarity + CONTRAST)
+    return best
 
 
 @cache
 def _turning_words() -> frozenset[str]:
     """The stance reader rejects nothing in a sentence that has none of these."""
     lists = word_lists("text/stance")
-    cues = [cue for kind in ("negation", "contrast", "replacement", "verdict", "succession") for cue in lists[kind]]
-    return frozenset({*forms("over prefer"), *(max(forms(cue), key=len) for cue in cues)})
+    turning = set(forms("over prefer"))
+    for kind in ("negation", "contrast", "replacement", "verdict", "succession"):
+        for cue in lists[kind]:
+            turning.add(max(forms(cue), key=len))
+    return frozenset(turning)
 
 
 def _rejected_positions(sentence: str, tokens: Sequence[str], negative: bool) -> set[int]:

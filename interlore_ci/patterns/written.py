@@ -8,7 +8,7 @@ from interlore_ci.model.document import Decision, Document, Place
 from interlore_ci.model.finding import HIGH, MODERATE, Candidate
 from interlore_ci.model.principle import CompiledPrinciples, Principle
 from interlore_ci.patterns.candidates import Cluster
-from interlore_ci.patterns.catalogue import Catalogue
+from interlore_ci.patterns.catalogue import TradeoffCatalogue
 from interlore_ci.patterns.confidence import firm_items
 from interlore_ci.patterns.repeated import alike, marked_terms
 from interlore_ci.patterns.sentences import moods_of
@@ -24,7 +24,7 @@ MAXIM_WORDS = 12  # a later sentence is a rule only if it is this short, or is w
 HEDGED = 0.8  # a factor, for a pole that a principle takes later on, in a table or with a hedge
 
 
-class Relation(NamedTuple):
+class PoleRelation(NamedTuple):
     type: Literal["emerging", "drift", "conforming"]
     principle: Place | None = None  # with "emerging": one that leans the other way, so nothing is proposed
 
@@ -34,38 +34,42 @@ class _Stand(NamedTuple):
     principle: Principle
 
 
-class Written:
-    def __init__(self, baseline: CompiledPrinciples, catalogue: Catalogue) -> None:
+class PrincipleCoverage:
+    def __init__(self, baseline: CompiledPrinciples, catalogue: TradeoffCatalogue) -> None:
         self._baseline = baseline
-        self._sentences = [
-            (set(terms(sentence)), sentence, principle)
-            for principle in baseline.principles
-            for sentence in sentences(principle.text)
-        ]
+        self._sentences: list[tuple[set[str], str, Principle]] = []
         self._stands: dict[_Key, list[_Stand]] = {}
         for principle in baseline.principles:
+            for sentence in sentences(principle.text):
+                self._sentences.append((set(terms(sentence)), sentence, principle))
             for key, clarity in _stands(principle, catalogue):
                 self._stands.setdefault(key, []).append(_Stand(clarity, principle))
 
-    def relation(self, candidate: Cluster, side: int, places: Sequence[Place]) -> Relation:
-        """A file that takes both poles, each in its place, conforms with either."""
+    def relation(self, candidate: Cluster, side: int, places: Sequence[Place]) -> PoleRelation:
+        """How the principles stand to a pole. A file that takes both, each in its place, conforms with either."""
         if same := self._restatement(candidate.axis.poles[side].principle, places):
-            return Relation("conforming", same.place)
-        ours, theirs = (self._clearest(candidate, one, places) for one in (side, 1 - side))
+            return PoleRelation("conforming", same.place)
+        ours = self._clearest(candidate, side, places)
+        theirs = self._clearest(candidate, 1 - side, places)
         if ours and (not theirs or ours.clarity >= min(theirs.clarity, HEDGED)):
-            return Relation("conforming", ours.principle.place)
+            return PoleRelation("conforming", ours.principle.place)
         if theirs and theirs.clarity >= HEDGED:
             clear = theirs.clarity >= CUE and not ours and firm_items(candidate.sides[side]) > 0
-            return Relation("drift" if clear else "emerging", theirs.principle.place)
-        return Relation("emerging")
+            return PoleRelation("drift" if clear else "emerging", theirs.principle.place)
+        return PoleRelation("emerging")
 
-    def objection(self, text: str, places: Sequence[Place]) -> Relation:
+    def objection(self, text: str, places: Sequence[Place]) -> PoleRelation:
         """What the drift check says to a proposal and its evidence. It is slow, so only proposals are put to it."""
-        cited = [found for place in places[:CHECKED_EVIDENCE] if (found := self._conflict(place.excerpt, place))]
-        mostly = 2 * len(cited) > len(places[:CHECKED_EVIDENCE])
-        if conflict := cited[0] if mostly else self._conflict(text, places[0]):
-            return Relation("drift" if conflict.confidence >= HIGH else "emerging", conflict.against)
-        return Relation("emerging")
+        checked = places[:CHECKED_EVIDENCE]
+        cited = []
+        for place in checked:
+            if found := self._conflict(place.excerpt, place):
+                cited.append(found)
+        mostly_drift = 2 * len(cited) > len(checked)
+        conflict = cited[0] if mostly_drift else self._conflict(text, places[0])
+        if conflict:
+            return PoleRelation("drift" if conflict.confidence >= HIGH else "emerging", conflict.against)
+        return PoleRelation("emerging")
 
     def _clearest(self, candidate: Cluster, side: int, places: Sequence[Place]) -> _Stand | None:
         names = [option_key(candidate.axis.poles[one].name) for one in (side, 1 - side)]
@@ -90,7 +94,7 @@ class Written:
         return next((finding for finding in findings if finding.confidence >= MODERATE), None)
 
 
-def _stands(principle: Principle, catalogue: Catalogue) -> Iterator[tuple[_Key, float]]:
+def _stands(principle: Principle, catalogue: TradeoffCatalogue) -> Iterator[tuple[_Key, float]]:
     is_maxim = principle.text.count(" ") <= MAXIM_WORDS  # so short that even a hint is its point
     for number, sentence in enumerate(sentences(principle.text)):
         negative = principle.negative and not number
@@ -98,18 +102,30 @@ def _stands(principle: Principle, catalogue: Catalogue) -> Iterator[tuple[_Key, 
         is_rule, length = "binding" in moods, sentence.count(" ")
         if principle.describes and not (is_rule or principle.negative):
             continue
-        if explains and (length > 2 * MAXIM_WORDS if is_rule else length > MAXIM_WORDS or " | " in sentence):
+        if explains and is_rule and length > 2 * MAXIM_WORDS:
+            continue
+        if explains and not is_rule and (length > MAXIM_WORDS or " | " in sentence):
             continue
         aside = explains or "hedged" in moods
         for lean in read_leans(sentence, catalogue, negative):
-            clarity = min(lean.clarity, CUE) * (HEDGED if aside else 1)
+            clarity = min(lean.clarity, CUE)
+            if aside:
+                clarity *= HEDGED
             buried = lean.clarity == ASIDE and length > 2 * MAXIM_WORDS  # quoted, or far into a long sentence
             if (clarity > HINT and not buried) or (is_maxim and clarity == HINT):
                 # A principle that turns a pole down means it, however little a decision might.
-                yield (lean.axis, lean.side), CUE if lean.turned and not aside and clarity >= TURNED else clarity
-        for chosen, rejected in () if negative else read_contrasts(sentence):
+                if lean.turned and not aside and clarity >= TURNED:
+                    clarity = CUE
+                yield (lean.axis, lean.side), clarity
+        if negative:
+            continue
+        for chosen, rejected in read_contrasts(sentence):
             yield (option_key(chosen), option_key(rejected)), HEDGED if aside else CUE
 
 
 def _governs(principle: Principle, places: Sequence[Place]) -> bool:
-    return not principle.scope.folder or 2 * sum(principle.scope.covers(place.path) for place in places) > len(places)
+    """Whether the principle's scope covers most of the places."""
+    if not principle.scope.folder:
+        return True
+    covered = [place for place in places if principle.scope.covers(place.path)]
+    return 2 * len(covered) > len(places)

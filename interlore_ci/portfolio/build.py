@@ -10,7 +10,7 @@ from interlore_ci.engine.scan_json import scan_json
 from interlore_ci.engine.session import Session
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, InterloreError, UsageError
-from interlore_ci.portfolio.comparison import Comparison, compare
+from interlore_ci.portfolio.comparison import ProjectComparison, compare
 from interlore_ci.portfolio.pyro.folder import read_history
 from interlore_ci.portfolio.pyro.habits import Habits, analyse
 from interlore_ci.portfolio.scans import Scan, parse_scan, read_scan
@@ -27,7 +27,7 @@ def habits(folder: Path) -> Habits:
     return analyse(history, Session.now()[:10])
 
 
-def compare_projects(sources: Sequence[str], progress: Progress = iter) -> Comparison:
+def compare_projects(sources: Sequence[str], progress: Progress = iter) -> ProjectComparison:
     """A source is a repository, a folder or a saved scan. One that cannot be read is named, and stops nothing."""
     scans: dict[str, Scan] = {}
     failed = []
@@ -43,7 +43,11 @@ def compare_projects(sources: Sequence[str], progress: Progress = iter) -> Compa
         else:
             scans[source] = found
     names = Counter(found.name for found in scans.values())
-    named = [found if names[found.name] == 1 else found._replace(name=source) for source, found in scans.items()]
+    named = []
+    for source, found in scans.items():
+        if names[found.name] > 1:
+            found = found._replace(name=source)
+        named.append(found)
     return compare(named, failed, Session.now()[:10])
 
 

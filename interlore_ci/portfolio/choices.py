@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.portfolio.pyro.history import INTENSITIES
-from interlore_ci.portfolio.scans import Choice, Scan
+from interlore_ci.portfolio.scans import ProjectChoice, Scan
 from interlore_ci.text.words import stems
 
 # A project is on a side only if it went that way at least three times for every two the other way,
@@ -18,7 +18,7 @@ class Stand(NamedTuple):
     """One project's side of an axis."""
 
     project: str
-    choice: Choice
+    choice: ProjectChoice
 
 
 class Side(NamedTuple):
@@ -28,7 +28,7 @@ class Side(NamedTuple):
 
     @property
     def depth(self) -> int:
-        """The spec's cumulative intensity: an established habit is high, an emerging one medium."""
+        """The intensities added up: an established habit is high, an emerging one medium."""
         return sum(INTENSITIES["high" if stand.choice.established else "medium"] for stand in self.stands)
 
     @property
@@ -47,15 +47,18 @@ def compare_choices(scans: Sequence[Scan]) -> tuple[list[Side], list[Split]]:
     for scan in scans:
         for axis, choice in _sides_taken(scan.choices).items():
             axes.setdefault(axis, {}).setdefault(_key(choice.pole), []).append(Stand(scan.name, choice))
-    by_axis = [sorted(map(_side, poles.values()), key=_rank) for poles in axes.values()]
-    shared = [side for sides in by_axis for side in sides if len(side.stands) >= 2]
-    splits = [Split(sides[0].axis, tuple(sides)) for sides in by_axis if len(sides) >= 2]
+    shared, splits = [], []
+    for poles in axes.values():
+        sides = sorted(map(_side, poles.values()), key=_rank)
+        shared += [side for side in sides if len(side.stands) >= 2]
+        if len(sides) >= 2:
+            splits.append(Split(sides[0].axis, tuple(sides)))
     # A disagreement is as deep as its weaker side.
     return sorted(shared, key=_rank), sorted(splits, key=lambda split: _rank(split.sides[1]))
 
 
-def _sides_taken(choices: Iterable[Choice]) -> dict[frozenset[str], Choice]:
-    taken: dict[frozenset[str], Choice] = {}
+def _sides_taken(choices: Iterable[ProjectChoice]) -> dict[frozenset[str], ProjectChoice]:
+    taken: dict[frozenset[str], ProjectChoice] = {}
     for choice in sorted(choices, key=lambda choice: -choice.work_items):
         others = choice.opposed_work_items
         if choice.confidence >= MODERATE and choice.work_items >= max(MAJORITY * others, others + LEAD):
@@ -64,7 +67,7 @@ def _sides_taken(choices: Iterable[Choice]) -> dict[frozenset[str], Choice]:
 
 
 def _key(name: str) -> str:
-    """Documents and configs name their own axes, in either order and with any inflection."""
+    """The stems of a name. Documents and configs name their own axes, with any inflection."""
     return " ".join(stems(name))
 
 

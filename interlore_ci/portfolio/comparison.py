@@ -10,7 +10,7 @@ from interlore_ci.portfolio.principles import SharedPrinciple, shared_principles
 from interlore_ci.portfolio.scans import Scan
 
 
-class Comparison(NamedTuple):
+class ProjectComparison(NamedTuple):
     today: str
     scans: list[Scan]  # by name; the names differ
     failed: tuple[Notice, ...]  # what was asked for and left out, with the cause
@@ -19,7 +19,9 @@ class Comparison(NamedTuple):
     principles: list[SharedPrinciple]
 
 
-def compare(scans: Sequence[Scan], failed: Sequence[Notice], today: str) -> Comparison:
+def compare(scans: Sequence[Scan], failed: Sequence[Notice], today: str) -> ProjectComparison:
     ordered = sorted(scans, key=lambda scan: scan.name)
     shared, opposed = compare_choices(ordered)
-    return Comparison(today, ordered, tuple(failed), shared, opposed, shared_principles(ordered, load_catalogue()))
+    return ProjectComparison(
+        today, ordered, tuple(failed), shared, opposed, shared_principles(ordered, load_catalogue())
+    )

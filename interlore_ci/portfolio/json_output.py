@@ -3,7 +3,8 @@
 from typing import Any
 
 from interlore_ci.portfolio.choices import Side
-from interlore_ci.portfolio.comparison import Comparison
+from interlore_ci.portfolio.comparison import ProjectComparison
+from interlore_ci.portfolio.principles import SharedPrinciple
 from interlore_ci.portfolio.pyro.habits import Habits
 from interlore_ci.portfolio.pyro.history import Theme
 from interlore_ci.portfolio.pyro.narrative import SHIPPED_MEANS, narrate
@@ -31,7 +32,7 @@ def habits_json(habits: Habits) -> dict[str, Any]:
     }
 
 
-def comparison_json(found: Comparison) -> dict[str, Any]:
+def comparison_json(found: ProjectComparison) -> dict[str, Any]:
     return {
         "version": 1,
         "warnings": _plain(found.failed),
@@ -39,21 +40,18 @@ def comparison_json(found: Comparison) -> dict[str, Any]:
         "projects": [{"name": scan.name, "remote": scan.remote, "commit": scan.commit} for scan in found.scans],
         "failed": [failure.path for failure in found.failed],
         "shared_choices": [{"tradeoff_axis": side.axis, **_side(side)} for side in found.shared],
-        "shared_principles": [
-            {
-                "title": principle.title,
-                "basis": principle.basis,
-                "statements": [
-                    {"project": one.project, **one.place._asdict(), "negative": one.negative}
-                    for one in principle.statements
-                ],
-            }
-            for principle in found.principles
-        ],
+        "shared_principles": list(map(_principle, found.principles)),
         "opposite_choices": [
             {"tradeoff_axis": split.axis, "sides": [_side(side) for side in split.sides]} for split in found.opposed
         ],
     }
+
+
+def _principle(principle: SharedPrinciple) -> dict[str, Any]:
+    statements = []
+    for one in principle.statements:
+        statements.append({"project": one.project, **one.place._asdict(), "negative": one.negative})
+    return {"title": principle.title, "basis": principle.basis, "statements": statements}
 
 
 def _theme(theme: Theme) -> dict[str, Any]:
@@ -61,15 +59,11 @@ def _theme(theme: Theme) -> dict[str, Any]:
 
 
 def _side(side: Side) -> dict[str, Any]:
-    projects = [
-        {
-            "project": project,
-            "unique_decisions": choice.work_items,
-            "opposed_decisions": choice.opposed_work_items,
-            "evidence": [{**quote.place._asdict(), "date": quote.date} for quote in choice.evidence],
-        }
-        for project, choice in side.stands
-    ]
+    projects = []
+    for project, choice in side.stands:
+        evidence = [{**quote.place._asdict(), "date": quote.date} for quote in choice.evidence]
+        counts = {"unique_decisions": choice.work_items, "opposed_decisions": choice.opposed_work_items}
+        projects.append({"project": project, **counts, "evidence": evidence})
     return {"chosen_pole": side.pole, "depth": side.depth, "unique_decisions": side.work_items, "projects": projects}
 
 

@@ -19,7 +19,7 @@ class Quote(NamedTuple):
     work_item: str = ""
 
 
-class Statement(NamedTuple):
+class ScannedPrinciple(NamedTuple):
     """A principle."""
 
     place: Place
@@ -27,7 +27,7 @@ class Statement(NamedTuple):
     negative: bool = False  # it stands in a list of what is ruled out
 
 
-class Choice(NamedTuple):
+class ProjectChoice(NamedTuple):
     axis: str
     pole: str
     established: bool
@@ -41,8 +41,8 @@ class Scan(NamedTuple):
     name: str
     remote: str | None
     commit: str | None
-    principles: tuple[Statement, ...]
-    choices: tuple[Choice, ...]
+    principles: tuple[ScannedPrinciple, ...]
+    choices: tuple[ProjectChoice, ...]
 
 
 def parse_scan(path: str, data: bytes, fallback_name: str) -> Scan:
@@ -100,8 +100,8 @@ def _place(node: _Node) -> Place:
     return Place(node.get("path", str), line, node.get("end_line", int, line), shorten(node.get("excerpt", str, "")))
 
 
-def _statement(node: _Node) -> Statement:
-    return Statement(_place(node), node.get("text", str), bool(node.values.get("negative")))
+def _statement(node: _Node) -> ScannedPrinciple:
+    return ScannedPrinciple(_place(node), node.get("text", str), bool(node.values.get("negative")))
 
 
 def _quote(node: _Node) -> Quote:
@@ -109,8 +109,8 @@ def _quote(node: _Node) -> Quote:
     return Quote(place, node.get("date", str, "") or None, node.get("work_item", str, place.path))
 
 
-def _choice(node: _Node) -> Choice:
-    return Choice(
+def _choice(node: _Node) -> ProjectChoice:
+    return ProjectChoice(
         axis=node.get("tradeoff_axis", str),
         pole=node.get("chosen_pole", str),
         established=node.get("classification", str) == "established",

@@ -1,4 +1,4 @@
-"""`patterns` in the spec's layout. As `text` it is for a terminal; as `markdown` it is escaped and linked."""
+"""The page of `patterns`. As `text` it is for a terminal; as `markdown` it is escaped and linked."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,10 +9,10 @@ from interlore_ci.formats.escaping import code_span, escape_markdown, escape_ter
 from interlore_ci.formats.origin import forge_links
 from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.finding import MODERATE
-from interlore_ci.portfolio.comparison import Comparison
+from interlore_ci.portfolio.comparison import ProjectComparison
 from interlore_ci.portfolio.pyro.habits import Habits
 from interlore_ci.portfolio.pyro.narrative import SHIPPED_MEANS, TABLE_THEMES, narrate
-from interlore_ci.portfolio.scans import Choice, Quote
+from interlore_ci.portfolio.scans import ProjectChoice, Quote
 
 # These keep the page for a large organisation within a job summary's 1 MiB.
 MOST_ENTRIES = 10
@@ -39,7 +39,7 @@ def habits_page(habits: Habits, form: str) -> str:
     return _render("portfolio_habits.md.j2", form, values)
 
 
-def comparison_page(found: Comparison, form: str) -> str:
+def comparison_page(found: ProjectComparison, form: str) -> str:
     links = {scan.name: forge_links(scan.remote, scan.commit) for scan in found.scans}
 
     def cite(project: str, place: Place) -> str:
@@ -52,7 +52,7 @@ def comparison_page(found: Comparison, form: str) -> str:
     return _render("portfolio_comparison.md.j2", form, {"found": found, "cite": cite, "examples": _examples, **limits})
 
 
-def _examples(choice: Choice) -> list[Quote]:
+def _examples(choice: ProjectChoice) -> list[Quote]:
     """The scan lists its best evidence first. Each quote is from another work item."""
     first: dict[str, Quote] = {}
     for quote in choice.evidence:

@@ -8,24 +8,24 @@ from interlore_ci.text.similarity import term_counts
 from interlore_ci.text.words import terms
 
 
-class Wording(NamedTuple):
+class SidedTerms(NamedTuple):
     counts: dict[str, int]
     chosen: frozenset[str]
     rejected: frozenset[str]  # only the terms that are not chosen as well
 
 
-def read_wording(text: str, stance: Stance) -> Wording:
+def sided_terms(text: str, stance: Stance) -> SidedTerms:
     chosen = _terms(stance.chosen)
-    return Wording(term_counts(text), chosen, _terms(stance.rejected) - chosen)
+    return SidedTerms(term_counts(text), chosen, _terms(stance.rejected) - chosen)
 
 
-def agree(a: Wording, b: Wording, least_terms: int) -> bool:
+def agree(a: SidedTerms, b: SidedTerms, least_terms: int) -> bool:
     """They have that many terms on the same side (or all of them), and neither rejects what the other chooses."""
     if a.chosen & b.rejected or a.rejected & b.chosen:
         return False
     shared = len(a.chosen & b.chosen) + len(a.rejected & b.rejected)
-    return shared >= least_terms or (shared > 0 and a[1:] == b[1:])
+    return shared >= least_terms or (shared > 0 and a.chosen == b.chosen and a.rejected == b.rejected)
 
 
 def _terms(phrases: Iterable[str]) -> frozenset[str]:
-    return frozenset(term for phrase in phrases for term in terms(phrase))
+    return frozenset(terms(" ".join(phrases)))

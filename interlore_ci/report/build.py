@@ -20,39 +20,53 @@ from interlore_ci.model.result import Listed
 from interlore_ci.report.lore import lore_freshness
 from interlore_ci.report.privacy import without_weaknesses
 from interlore_ci.report.proposals import pending_proposals
-from interlore_ci.report.support import Standing, standings
-from interlore_ci.report.values import Ladder, Links, Report
+from interlore_ci.report.support import PrincipleSupport, standings
+from interlore_ci.report.values import HtmlReport, Ladder, ReportLinks
 
 # A pole that a principle already speaks of needs less proof than one that would be proposed.
 STATED_CONFIDENCE = 0.3
 
 
-def build_report(session: Session, output_folder: str) -> Report:
+def build_report(session: Session, output_folder: str) -> HtmlReport:
     result = scan(session, write=False)
     described = scan_json(result)
     repository = described["repository"]
     rejected = {pattern["tradeoff_axis"] for pattern in described["patterns"] if pattern["rejected"]}
     found = without_weaknesses(result.survey)
     patterns = _recurring(pattern for pattern in found.patterns if pattern.tradeoff_axis not in rejected)
-    raised = [f for f in found.findings if f.against and f.rung != "silent" and not f.candidate.security]
     lore = lore_freshness(found.snapshot)
-    return Report(
+    return HtmlReport(
         name=repository["name"],
         today=session.now()[:10],
         commit=repository["commit"],
         links=_links(session, forge_links(repository["remote"], repository["commit"]), output_folder),
         counts=found.counts,
-        warnings=[*session.warnings, *([Notice("", result.stopped)] if result.stopped else [])],
+        warnings=_warnings(session, result.stopped),
         proposals=pending_proposals(result.pending, found.findings),
         standings=_standings(found, patterns),
         patterns=patterns,
         log=_log(found),
-        flags={
-            str(place): finding.type for finding in raised for place in (finding.place, *finding.candidate.evidence)
-        },
+        flags=_flags(found),
         lore=lore,
         ladder=_ladder(session, found),
     )
+
+
+def _warnings(session: Session, stopped: str | None) -> list[Notice]:
+    warnings = list(session.warnings)
+    if stopped:
+        warnings.append(Notice("", stopped))
+    return warnings
+
+
+def _flags(found: Survey) -> dict[str, str]:
+    """By place, the type of the conflict that is raised there."""
+    flags: dict[str, str] = {}
+    for finding in found.findings:
+        if finding.against and finding.rung != "silent" and not finding.candidate.security:
+            for place in (finding.place, *finding.candidate.evidence):
+                flags[str(place)] = finding.type
+    return flags
 
 
 def _log(found: Survey) -> list[Listed]:
@@ -76,16 +90,15 @@ def _recurring(patterns: Iterable[Pattern]) -> list[Pattern]:
     return list(by_axis.values())
 
 
-def _standings(found: Survey, patterns: Sequence[Pattern]) -> list[Standing]:
-    drift = [
-        finding for finding in found.findings if finding.type == "drift" and finding.candidate.confidence >= MODERATE
-    ]
-    dismissed = [
-        finding
-        for finding in drift
-        if finding.candidate.security or finding.candidate.doubted or finding.cause is Cause.REJECTED
-    ]
-    holding = [finding for finding in drift if finding not in dismissed]
+def _standings(found: Survey, patterns: Sequence[Pattern]) -> list[PrincipleSupport]:
+    holding, dismissed = [], []
+    for finding in found.findings:
+        if finding.type != "drift" or finding.candidate.confidence < MODERATE:
+            continue
+        if finding.candidate.security or finding.candidate.doubted or finding.cause is Cause.REJECTED:
+            dismissed.append(finding)
+        else:
+            holding.append(finding)
     return standings(found.baseline.principles, found.documents, patterns, holding, dismissed)
 
 
@@ -95,7 +108,7 @@ def _ladder(session: Session, found: Survey) -> Ladder:
     return Ladder(status(session).ladder, dict(silent.most_common()), list(outcomes)[::-1])
 
 
-def _links(session: Session, forge: FileLinks | None, output_folder: str) -> Links:
+def _links(session: Session, forge: FileLinks | None, output_folder: str) -> ReportLinks:
     root = os.path.realpath(session.root)
     try:
         way = os.path.relpath(root, output_folder).replace(os.sep, "/")
@@ -103,6 +116,6 @@ def _links(session: Session, forge: FileLinks | None, output_folder: str) -> Lin
         way = "."
     relative = FileLinks("" if way == "." else quote(f"{way}/", errors="surrogateescape"))
     if not forge or not session.git:
-        return Links(relative)
+        return ReportLinks(relative)
     changes = session.git.text("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-    return Links(relative, forge, frozenset(entry[3:] for entry in changes.split("\0")))
+    return ReportLinks(relative, forge, frozenset(entry[3:] for entry in changes.split("\0")))

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from collections.abc import Iterable
 from importlib.resources import files
 from typing import Any
 
@@ -15,7 +16,7 @@ from interlore_ci.formats.markdown import plural
 from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.finding import Pattern
 from interlore_ci.report.timeline import Scale
-from interlore_ci.report.values import Report
+from interlore_ci.report.values import HtmlReport
 
 FIRST_QUOTES, MOST_QUOTES = 5, 40  # in one list of evidence: shown at once, and in all
 DECISION_LENGTH = 600
@@ -23,7 +24,7 @@ DECISION_LENGTH = 600
 _CODE_SPAN = re.compile(r"`([^`]{1,200})`")
 
 
-def report_html(report: Report) -> str:
+def report_html(report: HtmlReport) -> str:
     def url(place: Place) -> str:
         return report.links.of(place.path).to_lines(place.path, place.line, place.end_line)
 
@@ -35,7 +36,7 @@ def report_html(report: Report) -> str:
         report=report,
         url=url,
         log=_log(report),
-        scale=Scale(one.date for pattern in report.patterns for one in (*pattern.evidence, *pattern.opposed)),
+        scale=_scale(report.patterns),
         other_pole=_other_pole,
         first_quotes=FIRST_QUOTES,
         most_quotes=MOST_QUOTES,
@@ -45,23 +46,26 @@ def report_html(report: Report) -> str:
     )
 
 
-def _log(report: Report) -> list[dict[str, Any]]:
+def _log(report: HtmlReport) -> list[dict[str, Any]]:
     """What report.js reads: the documents, each with its decisions."""
     sources = []
     for listed in report.log:
         document, links = listed.document, report.links.of(listed.document.path)
-        decisions = [
-            (
-                place.line,
-                place.end_line,
-                escape_terminal(shorten(text, DECISION_LENGTH)),
-                report.flags.get(str(place), ""),
-            )
-            for place, text, *_ in listed.decisions
-        ]
+        decisions = []
+        for decision in listed.decisions:
+            place = decision.place
+            text = escape_terminal(shorten(decision.text, DECISION_LENGTH))
+            decisions.append((place.line, place.end_line, text, report.flags.get(str(place), "")))
         about = {"path": document.path, "kind": document.kind, "status": document.status, "date": document.date}
         sources.append(about | {"url": links.to_file(document.path), "anchor": links.anchor, "decisions": decisions})
     return sources
+
+
+def _scale(patterns: Iterable[Pattern]) -> Scale:
+    days = []
+    for pattern in patterns:
+        days += [evidence.date for evidence in (*pattern.evidence, *pattern.opposed)]
+    return Scale(days)
 
 
 def _other_pole(pattern: Pattern) -> str:
@@ -71,8 +75,13 @@ def _other_pole(pattern: Pattern) -> str:
 
 def _spans(text: str) -> Markup:
     """Code spans become <code>. Everything else in a document is escaped."""
-    parts = _CODE_SPAN.split(escape_terminal(text))
-    return Markup().join(Markup("<code>%s</code>") % part if odd % 2 else part for odd, part in enumerate(parts))
+    html = Markup()
+    for number, part in enumerate(_CODE_SPAN.split(escape_terminal(text))):
+        if number % 2:
+            html += Markup("<code>%s</code>") % part
+        else:
+            html += part
+    return html
 
 
 def _asset(name: str) -> str:

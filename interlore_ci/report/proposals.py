@@ -20,15 +20,19 @@ def pending_proposals(proposals: Sequence[Proposal], findings: Sequence[Finding]
 
 def _pending(proposal: Proposal, findings: Sequence[Finding]) -> Pending:
     kind = str(proposal.get("type") or "emerging")
-    if withheld := next((finding for finding in findings if finding.candidate.security), None):
-        return Pending(withheld.id, kind, withheld.candidate.summary, (withheld.place,), finding=withheld)
-    places = [place for finding in findings for place in (finding.place, *finding.candidate.evidence)]
+    for finding in findings:
+        if finding.candidate.security:
+            return Pending(finding.id, kind, finding.candidate.summary, (finding.place,), finding=finding)
+    places = []
+    for finding in findings:
+        places += [finding.place, *finding.candidate.evidence]
+    title = str(proposal.get("tradeoff_axis") or "")
+    if findings and findings[0].against:
+        title = findings[0].candidate.summary
     return Pending(
         reference=proposal.get("finding") or proposal["id"],
         type=kind,
-        title=findings[0].candidate.summary
-        if findings and findings[0].against
-        else str(proposal.get("tradeoff_axis") or ""),
+        title=title,
         evidence=tuple(dict.fromkeys(places or map(_stored_place, live_evidence(proposal)))),
         work_items=proposal.get("unique_decisions") or 0,
         proposed_text=str(proposal.get("proposed_text") or ""),

@@ -27,7 +27,7 @@ class Tie(NamedTuple):
     note: str = ""
 
 
-class Standing(NamedTuple):
+class PrincipleSupport(NamedTuple):
     principle: Principle
     ties: tuple[Tie, ...]
 
@@ -49,7 +49,7 @@ def standings(
     patterns: Sequence[Pattern],
     conflicts: Sequence[Finding],
     dismissed: Sequence[Finding] = (),
-) -> list[Standing]:
+) -> list[PrincipleSupport]:
     """The contested first; a restated principle is there once.
 
     `conflicts` are the drift findings that hold, raised or not. What a `dismissed` one cites counts on no ground.
@@ -57,7 +57,10 @@ def standings(
     dates = {one.facts.document.path: one.date for one in documents}
     originals = {principle.text: principle for principle in reversed(principles)}
     ties: dict[Principle, dict[str, Tie | None]] = {}
-    tables = {p.place: ties.setdefault(originals.get(p.restates, p), {}) for p in principles}
+    tables = {}  # by place; a restatement shares the ties of its original
+    for principle in principles:
+        original = originals.get(principle.restates, principle)
+        tables[principle.place] = ties.setdefault(original, {})
     for finding in dismissed:
         if place := finding.against and _holding(finding.against, principles):
             tables[place].update(dict.fromkeys(map(str, (finding.place, *finding.candidate.evidence))))
@@ -67,36 +70,44 @@ def standings(
         *_from_patterns(patterns),
         *_from_wording(principles, documents),
     ):
-        if place := cited if cited in tables else _holding(cited, principles):
+        place = cited if cited in tables else _holding(cited, principles)
+        if place:
             tables[place].setdefault(str(tie.place), tie)
-    found = [Standing(principle, tuple(filter(None, table.values()))) for principle, table in ties.items()]
+    found = [PrincipleSupport(principle, tuple(filter(None, table.values()))) for principle, table in ties.items()]
     return sorted(found, key=lambda one: (-len(one.on("drift")), -len(one.opposing), -len(one.supporting)))
 
 
 def _holding(cited: Place, principles: Sequence[Principle]) -> Place | None:
-    """A finding may quote one sentence of a principle."""
-    places = (principle.place for principle in principles if principle.place.path == cited.path)
-    overlapping = (place for place in places if place.line <= cited.end_line and cited.line <= place.end_line)
+    """The place of the principle that holds the cited lines. A finding may quote only one sentence of it."""
+    overlapping = []
+    for principle in principles:
+        place = principle.place
+        if place.path == cited.path and place.line <= cited.end_line and cited.line <= place.end_line:
+            overlapping.append(place)
     return min(overlapping, key=lambda place: (place != cited, place.end_line - place.line), default=None)
 
 
 def _from_conflicts(conflicts: Sequence[Finding], dates: dict[str, str | None]) -> Iterator[tuple[Place, Tie]]:
     for finding in conflicts:
-        silent = finding.rung == "silent"
         for place in (finding.place, *finding.candidate.evidence):
-            if finding.against and place.path in dates:
-                tie = Tie("excused" if silent else "drift", place, dates[place.path], finding.reason if silent else "")
-                yield finding.against, tie
+            if not finding.against or place.path not in dates:
+                continue
+            if finding.rung == "silent":
+                yield finding.against, Tie("excused", place, dates[place.path], finding.reason)
+            else:
+                yield finding.against, Tie("drift", place, dates[place.path])
 
 
 def _from_patterns(patterns: Sequence[Pattern]) -> Iterator[tuple[Place, Tie]]:
     for pattern in patterns:
         if pattern.philosophy_match and pattern.type != "emerging":
-            grounds: tuple[Ground, Ground] = ("same side", "other side")
-            sides = (pattern.evidence, pattern.opposed)[:: 1 if pattern.type == "conforming" else -1]
-            for ground, evidence in zip(grounds, sides, strict=True):
-                for one in evidence:
-                    yield pattern.philosophy_match, Tie(ground, one.place, one.date, pattern.tradeoff_axis)
+            same, other = pattern.evidence, pattern.opposed
+            if pattern.type != "conforming":
+                same, other = other, same
+            for one in same:
+                yield pattern.philosophy_match, Tie("same side", one.place, one.date, pattern.tradeoff_axis)
+            for one in other:
+                yield pattern.philosophy_match, Tie("other side", one.place, one.date, pattern.tradeoff_axis)
 
 
 def _from_remarks(principles: Sequence[Principle], documents: Sequence[ScannedDocument]) -> Iterator[tuple[Place, Tie]]:
@@ -114,13 +125,17 @@ def _from_remarks(principles: Sequence[Principle], documents: Sequence[ScannedDo
 
 
 def _from_wording(principles: Sequence[Principle], documents: Sequence[ScannedDocument]) -> Iterator[tuple[Place, Tie]]:
-    """Shared words show a shared subject, but not which side a decision is on."""
-    decisions = [(decision, one.date) for one in documents for decision in one.facts.decisions] if principles else []
+    """The decisions that are worded like each principle. That shows a shared subject, but not a side."""
+    if not principles:
+        return
+    decisions = []
+    for document in documents:
+        for decision in document.facts.decisions:
+            decisions.append((decision, document.date))
     index = SimilarityIndex([term_counts(decision.text) for decision, _ in decisions])
-    governed = {
-        scope: {number for number, (decision, _) in enumerate(decisions) if scope.covers(decision.place.path)}
-        for scope in {principle.scope for principle in principles}
-    }
+    governed = {}
+    for scope in {principle.scope for principle in principles}:
+        governed[scope] = {number for number, (one, _) in enumerate(decisions) if scope.covers(one.place.path)}
     for principle in principles:
         counts = term_counts(principle.text)
         for number in _alike(index, counts, governed[principle.scope], MOST_SIMILAR, DECISION_ALIKE):
@@ -134,8 +149,9 @@ def _slogan(text: str) -> str:
 
 
 def _alike(index: SimilarityIndex, counts: dict[str, int], among: set[int], most: int, least: float) -> list[int]:
-    return [
-        number
-        for number, score in index.nearest(counts, most, among.__contains__)
-        if score >= least and len(counts.keys() & index.texts[number].keys()) >= LEAST_TERMS
-    ]
+    found = []
+    for number, score in index.nearest(counts, most, among.__contains__):
+        shared = counts.keys() & index.texts[number].keys()
+        if score >= least and len(shared) >= LEAST_TERMS:
+            found.append(number)
+    return found

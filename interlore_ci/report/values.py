@@ -9,10 +9,10 @@ from interlore_ci.model.document import Notice, Place
 from interlore_ci.model.finding import Event, Finding, Pattern
 from interlore_ci.model.result import Counts, Listed
 from interlore_ci.model.status import LadderRecord
-from interlore_ci.report.support import Standing
+from interlore_ci.report.support import PrincipleSupport
 
 
-class Links(NamedTuple):
+class ReportLinks(NamedTuple):
     relative: FileLinks
     forge: FileLinks | None = None
     uncommitted: frozenset[str] = frozenset()  # the forge has other lines for these, or none
@@ -51,15 +51,15 @@ class Ladder(NamedTuple):
     outcomes: list[Event]  # the latest first
 
 
-class Report(NamedTuple):
+class HtmlReport(NamedTuple):
     name: str
     today: str
     commit: str | None
-    links: Links
+    links: ReportLinks
     counts: Counts
     warnings: list[Notice]
     proposals: list[Pending]
-    standings: list[Standing]
+    standings: list[PrincipleSupport]
     patterns: list[Pattern]
     log: list[Listed]  # the newest first
     flags: Mapping[str, str]  # by "path:line": the type of the finding that a decision raised

@@ -20,13 +20,15 @@ NOISY_SHARE = 0.01
 def check_rules(snapshot: Snapshot) -> RulesReport:
     baseline = baseline_of(snapshot)
     files = snapshot.binding_documents()
-    located = [
-        pair for pair in locate(baseline.rules, files, baseline.principles, snapshot.principle_scopes) if pair[1]
-    ]
+    located = []
+    for rule, quoted in locate(baseline.rules, files, baseline.principles, snapshot.principle_scopes):
+        if quoted:
+            located.append((rule, quoted))
     matcher = build_matcher(located)
-    documents = [
-        in_force(facts) for facts in map(snapshot.facts, snapshot.workspace.progress(list(snapshot.sources))) if facts
-    ]
+    documents = []
+    for path in snapshot.workspace.progress(list(snapshot.sources)):
+        if facts := snapshot.facts(path):
+            documents.append(in_force(facts))
     items = join_work_items(facts.document for facts in documents)
     hits: dict[Rule, dict[Place, None]] = {rule: {} for rule, _ in located}
     for facts in documents if located else ():
@@ -36,17 +38,12 @@ def check_rules(snapshot: Snapshot) -> RulesReport:
                 if hit.rule and hit.confidence >= MODERATE:
                     hits[hit.rule.rule][decision.place] = None
     most = max(NOISY_ITEMS, NOISY_SHARE * len(set(items.values())))
-    reports = [
-        RuleReport(
-            rule,
-            quoted[0].place,
-            [text for text in rule.violations if not fires(rule, text)],
-            [text for text in rule.allowed if fires(rule, text)],
-            list(hits[rule]),
-            len({items[place.path] for place in hits[rule]}) > most,
-        )
-        for rule, quoted in located
-    ]
+    reports = []
+    for rule, quoted in located:
+        missed = [text for text in rule.violations if not fires(rule, text)]
+        false_alarms = [text for text in rule.allowed if fires(rule, text)]
+        items_hit = {items[place.path] for place in hits[rule]}
+        reports.append(RuleReport(rule, quoted[0].place, missed, false_alarms, list(hits[rule]), len(items_hit) > most))
     stale = [rule.quotes[0] for rule in baseline.stale]
     decisions = sum(len(facts.decisions) for facts in documents)
     return RulesReport(reports, stale, [principle.place for principle in unruled_principles(snapshot)], decisions)

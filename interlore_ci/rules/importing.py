@@ -41,11 +41,12 @@ def prompt_for(snapshot: Snapshot, asked: Sequence[Principle]) -> str:
     texts = {principle.text for principle in asked}
     restated = [principle for principle in baseline.principles if principle.restates in texts]
     excluded = snapshot.config.judge_exclude
-    return rules_prompt(
-        [principle for principle in (*asked, *restated) if not matches(principle.place.path, excluded)],
-        [principle for principle in baseline.principles if not matches(principle.place.path, excluded)],
-        [rule for rule in baseline.stale if not matches(rule.path, excluded)],
-    )
+
+    def sendable(principles: Sequence[Principle]) -> list[Principle]:
+        return [principle for principle in principles if not matches(principle.place.path, excluded)]
+
+    stale = [rule for rule in baseline.stale if not matches(rule.path, excluded)]
+    return rules_prompt(sendable([*asked, *restated]), sendable(baseline.principles), stale)
 
 
 def read_reply(name: str, text: str) -> dict[str, Any]:
@@ -58,7 +59,8 @@ def read_reply(name: str, text: str) -> dict[str, Any]:
             reply = load_yaml(name, fenced[1] if fenced else text)
         except BadFileError as broken:
             raise BadFileError(name, broken.line, f"{error}, and it is {broken.cause}; was it cut off?") from None
-    reply = {"rules": reply} if isinstance(reply, list) else reply
+    if isinstance(reply, list):
+        reply = {"rules": reply}
     if not isinstance(reply, dict) or not isinstance(reply.get("rules"), list):
         raise BadFileError(name, None, 'it holds no list of "rules"')
     return reply
@@ -80,18 +82,27 @@ def import_rules(snapshot: Snapshot, replies: Sequence[Mapping[str, Any]], prune
     outgoing = list(baseline_of(snapshot).stale) if prune else []
     added: list[Rule] = []
     refused = []
-    for number, entry in enumerate((entry for reply in replies for entry in _listed(reply["rules"])), 1):
+    entries, skipped_labels = [], []
+    for reply in replies:
+        entries += _listed(reply["rules"])
+        skipped_labels += map(str, _listed(reply.get("skipped")))
+    for number, entry in enumerate(entries, 1):
+        old = None
+        if isinstance(entry, dict):
+            old = replaceable.get(str(entry.get("replaces")))
+        if old:
+            entry = entry | {"path": old.path, "quotes": old.quotes, "paths": old.paths}
         try:
-            old = replaceable.get(str(entry.get("replaces"))) if isinstance(entry, dict) else None
-            source = {"path": old.path, "quotes": old.quotes, "paths": old.paths} if old else {}
-            added.append(_checked(_rule(entry | source if old else entry, by_label), snapshot, is_new=not old))
-            outgoing += [old] if old else []
+            added.append(_checked(_rule(entry, by_label), snapshot, is_new=not old))
         except ValueError as error:
             refused.append(f"rule {number}: {error}")
-    named = (by_label.get(str(name)) for reply in replies for name in _listed(reply.get("skipped")))
-    skipped = [
-        principle.text for principle in dict.fromkeys(named) if principle and principle in unruled_principles(snapshot)
-    ]
+            continue
+        if old:
+            outgoing.append(old)
+    skipped = []
+    for name in dict.fromkeys(skipped_labels):
+        if by_label.get(name) in unruled_principles(snapshot):
+            skipped.append(by_label[name].text)
     with workspace.lock():
         data = read_file(workspace.root, RULES_PATH)
         stored = parse_rules(data or b"")
@@ -126,11 +137,11 @@ def _rule(entry: object, by_label: Mapping[str, Principle]) -> Rule:
 
 
 def _checked(rule: Rule, snapshot: Snapshot, is_new: bool) -> Rule:
+    """The rule, if it is sound. Otherwise a ValueError says why it is not."""
     about = f'("{shorten(rule.quotes[0], 60)}")'
     files = snapshot.binding_documents()
-    quoted = {
-        principle for _, found in locate([rule], files, baseline_of(snapshot).principles, {}) for principle in found
-    }
+    _, found = locate([rule], files, baseline_of(snapshot).principles, {})[0]
+    quoted = set(found)
     if not quoted:
         raise ValueError(f"its quotes are not in the principles files {about}")
     ruled = set(baseline_of(snapshot).principles) - set(principles_without_rule(baseline_of(snapshot)))

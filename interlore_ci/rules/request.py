@@ -33,7 +33,8 @@ def rules_prompt(asked: Sequence[Principle], others: Sequence[Principle], stale:
     lines, section = [], None
     labelled = set(asked)
     for principle in sorted({*asked, *others}, key=lambda each: each.place):
-        if section != (section := (principle.place.path, principle.section)):
+        if section != (principle.place.path, principle.section):
+            section = (principle.place.path, principle.section)
             lines += ["", f"({': '.join(filter(None, section))})"]
         text = json.dumps(f"{principle.context} {principle.text}".strip(), ensure_ascii=False)
         lines.append(f"{label(principle) if principle in labelled else '-'} {text}")
@@ -47,15 +48,19 @@ def mend_prompt(reports: Sequence[RuleReport]) -> str:
     """For rules that did not pass `rules check`."""
     lines = [fill("rules/prompts/mend")]
     for report in reports:
-        hits = [hit.excerpt for hit in report.past_hits[:HITS_SENT]] if report.noisy else []
-        faults = {"misses": report.missed, "wrongly_fires_on": report.false_alarms, "often_fires_on": hits}
-        entry = {"replaces": rule_label(report.rule)} | _fields(report.rule) | {k: v for k, v in faults.items() if v}
+        entry: dict[str, object] = {"replaces": rule_label(report.rule), **_fields(report.rule)}
+        if report.missed:
+            entry["misses"] = report.missed
+        if report.false_alarms:
+            entry["wrongly_fires_on"] = report.false_alarms
+        if report.noisy:
+            entry["often_fires_on"] = [hit.excerpt for hit in report.past_hits[:HITS_SENT]]
         lines.append(json.dumps(entry, ensure_ascii=False))
     return _request(lines)
 
 
 def rule_label(rule: Rule) -> str:
-    """It changes with any edit, so a reply cannot replace a rule that a person has touched since."""
+    """Names a rule in a prompt. It changes with any edit, so a reply cannot replace a rule that was edited since."""
     return "R" + hashlib.sha256(ascii(rule).encode()).hexdigest()[:5]
 
 

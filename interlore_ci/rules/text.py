@@ -6,13 +6,23 @@ from interlore_ci.rules.values import RuleReport, RulesReport
 
 
 def report_lines(report: RulesReport) -> list[str]:
-    lines = [line for rule in report.rules if rule.failing or rule.noisy for line in _rule_lines(rule)]
-    lines += [f"stale: the principles no longer say {quote(text, 100)}" for text in report.stale]
-    lines += [f"missing: {where(place)} {quote(place.excerpt, 80)}" for place in report.missing[:DIGEST_SIZE]]
+    lines = []
+    failing, noisy, places = 0, 0, set()
+    for rule in report.rules:
+        places.update(rule.past_hits)
+        if rule.failing:
+            failing += 1
+        if rule.noisy:
+            noisy += 1
+        if rule.failing or rule.noisy:
+            lines += _rule_lines(rule)
+    for text in report.stale:
+        lines.append(f"stale: the principles no longer say {quote(text, 100)}")
+    for place in report.missing[:DIGEST_SIZE]:
+        lines.append(f"missing: {where(place)} {quote(place.excerpt, 80)}")
     if len(report.missing) > DIGEST_SIZE:
         lines.append(f"missing: {len(report.missing) - DIGEST_SIZE} more")
-    failing, noisy = sum(rule.failing for rule in report.rules), sum(rule.noisy for rule in report.rules)
-    hits = len({place for rule in report.rules for place in rule.past_hits})
+    hits = len(places)
     lines += [
         f"{plural(len(report.rules), 'rule')} in force: {failing} failing, {noisy} noisy; {len(report.stale)} stale; "
         f"{plural(len(report.missing), 'principle')} with no rule.",
@@ -37,14 +47,12 @@ def _rule_lines(rule: RuleReport) -> list[str]:
 
 
 def report_json(report: RulesReport) -> Json:
-    rules = [
-        rule._asdict()
-        | {
-            "rule": rule.rule._asdict(),
-            "principle": rule.principle._asdict(),
-            "past_hits": [hit._asdict() for hit in rule.past_hits],
-        }
-        for rule in report.rules
-    ]
+    rules = []
+    for rule in report.rules:
+        entry = rule._asdict()
+        entry["rule"] = rule.rule._asdict()
+        entry["principle"] = rule.principle._asdict()
+        entry["past_hits"] = [hit._asdict() for hit in rule.past_hits]
+        rules.append(entry)
     missing = [place._asdict() for place in report.missing]
     return report._asdict() | {"passes": report.passes, "rules": rules, "missing": missing}

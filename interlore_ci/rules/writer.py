@@ -1,4 +1,8 @@
-"""Changes `.interlore/rules.yaml` in place, so that people's comments and layout stay."""
+"""Changes `.interlore/rules.yaml` in place, so that people's comments and layout stay.
+
+It adds and removes whole lines. A round trip through ruamel.yaml would lose a comment that follows a trigger
+(`- - [skip, drop]`), and indent every line anew.
+"""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -19,7 +23,8 @@ version: 1
 
 def edit_rules(data: bytes | None, added: Sequence[Rule], skipped: Sequence[str], dropped: Collection[int]) -> bytes:
     """The file with more rules and more skipped principles, and without the rules at the positions `dropped`."""
-    text = decode(data or b"") if (data or b"").strip() else _NEW_FILE
+    data = data or b""
+    text = decode(data) if data.strip() else _NEW_FILE
     old = load_yaml(RULES_PATH, text) or {}
     kept = [rule for number, rule in enumerate(old.get("rules") or ()) if number not in dropped]
     additions: dict[str, list[Any]] = {"rules": [_entry(rule) for rule in added], "skipped": list(skipped)}
@@ -27,20 +32,24 @@ def edit_rules(data: bytes | None, added: Sequence[Rule], skipped: Sequence[str]
     try:
         edited = _without(text.removesuffix("\n") + "\n", dropped)
         for key, items in additions.items():
-            edited = _appended(edited, key, items) if items else edited
+            if items:
+                edited = _appended(edited, key, items)
         if _stated(load_yaml(RULES_PATH, edited)) == _stated(wanted):
-            return (edited.replace("\n", "\r\n") if b"\r\n" in (data or b"") else edited).encode()
+            if b"\r\n" in data:
+                edited = edited.replace("\n", "\r\n")
+            return edited.encode()
     except (BadFileError, yaml.YAMLError):
         pass
     return dump_yaml(_stated(wanted))  # it was written as JSON, or in another style that lines cannot be added to
 
 
 def _entry(rule: Rule) -> dict[str, Any]:
-    entry = {
-        name: list(getattr(rule, name)) for name in ("quotes", "triggers", "unless", "violations", "allowed", "paths")
-    }
-    entry["triggers"] = [[list(group) for group in trigger] for trigger in rule.triggers]
-    return _stated({"path": rule.path} | entry)
+    entry: dict[str, Any] = {"path": rule.path, "quotes": list(rule.quotes), "triggers": []}
+    for trigger in rule.triggers:
+        entry["triggers"].append([list(group) for group in trigger])
+    for name in ("unless", "violations", "allowed", "paths"):
+        entry[name] = list(getattr(rule, name))
+    return _stated(entry)
 
 
 def _stated(mapping: dict[str, Any] | None) -> dict[str, Any]:
@@ -48,16 +57,27 @@ def _stated(mapping: dict[str, Any] | None) -> dict[str, Any]:
 
 
 def _items(text: str, key: str) -> tuple[Any, list[Any]]:
+    """The YAML nodes of a top-level key and of the items that it lists."""
     top = yaml.compose(text, yaml.SafeLoader)
-    name, value = next(((k, v) for k, v in (top.value if top else ()) if k.value == key), (None, None))
-    return name, value.value if isinstance(value, yaml.SequenceNode) else []
+    if top is None:
+        return None, []
+    for name, value in top.value:
+        if name.value == key:
+            return name, value.value if isinstance(value, yaml.SequenceNode) else []
+    return None, []
 
 
 def _last_line(node: Any) -> int:
-    """A block's own end mark lies past the comments that belong to whatever follows it."""
+    """The line of a node's last value. A block's own end mark lies past the comments on whatever follows it."""
     while isinstance(node, yaml.CollectionNode) and not node.flow_style:
-        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
-    return int(node.end_mark.line - (node.end_mark.column == 0))
+        if isinstance(node, yaml.MappingNode):
+            _, node = node.value[-1]
+        else:
+            node = node.value[-1]
+    line: int = node.end_mark.line
+    if node.end_mark.column == 0:
+        return line - 1
+    return line
 
 
 def _without(text: str, dropped: Collection[int]) -> str:
@@ -69,7 +89,9 @@ def _without(text: str, dropped: Collection[int]) -> str:
 
 
 def _appended(text: str, key: str, new: list[Any]) -> str:
-    lines, (name, items) = text.split("\n"), _items(text, key)
+    """The text with more items at the end of a top-level list."""
+    lines = text.split("\n")
+    name, items = _items(text, key)
     if not name:
         at, indent = len(lines), "  "
         lines[-1:] = [f"{key}:", ""]
@@ -78,24 +100,37 @@ def _appended(text: str, key: str, new: list[Any]) -> str:
     else:
         at, indent = name.start_mark.line + 1, "  "
         lines[at - 1] = lines[at - 1].replace(" []", "", 1)
-    lines[at:at] = [indent + line for item in new for line in _item_lines(item)]
-    return "\n".join(lines)
+    added = []
+    for item in new:
+        added += [indent + line for line in _item_lines(item)]
+    return "\n".join(lines[:at] + added + lines[at:])
 
 
 def _item_lines(item: str | dict[str, Any]) -> list[str]:
-    """Each group of phrases takes one line, and so does each example."""
+    """A list item as YAML. Each group of phrases takes one line, and so does each example."""
     if isinstance(item, str):
-        return [f"- {_flow([item])[1:-1]}"]
+        return [f"- {_scalar(item)}"]
     lines = []
     for key, value in item.items():
-        if key == "triggers":
-            lines.append("triggers:")
-            lines += (f"  {' ' if n else '-'} - {_flow(group)}" for each in value for n, group in enumerate(each))
+        if key == "path":
+            lines.append(f"- path: {_scalar(value)}")
+        elif key == "triggers":
+            lines.append("  triggers:")
+            for first, *others in value:
+                lines.append(f"    - - {_flow(first)}")
+                for group in others:
+                    lines.append(f"      - {_flow(group)}")
         elif key in ("quotes", "violations", "allowed"):
-            lines += [f"{key}:", *(f"  {_item_lines(each)[0]}" for each in value)]
+            lines.append(f"  {key}:")
+            for text in value:
+                lines.append(f"    - {_scalar(text)}")
         else:
-            lines.append(f"{key}: {_flow(value) if isinstance(value, list) else _flow([value])[1:-1]}")
-    return [f"- {lines[0]}", *(f"  {line}" for line in lines[1:])]
+            lines.append(f"  {key}: {_flow(value)}")
+    return lines
+
+
+def _scalar(text: str) -> str:
+    return _flow([text])[1:-1]
 
 
 def _flow(values: list[str]) -> str:

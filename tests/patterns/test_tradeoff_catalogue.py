@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from interlore_ci.model.document import Place
@@ -8,7 +10,7 @@ from interlore_ci.patterns.catalogue import built_in_axes
 from interlore_ci.patterns.cue_index import CueIndex
 from interlore_ci.patterns.forms import WORDS, forms
 from interlore_ci.patterns.votes import read_leans
-from interlore_ci.patterns.written import Written
+from interlore_ci.patterns.written import PrincipleCoverage
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences
 from tests.support.patterns import CATALOGUE, baseline_of, decided, proposals_of
@@ -67,7 +69,9 @@ def test_an_accepted_principle_is_recognised_and_never_passes_for_its_opposite()
     places = [Place("docs/plans/a.md", 1, 1, "")]
     wrong = []
     for side in (0, 1):
-        written = Written(baseline_of("\n".join(f"- {axis.poles[side].principle}" for axis in AXES)), CATALOGUE)
+        written = PrincipleCoverage(
+            baseline_of("\n".join(f"- {axis.poles[side].principle}" for axis in AXES)), CATALOGUE
+        )
         for axis in AXES:
             candidate = Cluster(axis, ([], []), "catalogue")
             own, other = (written.relation(candidate, one, places) for one in (side, 1 - side))
@@ -101,13 +105,25 @@ def test_a_teams_axis_replaces_the_built_in_one_of_that_name():
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"axis": "--"}, "`axis` must be a name"),
-        ({"poles": team_axis()["poles"][:1]}, "exactly two"),
+        ({"axis": "--"}, "`axis` must hold a word"),
         ({"poles": team_axis()["poles"][:1] * 2}, "different names"),
-        ({"poles": [{"name": "a", "cues": ["x"]}] * 2}, "`principle`"),
+        ({"poles": [{"name": "a", "principle": "?", "cues": ["x"]}] * 2}, "`principle`"),
         ({"poles": [{"name": "a", "principle": "A.", "cues": ["..."]}] * 2}, "`cues`"),
     ],
 )
-def test_a_broken_axis_names_its_entry(changes, cause):
+def test_an_axis_that_fits_the_schema_but_is_of_no_use_names_its_entry(changes, cause):
     with pytest.raises(BadFileError, match=f"config.yaml: entry 2 of `tradeoffs`: .*{cause}"):
         load_catalogue([team_axis(), team_axis(**changes)])
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"poles": team_axis()["poles"][:1]}, "poles"),
+        ({"poles": [{"name": "a", "cues": ["x"]}] * 2}, "principle"),
+    ],
+)
+def test_the_schema_refuses_an_axis_of_the_wrong_shape(repo, changes, cause):
+    repo.write({".interlore/config.yaml": json.dumps({"tradeoffs": [team_axis(**changes)]})})
+    error = repo.run("scan", code=2).stderr
+    assert "config.yaml" in error and "tradeoffs" in error and cause in error

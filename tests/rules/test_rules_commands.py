@@ -136,3 +136,42 @@ def test_editing_keeps_rules_and_comments_in_any_layout(before):
     assert parse_rules(after) == (OLD, NEW) and parse_skipped(after) == ("Be kind: always.",)
     assert after.count(b"# note") == before.count("# note")
     assert parse_rules(edit_rules(after, [], [], {0})) == (NEW,)
+
+
+COMMENTED = """\
+version: 1
+rules:
+  # above 0
+  - path: P.md
+    quotes: [Zero.]
+    triggers: [[[a]]]
+
+  # above 1
+  - path: P.md
+    quotes: [One.]
+    triggers:
+      - - [b]
+  # above 2
+  - path: P.md
+    triggers: [c]
+    quotes:
+      - Two.
+
+# above skipped
+skipped:
+  - Be kind.
+"""
+
+
+@pytest.mark.parametrize("added", [[], [NEW]])
+@pytest.mark.parametrize("dropped", [(), (0,), (1,), (2,), (0, 1), (1, 2), (0, 2), (0, 1, 2)])
+def test_a_comment_stays_above_the_entry_that_it_was_written_for(dropped, added):
+    after = edit_rules(COMMENTED.encode(), added, [], dropped).decode()
+    kept = [number for number in range(3) if number not in dropped]
+    before = parse_rules(COMMENTED.encode())
+    assert list(parse_rules(after.encode())) == [before[number] for number in kept] + added
+    assert after.count("# above") == 4 and "# above skipped\nskipped:" in after
+    for number in kept:
+        assert f"  # above {number}\n  - path: P.md" in after
+    if not dropped and not added:
+        assert after == COMMENTED

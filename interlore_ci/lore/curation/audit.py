@@ -5,7 +5,7 @@ from datetime import datetime
 
 from interlore_ci.lore.curation import freshness
 from interlore_ci.lore.curation.confidence import contradicting_pairs
-from interlore_ci.lore.values import Audit, Catalogue, Lesson, Metric
+from interlore_ci.lore.values import Audit, Lesson, Metric, TradeoffCatalogue
 from interlore_ci.model.finding import Event
 
 QUERY, DELIVERY = "lore-query", "lore-delivery"
@@ -13,7 +13,7 @@ STALE_RETRIEVAL_ALERT = 15  # per cent
 LAG_ALERT_HOURS = 24
 
 
-def audit(catalogue: Catalogue, paths: Collection[str], events: Sequence[Event], today: str) -> Audit:
+def audit(catalogue: TradeoffCatalogue, paths: Collection[str], events: Sequence[Event], today: str) -> Audit:
     """`paths` are the sources that exist."""
     lessons = catalogue.active
     events = [event for event in events if event.time[:10] <= today]

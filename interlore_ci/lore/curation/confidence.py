@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from interlore_ci.lore.values import LEVELS, Catalogue, Citation, Lesson
+from interlore_ci.lore.values import LEVELS, Citation, Lesson, TradeoffCatalogue
 
 LEAST_EVIDENCE = dict(zip(LEVELS, (1, 2, 3, 6, 11), strict=True))
 PROMOTION_DAYS = 90
@@ -33,7 +33,7 @@ def scope(lesson: Lesson) -> str:
     return "CROSS" if agents > 1 else "AGENT"
 
 
-def contradictions(catalogue: Catalogue) -> dict[str, list[str]]:
+def contradictions(catalogue: TradeoffCatalogue) -> dict[str, list[str]]:
     """For each contested lesson, the active lessons that it contradicts. A link on either side is enough."""
     active = {lesson.id for lesson in catalogue.active}
     found: dict[str, set[str]] = {}
@@ -45,7 +45,7 @@ def contradictions(catalogue: Catalogue) -> dict[str, list[str]]:
     return {lesson_id: sorted(others) for lesson_id, others in sorted(found.items())}
 
 
-def contradicting_pairs(catalogue: Catalogue) -> list[tuple[str, str]]:
+def contradicting_pairs(catalogue: TradeoffCatalogue) -> list[tuple[str, str]]:
     return [(first, other) for first, others in contradictions(catalogue).items() for other in others if other > first]
 
 

@@ -7,17 +7,17 @@ from interlore_ci.lore.values import (
     LEVELS,
     REVALIDATION,
     Archived,
-    Catalogue,
     Citation,
     Interval,
     Lesson,
     Link,
     LoreSettings,
+    TradeoffCatalogue,
 )
 from interlore_ci.model.errors import UsageError
 
 
-def find(catalogue: Catalogue, lesson_id: str, archived: bool = False) -> Lesson:
+def find(catalogue: TradeoffCatalogue, lesson_id: str, archived: bool = False) -> Lesson:
     lessons = {lesson.id: lesson for lesson in catalogue.lessons}
     lesson = lessons.get(lesson_id.upper())
     if not lesson:
@@ -31,7 +31,9 @@ def find(catalogue: Catalogue, lesson_id: str, archived: bool = False) -> Lesson
     return lesson
 
 
-def revalidate(catalogue: Catalogue, lesson_id: str, evidence: str, settings: LoreSettings, today: str) -> Catalogue:
+def revalidate(
+    catalogue: TradeoffCatalogue, lesson_id: str, evidence: str, settings: LoreSettings, today: str
+) -> TradeoffCatalogue:
     """It still holds. With new evidence it is fresh again; without, an old lesson is held at AGING."""
     lesson = find(catalogue, lesson_id)._replace(question="")
     if not evidence:
@@ -45,11 +47,13 @@ def revalidate(catalogue: Catalogue, lesson_id: str, evidence: str, settings: Lo
     return catalogue.changed(promoted(grown, len(lesson.evidence), lesson.id in contradictions(catalogue), today)[0])
 
 
-def doubt(catalogue: Catalogue, lesson_id: str, question: str) -> Catalogue:
+def doubt(catalogue: TradeoffCatalogue, lesson_id: str, question: str) -> TradeoffCatalogue:
     return catalogue.changed(find(catalogue, lesson_id)._replace(question=question))
 
 
-def archive(catalogue: Catalogue, lesson_id: str, reason: str, successor: str | None, today: str) -> Catalogue:
+def archive(
+    catalogue: TradeoffCatalogue, lesson_id: str, reason: str, successor: str | None, today: str
+) -> TradeoffCatalogue:
     lesson = find(catalogue, lesson_id)
     if not successor:
         return catalogue.changed(_archived(lesson, Archived(today, reason)))
@@ -61,7 +65,7 @@ def archive(catalogue: Catalogue, lesson_id: str, reason: str, successor: str | 
     return catalogue.changed(_archived(lesson, Archived(today, reason, broader.id)), broader)
 
 
-def restore(catalogue: Catalogue, lesson_id: str, today: str) -> Catalogue:
+def restore(catalogue: TradeoffCatalogue, lesson_id: str, today: str) -> TradeoffCatalogue:
     lesson = find(catalogue, lesson_id, archived=True)
     if not lesson.evidence:
         raise UsageError(f"the archive holds only a note of {lesson.id}; take its entry from the file's history")
@@ -82,12 +86,16 @@ def restore(catalogue: Catalogue, lesson_id: str, today: str) -> Catalogue:
     return catalogue.changed(restored)
 
 
-def resolve_as_compatible(catalogue: Catalogue, ids: tuple[str, str], reason: str, today: str) -> Catalogue:
+def resolve_as_compatible(
+    catalogue: TradeoffCatalogue, ids: tuple[str, str], reason: str, today: str
+) -> TradeoffCatalogue:
     first, second = _settled(catalogue, ids, f"Both stand. {reason}", today)
     return _promoting(catalogue, [first._replace(stage="RESOLVED"), second._replace(stage="RESOLVED")], today)
 
 
-def resolve_by_superseding(catalogue: Catalogue, ids: tuple[str, str], reason: str, today: str) -> Catalogue:
+def resolve_by_superseding(
+    catalogue: TradeoffCatalogue, ids: tuple[str, str], reason: str, today: str
+) -> TradeoffCatalogue:
     """The first holds now; the second is archived."""
     winner, loser = _settled(catalogue, ids, f"{ids[0].upper()} supersedes {ids[1].upper()}. {reason}", today)
     loser = _archived(loser, Archived(today, reason, winner.id))._replace(stage="SUPERSEDED")
@@ -95,13 +103,13 @@ def resolve_by_superseding(catalogue: Catalogue, ids: tuple[str, str], reason: s
 
 
 def resolve_by_context(
-    catalogue: Catalogue,
+    catalogue: TradeoffCatalogue,
     ids: tuple[str, str],
     contexts: tuple[str, str],
     factor: str,
     settings: LoreSettings,
     today: str,
-) -> Catalogue:
+) -> TradeoffCatalogue:
     """The first becomes one conditional lesson, with the evidence of both."""
     first, second = _settled(catalogue, ids, "Each holds in its own context.", today)
     sides = zip(contexts, (first, second), strict=True)
@@ -114,7 +122,7 @@ def resolve_by_context(
     return _promoting(catalogue.changed(second._replace(stage="SPLIT")), [merged], today)
 
 
-def _settled(catalogue: Catalogue, ids: tuple[str, str], outcome: str, today: str) -> tuple[Lesson, Lesson]:
+def _settled(catalogue: TradeoffCatalogue, ids: tuple[str, str], outcome: str, today: str) -> tuple[Lesson, Lesson]:
     first, second = (find(catalogue, lesson_id) for lesson_id in ids)
     if second.id not in contradictions(catalogue).get(first.id, ()):
         raise UsageError(f"no contradiction is open between {first.id} and {second.id}")
@@ -128,7 +136,7 @@ def _settled(catalogue: Catalogue, ids: tuple[str, str], outcome: str, today: st
     return settle(first, second), settle(second, first)
 
 
-def _promoting(catalogue: Catalogue, lessons: list[Lesson], today: str) -> Catalogue:
+def _promoting(catalogue: TradeoffCatalogue, lessons: list[Lesson], today: str) -> TradeoffCatalogue:
     """The evidence that came in while a lesson was contested counts now."""
     catalogue = catalogue.changed(*lessons)
     contested = contradictions(catalogue)

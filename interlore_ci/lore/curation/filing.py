@@ -15,7 +15,6 @@ from interlore_ci.lore.sources.postmortem import incident_ids
 from interlore_ci.lore.sources.sentences import harm, is_advice, opening
 from interlore_ci.lore.values import (
     WARNING_TYPES,
-    Catalogue,
     Citation,
     Curation,
     DatedEntry,
@@ -23,6 +22,7 @@ from interlore_ci.lore.values import (
     Lesson,
     Link,
     LoreSettings,
+    TradeoffCatalogue,
 )
 
 MOST_VARIANTS = 2
@@ -35,7 +35,7 @@ class RunDates(NamedTuple):
 
 
 def curate(
-    catalogue: Catalogue, sightings: Sequence[DatedEntry], settings: LoreSettings, occasion: RunDates
+    catalogue: TradeoffCatalogue, sightings: Sequence[DatedEntry], settings: LoreSettings, occasion: RunDates
 ) -> Curation:
     """`sightings` is the whole harvest. Those that were filed before change nothing."""
     by_key = {key: sighting for sighting in sightings for key in sighting.keys}
@@ -56,12 +56,12 @@ def curate(
     _tell_apart(lessons, len(known))
     variants = _link(lessons, synthesis.relations)
     _link_mentions(lessons, new)
-    contested = contradictions(Catalogue(tuple(lessons.values())))
+    contested = contradictions(TradeoffCatalogue(tuple(lessons.values())))
     held_back = {}
     for position, count in grown.items():
         if not (lesson := lessons[position]).archived:
             lessons[position], held_back[lesson.id] = promoted(lesson, count, lesson.id in contested, occasion.today)
-    result = Catalogue(tuple(lessons.values()), frozenset(issued), catalogue.seen | by_key.keys())
+    result = TradeoffCatalogue(tuple(lessons.values()), frozenset(issued), catalogue.seen | by_key.keys())
     frozen = {lesson.id: lesson.freshness for lesson in known if occasion.shallow}
     return Curation(
         refreshed(result, settings.multipliers, occasion.today, frozen),

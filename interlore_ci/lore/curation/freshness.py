@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from math import ceil
 
 from interlore_ci.lore.curation.confidence import capped, contradictions, days_between
-from interlore_ci.lore.values import STATES, WARNING_TYPES, Catalogue, Lesson
+from interlore_ci.lore.values import STATES, WARNING_TYPES, Lesson, TradeoffCatalogue
 
 FRESH_UNDER, CURRENT_UP_TO, AGING_UP_TO = 30, 90, 180  # days, before the multiplier
 WEIGHTS = dict(zip(STATES, (100, 80, 50, 0), strict=True))
@@ -61,7 +61,9 @@ def aged(lesson: Lesson, multipliers: Multipliers, today: str) -> Lesson:
     )
 
 
-def refreshed(catalogue: Catalogue, multipliers: Multipliers, today: str, frozen: Mapping[str, str] = {}) -> Catalogue:
+def refreshed(
+    catalogue: TradeoffCatalogue, multipliers: Multipliers, today: str, frozen: Mapping[str, str] = {}
+) -> TradeoffCatalogue:
     """Every computed field brought up to date. `frozen` holds the states that must stay as they are."""
     contested = contradictions(catalogue)
     lessons = []

@@ -18,8 +18,10 @@ def git_activity(path: str) -> Activity:
     if shallow != "false":
         return Activity()
     # A project in a folder of a larger repository has only that folder's commits.
-    log = git.maybe("log", "--no-show-signature", "--format=%at", "--", *(["."] if prefix else [])) or ""
+    paths = ["."] if prefix else []
+    log = git.maybe("log", "--no-show-signature", "--format=%at", "--", *paths) or ""
     times = sorted(map(int, log.split()))
     if not times:
         return Activity()
-    return Activity(len(times), (times[-1] - times[0]) // DAY, sum(time < times[0] + 7 * DAY for time in times))
+    first_week = [time for time in times if time < times[0] + 7 * DAY]
+    return Activity(len(times), (times[-1] - times[0]) // DAY, len(first_week))

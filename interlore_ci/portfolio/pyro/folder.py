@@ -13,20 +13,20 @@ from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
 from interlore_ci.portfolio.pyro.activity import git_activity
 from interlore_ci.portfolio.pyro.autopsy import read_autopsy
 from interlore_ci.portfolio.pyro.fields import Fields
-from interlore_ci.portfolio.pyro.history import Autopsy, FileState, History, Project, Theme, name_key
+from interlore_ci.portfolio.pyro.history import Autopsy, FileState, Project, PyroHistory, Theme, name_key
 
 INDEX = "fascination-index.md"
 REGISTRY = "project-registry.yaml"
 AUTOPSIES = "autopsies"
 
 
-def read_history(folder: Path) -> History:
-    reader = _Reader(folder)
+def read_history(folder: Path) -> PyroHistory:
+    reader = _FolderReader(folder)
     index = reader.text(INDEX)
     themes = tuple(_theme(fields) for fields in reader.entries(INDEX, index, "entries", "theme"))
     projects = _projects(reader.entries(REGISTRY, reader.text(REGISTRY), "projects", "name"))
     autopsies = reader.autopsies()
-    return History(
+    return PyroHistory(
         themes=themes,
         projects=projects,
         autopsies=autopsies,
@@ -37,7 +37,7 @@ def read_history(folder: Path) -> History:
     )
 
 
-class _Reader:
+class _FolderReader:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.states: dict[str, FileState] = {}

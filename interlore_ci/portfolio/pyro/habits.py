@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from interlore_ci.portfolio.pyro.history import History, Theme, distinct_names
+from interlore_ci.portfolio.pyro.history import PyroHistory, Theme, distinct_names
 from interlore_ci.portfolio.pyro.outcomes import (
     Abandonment,
     Correlations,
@@ -19,7 +19,7 @@ LARGE_INDEX = 500  # lines
 
 
 class Habits(NamedTuple):
-    history: History
+    history: PyroHistory
     today: str
     projects: tuple[str, ...]  # every name in any source
     sparse: bool
@@ -31,7 +31,7 @@ class Habits(NamedTuple):
     to_archive: list[Theme] | None  # None unless the index is large
 
 
-def analyse(history: History, today: str) -> Habits:
+def analyse(history: PyroHistory, today: str) -> Habits:
     themes = rank_themes(history.themes)
     projects = with_autopsies(history)
     names = distinct_names(

@@ -58,7 +58,7 @@ class Autopsy(NamedTuple):
     lessons: tuple[str, ...] = ()
 
 
-class History(NamedTuple):
+class PyroHistory(NamedTuple):
     themes: tuple[Theme, ...] = ()  # as listed, so one may be there twice
     projects: tuple[Project, ...] = ()
     autopsies: tuple[Autopsy, ...] = ()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from interlore_ci.model.document import shorten
 from interlore_ci.portfolio.pyro.habits import LARGE_INDEX, Habits
 from interlore_ci.portfolio.pyro.history import SHIPPED_PHASE, name_key
-from interlore_ci.portfolio.pyro.outcomes import Average, Correlations, Group, ThemeRecord
+from interlore_ci.portfolio.pyro.outcomes import Average, Correlations, OutcomeGroup, ThemeRecord
 from interlore_ci.portfolio.pyro.themes import DORMANT_DAYS, themes_by_project
 
 TABLE_THEMES = 5
@@ -43,16 +43,21 @@ class Narrative(NamedTuple):
 
 
 def narrate(habits: Habits) -> Narrative:
-    found = habits.correlations
+    completion, shipped, abandoned = [], [], []
+    if found := habits.correlations:
+        completion = [_compare(measure, found) for measure in MEASURES]
+        shipped = _tendencies(found.shipped)
+        abandoned = _tendencies(found.abandoned)
+    takeaways = [_what_ships(habits), _what_ends(habits), _what_pulls(habits)]
     return Narrative(
         notices=_notices(habits),
         themes=_themes(habits),
         abandonment=_endings(habits.records) if habits.abandonment else [],
-        completion=[_compare(measure, found) for measure in MEASURES] if found else [],
-        shipped_tend_to=_tendencies(found.shipped) if found else [],
-        abandoned_tend_to=_tendencies(found.abandoned) if found else [],
+        completion=completion,
+        shipped_tend_to=shipped,
+        abandoned_tend_to=abandoned,
         deepest=_deepest(habits) if habits.themes else [],
-        takeaways=[text for write in (_what_ships, _what_ends, _what_pulls) if (text := write(habits))],
+        takeaways=list(filter(None, takeaways)),
     )
 
 
@@ -126,16 +131,27 @@ def _compare(measure: Measure, found: Correlations) -> str:
     if shipped.mean is None or abandoned.mean is None:
         return f"{measure.name} is unavailable for a comparison (shipped n={shipped.n}, abandoned n={abandoned.n})."
     ours, theirs = _number(shipped.mean), _number(abandoned.mean)
-    relation = "the same" if ours == theirs else "higher" if shipped.mean > abandoned.mean else "lower"
+    if ours == theirs:
+        relation = "the same"
+    elif shipped.mean > abandoned.mean:
+        relation = "higher"
+    else:
+        relation = "lower"
     return (
         f"{measure.name} is {relation} in shipped projects: "
         f"{ours} on average (n={shipped.n}) against {theirs} (n={abandoned.n})."
     )
 
 
-def _tendencies(group: Group) -> list[str]:
-    averages = [("reach phase {}", group.phase), *((m.tendency, getattr(group, m.field)) for m in MEASURES)]
-    return [f"{words.format(_number(mean))} (n={n})" for words, (mean, n) in averages if mean is not None]
+def _tendencies(group: OutcomeGroup) -> list[str]:
+    averages = [("reach phase {}", group.phase)]
+    for measure in MEASURES:
+        averages.append((measure.tendency, getattr(group, measure.field)))
+    tendencies = []
+    for words, average in averages:
+        if average.mean is not None:
+            tendencies.append(f"{words.format(_number(average.mean))} (n={average.n})")
+    return tendencies
 
 
 def _deepest(habits: Habits) -> list[str]:
@@ -146,8 +162,9 @@ def _deepest(habits: Habits) -> list[str]:
     if record.ended:
         sentences.append(f"Of those with an outcome, {record.shipped} of {record.ended} shipped.")
     autopsies = habits.history.autopsies
-    if named := sum(name_key(theme.theme) in map(name_key, autopsy.themes) for autopsy in autopsies):
-        sentences.append(f"It is named in {named} of {len(autopsies)} autopsies.")
+    naming = [autopsy for autopsy in autopsies if name_key(theme.theme) in map(name_key, autopsy.themes)]
+    if naming:
+        sentences.append(f"It is named in {len(naming)} of {len(autopsies)} autopsies.")
     if len(habits.themes) > 1:
         second = habits.themes[1]
         sentences.append(f"Next comes {second.theme}, at {second.cumulative} (n={len(second.projects)}).")
@@ -172,7 +189,9 @@ def _what_ships(habits: Habits) -> str:
                 f"stays within {shipped.most_commits} commits (your largest shipped project, n={shipped.commits.n}; "
                 f"abandoned ones average {_number(abandoned.commits.mean or 0)}, n={abandoned.commits.n})"
             )
-    return f"Going by your record, your next project ships if it {' and '.join(conditions)}." if conditions else ""
+    if not conditions:
+        return ""
+    return f"Going by your record, your next project ships if it {' and '.join(conditions)}."
 
 
 def _what_ends(habits: Habits) -> str:

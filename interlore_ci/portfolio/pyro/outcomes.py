@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from interlore_ci.portfolio.pyro.history import COMPLETION, Activity, Autopsy, History, Project, Theme, name_key
+from interlore_ci.portfolio.pyro.history import COMPLETION, Activity, Autopsy, Project, PyroHistory, Theme, name_key
 from interlore_ci.portfolio.pyro.themes import themes_by_project
 
 # Shelving a project can write this phase, however far it had come.
@@ -28,7 +28,7 @@ class Abandonment(NamedTuple):
     without_autopsy: tuple[str, ...]
 
 
-class Group(NamedTuple):
+class OutcomeGroup(NamedTuple):
     """The averages of the projects with one outcome."""
 
     projects: tuple[str, ...]
@@ -51,11 +51,11 @@ class ThemeRecord(NamedTuple):
 
 
 class Correlations(NamedTuple):
-    shipped: Group
-    abandoned: Group
+    shipped: OutcomeGroup
+    abandoned: OutcomeGroup
 
 
-def with_autopsies(history: History) -> list[Project]:
+def with_autopsies(history: PyroHistory) -> list[Project]:
     """The registered projects. An autopsy knows better how far an abandoned one came; git fills its gaps."""
     autopsies = {name_key(autopsy.name): autopsy for autopsy in history.autopsies}
     return [_examined(project, autopsies.get(name_key(project.name))) for project in history.projects]
@@ -83,7 +83,9 @@ def abandonment(projects: Sequence[Project], autopsies: Sequence[Autopsy]) -> Ab
 def correlations(projects: Sequence[Project], themes: Sequence[Theme]) -> Correlations | None:
     shipped = [project for project in projects if project.outcome == "shipped"]
     abandoned = [project for project in projects if project.outcome == "abandoned"]
-    return Correlations(_group(shipped, themes), _group(abandoned, themes)) if shipped and abandoned else None
+    if not shipped or not abandoned:
+        return None
+    return Correlations(_group(shipped, themes), _group(abandoned, themes))
 
 
 def theme_records(projects: Sequence[Project], themes: Sequence[Theme]) -> list[ThemeRecord]:
@@ -107,11 +109,14 @@ def _examined(project: Project, autopsy: Autopsy | None) -> Project:
     )
 
 
-def _group(projects: Sequence[Project], themes: Sequence[Theme]) -> Group:
+def _group(projects: Sequence[Project], themes: Sequence[Theme]) -> OutcomeGroup:
     own = themes_by_project(themes)
-    intensities = (_average(theme.intensity for theme in own.get(name_key(p.name), ())).mean for p in projects)
+    intensities = []
+    for project in projects:
+        project_themes = own.get(name_key(project.name), ())
+        intensities.append(_average(theme.intensity for theme in project_themes).mean)
     activities = [project.activity for project in projects]
-    return Group(
+    return OutcomeGroup(
         projects=tuple(project.name for project in projects),
         intensity=_average(intensities),
         phase=_average(project.phase for project in projects if _reliable(project)),
