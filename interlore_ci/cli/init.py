@@ -5,13 +5,15 @@ import os
 import sys
 
 from interlore_ci.cli import options, output
+from interlore_ci.cli.setup.agents import NAMES, choose_hosts, plan_agents
 from interlore_ci.cli.setup.judge import choose_judge, disclosure, store_judge, try_judge
-from interlore_ci.cli.setup.plan import Found, choose_source, look, plan, start_principles
+from interlore_ci.cli.setup.plain_hook import plan_python
+from interlore_ci.cli.setup.plan import Found, choose_source, look, plan, plan_removal, plan_upgrade, start_principles
 from interlore_ci.cli.setup.step import Step
 from interlore_ci.engine.principles import principles_path
-from interlore_ci.engine.status import named_judge
-from interlore_ci.formats.escaping import escape_terminal
-from interlore_ci.formats.scan_text import NO_JUDGE, judge_line, rules_advice
+from interlore_ci.engine.status import files_not_in_english, named_judge
+from interlore_ci.formats.escaping import escape_terminal, printable
+from interlore_ci.formats.scan_text import NO_JUDGE, judge_line, language_lines, rules_advice
 from interlore_ci.formats.terminal import plural
 from interlore_ci.judge.naming import CHOICES, Naming, read_naming
 from interlore_ci.model.config import CONFIG_PATH
@@ -20,10 +22,28 @@ from interlore_ci.repo.git import Git
 from interlore_ci.repo.snapshot import Snapshot
 
 FOLDERS_SHOWN = 8
+_VERBS = {
+    "add": "Added",
+    "update": "Updated",
+    "remove": "Removed",
+    "present": "Already there:",
+    "skipped": "Left out",
+    "kept": "Left as it is:",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="show the plan and change nothing")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument(
+        "--agents",
+        nargs="*",
+        choices=NAMES,
+        metavar="HOST",
+        help=f"also add the hook and the skill for {', '.join(NAMES)}; default: those that the repository shows signs of",
+    )
+    mode.add_argument("--upgrade", action="store_true", help="bring what init wrote up to date, and show the diff")
+    mode.add_argument("--remove", action="store_true", help="take out what init wrote, the judge and its verdicts")
     parser.add_argument("--repo", metavar="URL", help="interlore's repository; default: where this copy came from")
     parser.add_argument("--rev", help="its commit or tag; default: the commit of this copy")
     parser.add_argument("--no-hook", dest="hook", action="store_false", help="leave out the commit hook")
@@ -42,6 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.examples(
         parser,
         "interlore init --dry-run",
+        "interlore init --agents claude codex",
         "interlore init --judge claude --judge-at-commit",
         "interlore init --no-workflows --start-principles",
     )
@@ -50,25 +71,55 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with options.open_session(args) as session:
         git = session.need_git("init")
+        if args.upgrade or args.remove:
+            _change_set_up(git, session.verdicts_dir, args)
+            return 0
         stored = read_naming({}, git.settings())
         chosen = _chosen_judge(args, stored)
         steps = plan(git, choose_source(args.repo, args.rev), args.hook, args.workflows)
+        if args.agents is not None:
+            steps += plan_agents(git.root, choose_hosts(git.root, args.agents))
+            steps += [step for step in plan_python(git) if step.subject not in {each.subject for each in steps}]
         snapshot = Snapshot(session, session.work_tree)
         found = look(session, snapshot)
         output.print_warnings(session.warnings)
         _say(*_found_lines(found), "")
         if chosen:
             _set_up_judge(git, chosen, stored, args)
-        for step in steps:
-            if step.apply and not args.dry_run:
-                step.apply()
-            _say(_step_line(step, args.dry_run))
+        _carry_out(steps, args.dry_run)
         if not chosen:
             in_use = named_judge(session)
             _say("", judge_line(in_use) if in_use else NO_JUDGE)
+        _say(*language_lines(files_not_in_english(snapshot)))
+        if found.counts.documents:
+            _say("", "`interlore replay` shows what the hook would have said on your last 100 commits.")
         if found.starters:
             _offer_principles(snapshot, found, args)
     return 0
+
+
+def _change_set_up(git: Git, verdicts_dir: str, args: argparse.Namespace) -> None:
+    if args.judge or args.judge_model or args.judge_at_commit is not None or args.start_principles:
+        raise UsageError("--upgrade and --remove do not go with the flags for a judge or with --start-principles")
+    if args.remove and not (args.hook and args.workflows):
+        raise UsageError("--remove takes out everything, so it does not go with --no-hook or --no-workflows")
+    if args.remove:
+        steps = plan_removal(git, verdicts_dir)
+    else:
+        steps = plan_upgrade(git, choose_source(args.repo, args.rev), args.hook, args.workflows)
+    _carry_out(steps, args.dry_run)
+    if not steps:
+        _say("Nothing that `interlore init` writes is in this repository.")
+    elif args.remove:
+        _say("The ledger, .interlore/ and METAPATTERNS.md hold your team's answers and settings, and stay.")
+
+
+def _carry_out(steps: list[Step], dry_run: bool) -> None:
+    for step in steps:
+        if step.apply and not dry_run:
+            step.apply()
+        _say(_step_line(step, dry_run))
+        output.print_lines(f"    {printable(line)}" for line in step.diff)
 
 
 def _chosen_judge(args: argparse.Namespace, stored: Naming | None) -> Naming | None:
@@ -129,8 +180,11 @@ def _found_lines(found: Found) -> list[str]:
 
 
 def _step_line(step: Step, dry_run: bool) -> str:
-    verb = {"add": "Would add" if dry_run else "Added", "present": "Already there:", "skipped": "Left out"}[step.state]
-    return f"{verb} {step.subject}" + (f": {step.detail}" if step.detail else "")
+    verb = _VERBS[step.state]
+    if dry_run and step.apply:
+        verb = f"Would {step.state}"
+    line = f"{verb} {step.subject}"
+    return f"{line}: {step.detail}" if step.detail else line
 
 
 def _offer_principles(snapshot: Snapshot, found: Found, args: argparse.Namespace) -> None:

@@ -19,7 +19,7 @@ COMMANDS = {
     "replay": "show what the hook would have said on past commits",
     "scan": "read every document, and propose principles",
     "review": "answer the pending proposals, one at a time",
-    "status": "count the proposals and their outcomes",
+    "status": "show what is set up, what binds, and the proposals' outcomes",
     "principles": "list everything that binds, with its file and scope",
     "decisions": "list or search the decisions that were read",
     "explain": "show why a finding was raised, or why not",

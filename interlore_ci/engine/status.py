@@ -13,13 +13,31 @@ from interlore_ci.ladder.triage import issues_this_week
 from interlore_ci.model.result import ProposalFile, is_undecided, pending
 from interlore_ci.model.status import JudgeRecord, LadderRecord, ProposalRecord, Status
 from interlore_ci.repo.snapshot import Snapshot
+from interlore_ci.text.language import is_english
+
+DOCUMENTS_SAMPLED = 20
 
 
 def status(session: Session) -> Status:
     snapshot = Snapshot(session, session.work_tree)
     stored = current_proposals(session)
     counts = count_read(snapshot, len(snapshot.sources), 0)
-    return Status(_proposals(stored) if stored else None, _ladder(snapshot), counts, named_judge(session))
+    return Status(
+        proposals=_proposals(stored) if stored else None,
+        ladder=_ladder(snapshot),
+        counts=counts,
+        judge=named_judge(session),
+        binding_files=list(snapshot.binding_files),
+        not_english=files_not_in_english(snapshot),
+    )
+
+
+def files_not_in_english(snapshot: Snapshot) -> list[str]:
+    """Among the binding files and an even sample of the documents."""
+    sources = list(snapshot.sources)
+    sample = sources[:: len(sources) // DOCUMENTS_SAMPLED + 1]
+    paths = dict.fromkeys([*snapshot.binding_files, *sample])
+    return [path for path in paths if not is_english(snapshot.text(path))]
 
 
 def named_judge(session: Session) -> JudgeRecord | None:

@@ -76,13 +76,30 @@ def proposal_lines(proposal: Proposal, principles_path: str) -> list[str]:
     return [*lines, escape_terminal(heading), f"> {escape_terminal(proposal['proposed_text'])}"]
 
 
-def status_lines(status: Status) -> list[str]:
+def status_lines(status: Status, set_up: Sequence[str]) -> list[str]:
+    """`set_up` says which hooks are live."""
     lines = _proposal_record_lines(status.proposals) if status.proposals else [NO_STATE]
     ladder = status.ladder
     if ladder.raised or ladder.duplicates or ladder.acceptance is not None:
         lines += ["", *_ladder_lines(ladder)]
-    lines += ["", judge_line(status.judge) if status.judge else NO_JUDGE]
-    return lines + rules_advice(status.counts)
+    lines += ["", *set_up, _binding_line(status), judge_line(status.judge) if status.judge else NO_JUDGE]
+    return lines + language_lines(status.not_english) + rules_advice(status.counts)
+
+
+def _binding_line(status: Status) -> str:
+    files = _some_of(status.binding_files) or "no principles file"
+    return f"What binds: {files}, and {plural(status.counts.records, 'standing record')}."
+
+
+def language_lines(not_english: Sequence[str]) -> list[str]:
+    if not not_english:
+        return []
+    return ["", f"Not in English, so only a judge can check them: {_some_of(not_english)}."]
+
+
+def _some_of(paths: Sequence[str]) -> str:
+    named = escape_terminal(", ".join(paths[:DIGEST_SIZE]))
+    return f"{named} and {len(paths) - DIGEST_SIZE} more" if len(paths) > DIGEST_SIZE else named
 
 
 def judge_line(judge: JudgeRecord) -> str:

@@ -44,3 +44,5 @@ class Status(NamedTuple):
     ladder: LadderRecord
     counts: Counts
     judge: JudgeRecord | None
+    binding_files: list[str]
+    not_english: list[str]  # among those and a sample of the documents

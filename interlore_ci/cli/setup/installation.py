@@ -20,7 +20,7 @@ class Source(NamedTuple):
 
 
 def shipped(path: str) -> str:
-    """A file of ci/ or hooks/. A wheel holds them inside the package; a checkout, beside it."""
+    """A file of ci/, hooks/ or skills/. A wheel holds them inside the package; a checkout, beside it."""
     in_wheel = _PACKAGE / "shipped"
     return ((in_wheel if in_wheel.is_dir() else _PACKAGE.parent) / path).read_text(encoding="utf-8")
 

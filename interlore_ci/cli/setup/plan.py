@@ -1,20 +1,34 @@
 """What `init` found in a repository, and what it would add."""
 
+import os
 import posixpath
 import re
+import shutil
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from interlore_ci.cli.setup.agents import installed_hosts, plan_agents, plan_agents_removal
+from interlore_ci.cli.setup.hook_state import has_hook
 from interlore_ci.cli.setup.installation import Source, installed_from, without_credentials
-from interlore_ci.cli.setup.plain_hook import plan_plain_hook
-from interlore_ci.cli.setup.pre_commit import CONFIG, plan_pre_commit
+from interlore_ci.cli.setup.managers import (
+    PREK_CONFIG,
+    lefthook_config,
+    plan_lefthook,
+    plan_lefthook_removal,
+    plan_prek,
+    plan_prek_removal,
+)
+from interlore_ci.cli.setup.plain_hook import plan_plain_hook, plan_plain_hook_removal
+from interlore_ci.cli.setup.pre_commit import CONFIG, plan_pre_commit, plan_pre_commit_removal
 from interlore_ci.cli.setup.step import Step
-from interlore_ci.cli.setup.workflows import plan_notes_fetch, plan_workflows
+from interlore_ci.cli.setup.workflows import plan_notes_fetch, plan_workflows, plan_workflows_removal
 from interlore_ci.documents.edit import add_to_section
 from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import survey
+from interlore_ci.ladder.ledger import FETCH_REFSPEC
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.finding import Pattern
 from interlore_ci.model.result import Counts
@@ -75,10 +89,48 @@ def choose_source(url: str | None, rev: str | None) -> Source | None:
 
 
 def plan(git: Git, source: Source | None, hook: bool, workflows: bool) -> list[Step]:
-    steps = []
-    if hook:
-        config = read_file(git.root, CONFIG)
-        steps += plan_plain_hook(git) if config is None else [plan_pre_commit(git, config, source)]
+    steps = _plan_hook(git, source, upgrade=False) if hook else []
     if workflows:
         steps += plan_workflows(git, source)
     return [*steps, plan_notes_fetch(git)]
+
+
+def plan_upgrade(git: Git, source: Source | None, hook: bool, workflows: bool) -> list[Step]:
+    """Only what is there already."""
+    steps = _plan_hook(git, source, upgrade=True) if hook and has_hook(git) else []
+    if workflows:
+        steps += plan_workflows(git, source, upgrade=True)
+    return steps + plan_agents(git.root, installed_hosts(git.root), upgrade=True)
+
+
+def plan_removal(git: Git, verdicts_dir: str) -> list[Step]:
+    """The ledger and `.interlore/` hold people's answers and settings, and stay."""
+    steps = [
+        *plan_plain_hook_removal(git),
+        *plan_pre_commit_removal(git),
+        *plan_prek_removal(git),
+        *plan_lefthook_removal(git),
+        *plan_workflows_removal(git),
+        *plan_agents_removal(git.root),
+    ]
+    if FETCH_REFSPEC in (git.maybe("config", "--get-all", "remote.origin.fetch") or "").split():
+        unset = partial(git.run, "config", "--fixed-value", "--unset-all", "remote.origin.fetch", FETCH_REFSPEC)
+        steps.append(Step("the ledger from `git fetch`", "remove", "", unset))
+    if git.settings():
+        remove = partial(git.run, "config", "--local", "--remove-section", "interlore")
+        steps.append(Step("the interlore settings in git config", "remove", ", ".join(git.settings()), remove))
+    if os.path.isdir(verdicts_dir):
+        steps.append(Step("the stored verdicts", "remove", "", partial(shutil.rmtree, verdicts_dir)))
+    return steps
+
+
+def _plan_hook(git: Git, source: Source | None, upgrade: bool) -> list[Step]:
+    config = read_file(git.root, CONFIG)
+    lefthook = lefthook_config(git.root)
+    if read_file(git.root, PREK_CONFIG) is not None:  # prek prefers this file to pre-commit's
+        return [plan_prek(git, source, upgrade)]
+    if config is not None:
+        return [plan_pre_commit(git, config, source, upgrade)]
+    if lefthook:
+        return plan_lefthook(git, lefthook)
+    return plan_plain_hook(git, upgrade)

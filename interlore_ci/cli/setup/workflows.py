@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from interlore_ci.cli.setup.installation import Source, shipped
-from interlore_ci.cli.setup.step import NO_SOURCE, Step
+from interlore_ci.cli.setup.step import NO_SOURCE, Step, diff_of, is_unedited, removal, update
 from interlore_ci.ladder.ledger import FETCH_REFSPEC
 from interlore_ci.repo.files import write_atomic
 from interlore_ci.repo.git import Git
@@ -22,23 +22,61 @@ _HOSTED = re.compile(
 _NAME = re.compile(r"^name: {1,9}(.{1,100}?)\r?$", re.MULTILINE)
 
 
-def plan_workflows(git: Git, source: Source | None) -> list[Step]:
+def plan_workflows(git: Git, source: Source | None, upgrade: bool = False) -> list[Step]:
     action = source and _action(source, git.maybe("config", "remote.origin.url") or "")
     existing = _workflow_names(git.root)
     steps = []
     for file in WORKFLOWS:
         path, text = f"{FOLDER}/interlore-{file}", shipped(f"ci/{file}")
-        if other := existing.get(_name(text)):
+        other = existing.get(_name(text))
+        if upgrade and other:
+            steps.append(_plan_upgrade(git.root, other, text, action))
+        elif upgrade:
+            continue
+        elif other:
             steps.append(Step(other, "present"))
         elif Path(git.root, path).exists():
             steps.append(Step(path, "present"))
         elif action:
             write = partial(write_atomic, git.root, path, text.replace(PLACEHOLDER, action).encode())
             steps.append(Step(path, "add", f"uses {action}", write))
-    if len(steps) < len(WORKFLOWS):
+    if not upgrade and len(steps) < len(WORKFLOWS):
         cause = f"GitHub cannot run an action from {source.url}" if source else "this copy's repository is not known"
         steps.append(Step("the workflows", "skipped", f"{cause}; {NO_SOURCE}"))
     return steps
+
+
+def plan_workflows_removal(git: Git) -> list[Step]:
+    existing = _workflow_names(git.root)
+    steps = []
+    for file in WORKFLOWS:
+        text = shipped(f"ci/{file}")
+        path = existing.get(_name(text))
+        if path and _is_unedited(_read(git.root, path), text):
+            steps.append(removal(git.root, path))
+        elif path:
+            steps.append(Step(path, "kept", "it was edited; delete it yourself"))
+    return steps
+
+
+def _plan_upgrade(root: str, path: str, text: str, action: str | None) -> Step:
+    old = _read(root, path)
+    if not action:  # today's workflow may not work with the revision that the file names
+        return Step(path, "kept", f"GitHub cannot run an action from where this copy came from; {NO_SOURCE}")
+    new = text.replace(PLACEHOLDER, action)
+    if _is_unedited(old, text):
+        return update(root, path, old, new)
+    return Step(path, "kept", "it was edited, so take from this what you want", diff=diff_of(path, old, new))
+
+
+def _is_unedited(workflow: str, shipped_text: str) -> bool:
+    """Which repository and revision of interlore it uses makes no difference."""
+    actions = re.findall(r"uses: (\S+)", workflow)
+    return any(is_unedited(workflow.replace(action, PLACEHOLDER), shipped_text) for action in actions)
+
+
+def _read(root: str, path: str) -> str:
+    return Path(root, path).read_text(encoding="utf-8", errors="replace")
 
 
 def plan_notes_fetch(git: Git) -> Step:
