@@ -21,7 +21,11 @@ def in_force(facts: ExtractedDocument) -> ExtractedDocument:
 
 
 def _standing(statements: tuple[Decision, ...], log: Document) -> tuple[Decision, ...]:
-    return tuple(one for one in statements if log.record_at(one.place.line).status not in WITHDRAWN)
+    found = []
+    for one in statements:
+        if log.record_at(one.place.line).status not in WITHDRAWN:
+            found.append(one)
+    return tuple(found)
 
 
 def what_is_new(

@@ -183,7 +183,10 @@ def _as_prose(text: str) -> str:
 def _heading_index(blocks: tuple[Block, ...], title: str) -> int | None:
     from rapidfuzz import fuzz, process, utils
 
-    headings = {index: block.text for index, block in enumerate(blocks) if block.kind == "heading"}
+    headings = {}
+    for index, block in enumerate(blocks):
+        if block.kind == "heading":
+            headings[index] = block.text
     found = process.extractOne(
         title, headings, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=SAME_HEADING
     )

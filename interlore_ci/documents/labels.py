@@ -97,7 +97,10 @@ def read_fields(front_matter: dict[str, str], blocks: Sequence[Block]) -> list[F
 
 def _opening_size(blocks: Sequence[Block]) -> int:
     """Everything before the second section that is not metadata, and no further than a reader would look."""
-    headings = [index for index, block in enumerate(blocks[:TOP_BLOCKS]) if block.kind == "heading"]
+    headings = []
+    for index, block in enumerate(blocks[:TOP_BLOCKS]):
+        if block.kind == "heading":
+            headings.append(index)
     content = [index for index in headings[1:] if label_key(blocks[index].text.partition(":")[0]) not in _labels()]
     if len(content) > 1:
         return content[1]

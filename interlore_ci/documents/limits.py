@@ -24,8 +24,12 @@ class Quantity(NamedTuple):
 
 @cache
 def _units() -> dict[str, tuple[str, float]]:
-    lines = (line.split() for line in word_lists("documents/principles/cues")["units"])
-    return {spelling: (unit, float(factor)) for factor, unit, *spellings in lines for spelling in spellings}
+    """For each spelling of a unit: its base unit, and how many of those it is."""
+    units: dict[str, tuple[str, float]] = {}
+    for line in word_lists("documents/principles/cues")["units"]:
+        factor, unit, *spellings = line.split()
+        units |= dict.fromkeys(spellings, (unit, float(factor)))
+    return units
 
 
 def quantities(sentence: str) -> Iterator[Quantity]:
@@ -39,9 +43,11 @@ def quantities(sentence: str) -> Iterator[Quantity]:
 
 
 def _is_a_case(reading: Reading, spans: list[Span], quantity: Quantity) -> bool:
-    """ "Do not tune for inputs under 4 kB" names the inputs, and sets no bound."""
-    span = next((s for s in spans if any(w.startswith(quantity.digits) for w in reading.words[s.start : s.end])), None)
-    return bool(span and span.side == REJECTED) and _NEGATIONS.isdisjoint(quantity.before.split()[-3:])
+    """True of "Do not tune for inputs under 4 kB", which names the inputs and sets no bound."""
+    for span in spans:
+        if any(word.startswith(quantity.digits) for word in reading.words[span.start : span.end]):
+            return span.side == REJECTED and _NEGATIONS.isdisjoint(quantity.before.split()[-3:])
+    return False
 
 
 def read_limits(principle: int, reading: Reading) -> Iterator[Limit]:

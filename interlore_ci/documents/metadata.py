@@ -53,7 +53,10 @@ def path_slug(path: str, kind: Kind) -> str:
     *folders, file = path.lower().split("/")
     name = file.rpartition(".")[0]
     lists = word_lists("documents/metadata")
-    holders = [index for index, folder in enumerate(folders[:-1]) if folder in _FEATURE_FOLDERS]
+    holders = []
+    for index, folder in enumerate(folders[:-1]):
+        if folder in _FEATURE_FOLDERS:
+            holders.append(index)
     if "openspec" in folders and holders:
         name = folders[holders[-1] + 1]
     elif "specs" in folders[:-1] and folders[folders.index("specs") + 1][:1].isdigit():
@@ -97,7 +100,10 @@ def read_entries(path: str, blocks: Sequence[Block]) -> tuple[LogEntry, ...]:
     """Empty for any document that is not a log."""
     headings = [block for block in blocks if block.kind == "heading"]
     if not _is_named_as_log(path):
-        records = [heading for heading in headings if _NAMED_AS_RECORD.match(heading.text)]
+        records = []
+        for heading in headings:
+            if _NAMED_AS_RECORD.match(heading.text):
+                records.append(heading)
         # One record may well give a heading to another that it discusses.
         if len(records) < 2 or records[0] is headings[0]:
             return ()
@@ -216,7 +222,10 @@ def _kind(path: str, title: str, fields: Sequence[Field], blocks: Sequence[Block
 
 def _has_record_shape(file: str, fields: Sequence[Field], blocks: Sequence[Block]) -> bool:
     """Whether it has a "Decision" section, and two of: a number, a status, and a record's other sections."""
-    sections = {label_key(block.text) for block in blocks if block.kind == "heading"}
+    sections = set()
+    for block in blocks:
+        if block.kind == "heading":
+            sections.add(label_key(block.text))
     if sections.isdisjoint(("decision", "decision outcome")):
         return False
     is_numbered = any(map(str.isdigit, file[:6]))

@@ -24,7 +24,8 @@ def config_blocks(text: str) -> list[Block]:
         elif key == "rules":
             for artifact, rules in _pairs(node) or [("all", node)]:
                 listed = rules.value if isinstance(rules, yaml.SequenceNode) else [rules]
-                blocks += [block for rule in listed for block in _item(rule, f"Rules for {artifact}")]
+                for rule in listed:
+                    blocks += _item(rule, f"Rules for {artifact}")
     return blocks
 
 
@@ -49,15 +50,22 @@ def _context(node: Any, lines: list[str], first_index: int) -> list[Block]:
 
 def _item(node: Any, heading: str) -> list[Block]:
     """To YAML, `- Storage: plain files` is a mapping."""
+    pairs = []
+    for key, value in _pairs(node):
+        if isinstance(value, yaml.ScalarNode):
+            pairs.append((key, value))
     if isinstance(node, yaml.ScalarNode):
         text, last = node.value, node
-    elif pairs := [(key, value) for key, value in _pairs(node) if isinstance(value, yaml.ScalarNode)]:
+    elif pairs:
         text, last = " ".join(f"{key}: {value.value}" for key, value in pairs), pairs[-1][1]
     else:
         return []
     blocks = markdown_blocks(f"- {' '.join(text.split())}")[:1]
     line, end_line = node.start_mark.line + 1, _last_line(last)
-    return [block._replace(line=line, end_line=end_line, headings=(heading,)) for block in blocks]
+    found = []
+    for block in blocks:
+        found.append(block._replace(line=line, end_line=end_line, headings=(heading,)))
+    return found
 
 
 def _last_line(node: Any) -> int:

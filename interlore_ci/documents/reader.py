@@ -54,12 +54,14 @@ def _blocks(path: str, text: str) -> list[Block]:
 
 
 def _conflict_line(text: str, blocks: list[Block]) -> int | None:
-    """Where the first conflict starts, unless the document only shows one in a code block."""
+    """Where the first merge conflict starts, unless the document only shows one in a code block."""
     if "\n>>>>>>> " not in text:
         return None
-    shown = {line for block in blocks if block.kind == "code" for line in range(block.line, block.end_line + 1)}
-    starts = (number for number, line in enumerate(text.split("\n"), 1) if line.startswith("<<<<<<< "))
-    for number in starts:
-        if number not in shown:
+    shown: set[int] = set()
+    for block in blocks:
+        if block.kind == "code":
+            shown.update(range(block.line, block.end_line + 1))
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.startswith("<<<<<<< ") and number not in shown:
             return number
     return None

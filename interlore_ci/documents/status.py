@@ -95,7 +95,11 @@ def clauses(text: str) -> list[str]:
 
 @cache
 def status_words() -> dict[str, Status]:
-    return {word: status for status in _STATUSES for word in metadata_words(status)}
+    """The status that each listed word stands for."""
+    statuses: dict[str, Status] = {}
+    for status in _STATUSES:
+        statuses |= dict.fromkeys(metadata_words(status), status)
+    return statuses
 
 
 def _ticked(text: str) -> str:
@@ -136,7 +140,10 @@ def _announced(text: str) -> Iterator[Status]:
             continue
         if "by" in words and is_empty(clause.partition(" by")[2].lstrip(": ")):
             continue
-        after = [word for word in words[at + 1 : at + 5] if word not in ("on", "as", "of")]
+        after = []
+        for word in words[at + 1 : at + 5]:
+            if word not in ("on", "as", "of"):
+                after.append(word)
         if after[:1] in ([], ["by"]) and "this" not in after[:2] and not names_another_record(words[:at]):
             yield status_words()[words[at]]
 

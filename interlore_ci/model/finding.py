@@ -151,7 +151,7 @@ class Pattern(NamedTuple):
 
 
 def classify(work_items: int, days: int) -> Classification:
-    """The spec's classes, from the number of work items and the days between the first and the last."""
+    """A pattern's class, from the number of work items and the days between the first and the last."""
     if work_items >= 3 and days >= 14:
         return "established"
     if work_items >= 2:

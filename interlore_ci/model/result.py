@@ -40,7 +40,7 @@ class Counts(NamedTuple):
 
 
 class CheckResult(NamedTuple):
-    """The findings have been up the ladder as a local run. Climbing again with another situation replaces that."""
+    """The outcome of a check. Its findings are triaged as for a local run, and CI triages them again."""
 
     findings: list[Finding]
     counts: Counts

@@ -53,7 +53,10 @@ def _listings() -> dict[str, list[tuple[str, SenseEntry]]]:
 
 @cache
 def _synonyms() -> dict[str, str]:
-    return {"~" + line.partition(",")[0]: line for line in word_lists("text/senses")["synonyms"]}
+    found = {}
+    for line in word_lists("text/senses")["synonyms"]:
+        found["~" + line.partition(",")[0]] = line
+    return found
 
 
 def sense_of(pattern: Pattern) -> str:
@@ -120,7 +123,10 @@ class Reading:
             self._read_sentence(number, sentence, negative)
         self.stems = list(map(stem, self.words))
         empty = _empty_words()
-        self.senses = ["" if key in empty else found for key, found in zip(self.words, self.stems, strict=True)]
+        self.senses = self.stems.copy()
+        for at, word in enumerate(self.words):
+            if word in empty:
+                self.senses[at] = ""
         self.at: dict[str, list[int]] = {}  # where each stem and each sense stands
         self._look_up()
 
@@ -130,7 +136,11 @@ class Reading:
     def substance(self, start: int, end: int) -> tuple[str, ...]:
         """The terms without the verbs that only take something up: "add", "have"."""
         light = word_class("light verbs")
-        return tuple([self.senses[at] for at in range(start, end) if self.senses[at] and self.words[at] not in light])
+        found = []
+        for at in range(start, end):
+            if self.senses[at] and self.words[at] not in light:
+                found.append(self.senses[at])
+        return tuple(found)
 
     def thing(self, start: int, end: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The thing that these words name, and its circumstances: "write PID files | to track processes"."""
@@ -144,7 +154,11 @@ class Reading:
     def find(self, sense: str, sides: Container[int] = (CHOSEN,)) -> list[int]:
         """Where the sense stands on one of these sides, outside the reasons."""
         spans = self.span_at
-        return [at for at in self.at.get(sense, ()) if spans[at].side in sides and spans[at].role != REASON]
+        found = []
+        for at in self.at.get(sense, ()):
+            if spans[at].side in sides and spans[at].role != REASON:
+                found.append(at)
+        return found
 
     def words_of(self, side: int, sentence: int | None = None) -> list[str]:
         """The words on one side, outside the reasons."""

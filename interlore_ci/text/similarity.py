@@ -52,7 +52,7 @@ class Weights:
 
     def vector(self, counts: Counts) -> Vector:
         idf = self.idf
-        raw = {term: idf(term) if count == 1 else (1 + log(count)) * idf(term) for term, count in counts.items()}
+        raw = {term: (1 + log(count)) * idf(term) for term, count in counts.items()}
         length = hypot(*raw.values())
         return {term: weight / length for term, weight in raw.items()}
 
@@ -111,14 +111,19 @@ class SimilarityIndex(TermIndex):
     def nearest(self, query: Counts, n: int, accept: Callable[[int], bool] | None = None) -> list[tuple[int, float]]:
         """Up to `n` (position, cosine), best first, among the texts that share a term and that `accept` allows."""
         wanted = self.weights.vector(query)
-        scored = [(position, cosine(wanted, self.vector(position))) for position in self.candidates(wanted, n, accept)]
+        scored = []
+        for position in self.candidates(wanted, n, accept):
+            scored.append((position, cosine(wanted, self.vector(position))))
         return sorted(scored, key=lambda hit: (-round(hit[1], 9), hit[0]))[:n]
 
     def pairs(self, least: float) -> Iterator[tuple[int, int, float]]:
         """(earlier, later, cosine) for texts at least this alike. Pairs that share only common terms are missed."""
         blocks: dict[str, list[int]] = {}
         for later, text in enumerate(self.texts):
-            shared = [term for term in self._rarest(text) if self.weights.frequency[term] > 1]
+            shared = []
+            for term in self._rarest(text):
+                if self.weights.frequency[term] > 1:
+                    shared.append(term)
             keys = [blocks.setdefault(term, []) for term in shared[:BLOCKING_TERMS]]
             for earlier in sorted({position for block in keys for position in block[-BLOCK_WINDOW:]}):
                 score = cosine(self.vector(earlier), self.vector(later))

@@ -106,7 +106,10 @@ def details_of(statement: ProseStatement, blocks: Sequence[Block]) -> Sequence[B
     if not statement.text.endswith(":"):
         return ()
     following = blocks[statement.number + 1 : statement.number + _MOST_DETAILS + 2]
-    items = [block for block in following if block.parent >= statement.number and block.level > statement.block.level]
+    items = []
+    for block in following:
+        if block.parent >= statement.number and block.level > statement.block.level:
+            items.append(block)
     is_plain = all(block.kind == "item" and block.parent == statement.number for block in items)
     is_short = len(items) <= _MOST_DETAILS and sum(len(block.text) for block in items) <= _LONGEST_DETAILS
     if is_plain and is_short and list(following[: len(items)]) == items:
@@ -238,14 +241,22 @@ def unmarked(passage: SectionText, marked: list[FoundDecision]) -> list[ProseSta
     if not marked:
         return passage.statements
     taken = {(claim.statement.number, claim.statement.start) for claim in marked}
-    return [statement for statement in passage.statements if (statement.number, statement.start) not in taken]
+    found = []
+    for statement in passage.statements:
+        if (statement.number, statement.start) not in taken:
+            found.append(statement)
+    return found
 
 
 def _claims(passage: SectionText, parsed: ParsedDocument) -> list[FoundDecision]:
     claims = marked_claims(passage)
     if KINDS[parsed.document.kind].only_advises:
         # A review gives advice: what it recommends or would turn down is not yet anyone's decision.
-        return [claim for claim in claims if not claim.negative and not _is_advice(claim.statement)]
+        found = []
+        for claim in claims:
+            if not claim.negative and not _is_advice(claim.statement):
+                found.append(claim)
+        return found
     claims += prose_claims(unmarked(passage, claims), parsed)
     return sorted(claims, key=_place)
 

@@ -198,8 +198,14 @@ def _negative(passage: SectionText, statements: list[ProseStatement]) -> Iterato
             yield _against(heading, "rejected alternative")
     else:
         # Items that follow an alternative's own paragraph describe it, and those after a question answer it.
-        described = {statement.number for statement in statements if "alternatives" not in statement.text.lower()}
-        described |= {one.number for one in everything if not any(map(one.text.lower().__contains__, _OFFERING))}
+        described = set()
+        for statement in statements:
+            if "alternatives" not in statement.text.lower():
+                described.add(statement.number)
+        for statement in everything:
+            text = statement.text.lower()
+            if not any(word in text for word in _OFFERING):
+                described.add(statement.number)
         for statement in statements:
             block = statement.block
             is_named = (block.kind != "paragraph" or block.lead) and " " in statement.text

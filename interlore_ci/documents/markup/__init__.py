@@ -13,7 +13,7 @@ def markup_blocks(text: str, syntax: str) -> list[Block]:
     """Blocks with the line numbers of `text`."""
     written = _REWRITERS[syntax](text).rewrite()
     blocks = markdown_blocks("\n".join(line.markdown for line in written))
-    return [
-        block._replace(line=written[block.line - 1].first, end_line=written[block.end_line - 1].last)
-        for block in blocks
-    ]
+    found = []
+    for block in blocks:
+        found.append(block._replace(line=written[block.line - 1].first, end_line=written[block.end_line - 1].last))
+    return found

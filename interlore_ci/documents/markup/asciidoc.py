@@ -90,6 +90,10 @@ class AsciiDoc(Rewriter):
             if not width and (len(parts) > 1 or not self.lines[number]):
                 width = len(cells)
         width = width or 2
-        rows = (cells[first : first + width] for first in range(0, len(cells), width))
-        self.table([Row([" ".join(parts).strip() for parts, _ in row], row[0][1], row[-1][1] + 1) for row in rows])
+        rows = []
+        for first in range(0, len(cells), width):
+            row = cells[first : first + width]
+            texts = [" ".join(parts).strip() for parts, _ in row]
+            rows.append(Row(texts, start=row[0][1], end=row[-1][1] + 1))
+        self.table(rows)
         return end + 1

@@ -133,7 +133,9 @@ class Restructured(Rewriter):
         while self.line(at):
             line = self.lines[at]
             if line.strip("=- "):
-                cells = [line[start:end].strip() for start, end in zip(starts, [*starts[1:], None], strict=False)]
+                cells = []
+                for start, end in zip(starts, [*starts[1:], None], strict=False):
+                    cells.append(line[start:end].strip())
                 rows.append(Row(cells, at, at + 1))
             at += 1
         self.table(rows)

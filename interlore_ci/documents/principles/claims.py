@@ -18,12 +18,14 @@ _WIDESPREAD = 0.08  # a sense in this share of the principles is the project's s
 
 
 def read_claims(principles: Sequence[Principle], readings: Sequence[Reading]) -> Claims:
-    topics = tuple(_topic(principle, reading) for principle, reading in zip(principles, readings, strict=True))
+    topics = tuple(map(_topic, principles, readings))
     ruled_out = tuple(map(_ruled_out, readings))
-    written = tuple(sentence for reading in readings for sentence in reading.sentences)
+    written: list[str] = []
+    for reading in readings:
+        written += reading.sentences
     is_short = sum(len(reading.words) for reading in readings) <= _SHORT_FILE
     weights = _local_weights(readings, topics)
-    claims = Claims({}, [], [], {}, topics, ruled_out, weights, is_short, written, _stances(readings))
+    claims = Claims({}, [], [], {}, topics, ruled_out, weights, is_short, tuple(written), _stances(readings))
     favoured = _favoured(readings)
     bans = []
     for index, (principle, reading) in enumerate(zip(principles, readings, strict=True)):
@@ -78,8 +80,13 @@ def _topic(principle: Principle, reading: Reading) -> frozenset[str]:
 
 
 def _local_weights(readings: Sequence[Reading], topics: Sequence[frozenset[str]]) -> Bag:
-    counts = Counter(sense for reading in readings for sense in reading.terms())
-    counts.update({sense for topic in topics for sense in topic if sense not in counts})
+    """The weight of each sense, lowered by up to half for one that is all over the principles."""
+    counts: Counter[str] = Counter()
+    for reading in readings:
+        counts.update(reading.terms())
+    for topic in topics:
+        for sense in topic:
+            counts.setdefault(sense, 1)
     least = max(4.0, _WIDESPREAD * len(readings))
     return {sense: weight(sense) * min(1.0, max(0.5, (least / n) ** 0.5)) for sense, n in counts.items()}
 
@@ -109,7 +116,10 @@ def _claim(index: int, principle: Principle, reading: Reading, part: Prohibition
     def others(senses: Sequence[str]) -> tuple[str, ...]:
         return tuple(sense for sense in dict.fromkeys(senses) if sense not in own)
 
-    chosen = [span for span in reading.spans if span.side == CHOSEN and span.role <= DETAIL]
+    chosen = []
+    for span in reading.spans:
+        if span.side == CHOSEN and span.role <= DETAIL:
+            chosen.append(span)
     if "contrast" in part.traits:
         beside = [span for span in chosen if span.sentence == part.span.sentence]
     else:
@@ -131,7 +141,10 @@ def _claim(index: int, principle: Principle, reading: Reading, part: Prohibition
 
 
 def _substance(reading: Reading, spans: Sequence[Span]) -> tuple[str, ...]:
-    return tuple(sense for span in spans for sense in reading.substance(span.start, span.end))
+    senses: list[str] = []
+    for span in spans:
+        senses += reading.substance(span.start, span.end)
+    return tuple(senses)
 
 
 def excepted(sentence: str) -> list[tuple[str, ...]]:
@@ -139,5 +152,8 @@ def excepted(sentence: str) -> list[tuple[str, ...]]:
     reading = Reading(sentence)
     starts = {phrase.split()[0] for phrase in listed("exception")}
     start = next((at + 1 for at, word in enumerate(reading.words) if word in starts), 0)
-    ors = [at for at, word in enumerate(reading.words) if 0 < start < at and word == "or"]
+    ors = []
+    for at, word in enumerate(reading.words):
+        if 0 < start < at and word == "or":
+            ors.append(at)
     return [reading.terms(*case) for case in pairwise((start, *ors, len(reading.words)))]

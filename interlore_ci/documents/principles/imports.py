@@ -29,9 +29,12 @@ class Import(NamedTuple):
 
 def read_imports(parsed: ParsedDocument) -> tuple[Import, ...]:
     path, blocks = parsed.document.path, parsed.blocks
-    prose = [block for block in blocks if block.kind not in ("code", "comment")]
-    loaded = [name for block in prose for name in _IMPORT.findall(_CODE.sub("", block.text))]
-    named = [name for block in prose for name in _named_as_rules(block, blocks)]
+    loaded: list[str] = []
+    named: list[str] = []
+    for block in blocks:
+        if block.kind not in ("code", "comment"):
+            loaded += _IMPORT.findall(_CODE.sub("", block.text))
+            named += _named_as_rules(block, blocks)
     return (*_imports(loaded, path, True)[:_MOST_IMPORTS], *_imports(named, path, False)[:_MOST_NAMED])
 
 
@@ -59,7 +62,10 @@ def _named_as_rules(block: Block, blocks: Sequence[Block]) -> Iterator[str]:
     else:
         introduction = ""
     around = " ".join([*block.headings[-1:], introduction]).lower()
-    linked = [unquote(link.removeprefix("mdc:").partition("#")[0]) for link in block.links if "://" not in link]
+    linked = []
+    for link in block.links:
+        if "://" not in link:
+            linked.append(unquote(link.removeprefix("mdc:").partition("#")[0]))
     said = sentences(block.text[:_LONGEST_BLOCK])
     for number, sentence in enumerate(said):
         # "Read X first. It is authoritative."

@@ -1,7 +1,7 @@
 """The things that a principle rules out, one by one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -86,7 +86,10 @@ def _is_flat(reading: Reading, span: Span, part: Prohibition) -> bool:
         return False
     if "starts with a verb" in part.traits and reading.words[span.start] not in word_class("takes up"):
         return False
-    sentence = [at for at, other in enumerate(reading.span_at) if other.sentence == span.sentence]
+    sentence = []
+    for at, other in enumerate(reading.span_at):
+        if other.sentence == span.sentence:
+            sentence.append(at)
     if reading.substance(sentence[0], span.start):
         return False
     joints = []
@@ -147,12 +150,14 @@ def _kind(reading: Reading, span: Span, has_subject: bool) -> str:
 
 def _items(reading: Reading, spans: Sequence[Span]) -> Iterator[Prohibition]:
     """Each thing in "telemetry, ads or remote fonts"; each verb with each object in "save or send chats or files"."""
-    end = next((at for at in range(spans[0].start, spans[-1].end) if reading.words[at] in _LIFTS_A_BAN), None)
+    end = _position(reading, _LIFTS_A_BAN, spans[0].start, spans[-1].end)
     if end is not None:
         unless = reading.substance(end + 1, reading.span_at[end].end)
     else:
         unless = ()
-    items = [item for span in spans for item in _split(reading, span.start, min(span.end, end or span.end))]
+    items: list[tuple[int, int]] = []
+    for span in spans:
+        items += _split(reading, span.start, min(span.end, end or span.end))
     verbs: list[Terms] = []
     if _negates_verb(reading, spans[0]):
         verbs, items = _verbs(reading, items[:_MOST_ITEMS])
@@ -194,9 +199,17 @@ def _starts_with_verb(reading: Reading, start: int, end: int, first_verb: int) -
     return any(reading.words[start] in word_class(name) for name in ("orders", "more orders", "removes", "more verbs"))
 
 
+def _position(reading: Reading, wanted: Container[str], start: int, end: int) -> int | None:
+    """Where the first of the wanted words stands between `start` and `end`."""
+    for at in range(start, end):
+        if reading.words[at] in wanted:
+            return at
+    return None
+
+
 def _last_thing(reading: Reading, start: int, end: int) -> tuple[Terms, Terms]:
     """In "names or ids in fixtures", what follows the last thing is said of them all."""
-    at = next((at for at in range(start + 1, end) if reading.words[at] in ("in", "into", "on", "to", "for")), end)
+    at = _position(reading, ("in", "into", "on", "to", "for"), start + 1, end) or end
     return reading.substance(start, at), reading.substance(at, end)
 
 

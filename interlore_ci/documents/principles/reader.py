@@ -110,7 +110,9 @@ def mark_restatements(principles: Sequence[Principle], readings: Sequence[Readin
     holders: dict[str, list[int]] = {}
     marked: list[Principle] = []
     for index, (principle, bag) in enumerate(zip(principles, bags, strict=True)):
-        shared = Counter(earlier for sense in bag for earlier in holders.get(sense, ())[:_MOST_COMPARED])
+        shared: Counter[int] = Counter()
+        for sense in bag:
+            shared.update(holders.get(sense, ())[:_MOST_COMPARED])
         nearest = sorted(earlier for earlier, _ in shared.most_common(3))
         for earlier in nearest:
             if marked[earlier].scope == principle.scope and similarity(bag, bags[earlier]) >= SAME:

@@ -57,7 +57,11 @@ def _without_braces(glob: str) -> list[str]:
 
 
 def _code_documents(globs: tuple[str, ...]) -> tuple[str, ...]:
-    """A rule for `web/**/*.tsx` also governs the plans that are kept in `web/`."""
-    for_code = (glob for glob in globs if "*." in glob.rpartition("/")[2] and not is_document(glob))
-    folders = (found[0] for glob in for_code if (found := _FIXED_FOLDER.match(glob)))
-    return tuple(f"{folder}**/*.md" for folder in dict.fromkeys(folders))
+    """Globs of the documents kept with the code: a rule for `web/**/*.tsx` also governs the plans in `web/`."""
+    documents = []
+    for glob in globs:
+        is_for_code = "*." in glob.rpartition("/")[2] and not is_document(glob)
+        folder = _FIXED_FOLDER.match(glob)
+        if is_for_code and folder:
+            documents.append(f"{folder[0]}**/*.md")
+    return tuple(dict.fromkeys(documents))
