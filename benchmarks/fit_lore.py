@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.logistic import fit_logistic
-from interlore_ci.detectors.odds import BIAS, log_odds
 from interlore_ci.documents.reader import read_document
 from interlore_ci.lore.grouping.similarity import SAME, VARIANT, Comparison, entry_text
 from interlore_ci.lore.sources.harvest import fold_copies, read_source
 from interlore_ci.lore.values import DatedEntry
+from interlore_ci.text.weights import BASE, log_odds
 
 PRECISION = 0.8  # of the entries whose best match scores 80 or more
 VARIANT_RECALL = 0.93  # of the repeated entries, those that score 50 or more with another of their lesson
@@ -27,7 +27,7 @@ MOST_PARTNERS = 2  # so that a lesson with ten entries does not decide the weigh
 PENALTY = 0.02
 ROUNDS = 300
 HEADER = """\
-# Log-odds that two entries teach one lesson: `bias` plus each signal's value times its weight.
+# Log-odds that two entries teach one lesson: `base` plus each signal's value times its weight.
 # Fitted by benchmarks/fit_lore.py on model-labelled journals.
 [weights]"""
 
@@ -61,8 +61,8 @@ def fit(cases: Sequence[Neighbours]) -> dict[str, float]:
     pairs = [pair for case in cases for pair in case]
     means = {name: sum(signals[name] for signals, _ in pairs) / len(pairs) for name in pairs[0][0]}
     centred = [({name: value - means[name] for name, value in signals.items()}, same) for signals, same in pairs]
-    weights = fit_logistic(centred, BIAS, PENALTY, ROUNDS)
-    return weights | {BIAS: weights[BIAS] - sum(weights[name] * mean for name, mean in means.items())}
+    weights = fit_logistic(centred, BASE, PENALTY, ROUNDS)
+    return weights | {BASE: weights[BASE] - sum(weights[name] * mean for name, mean in means.items())}
 
 
 def scale(cases: Sequence[Neighbours], weights: Mapping[str, float]) -> dict[int, float]:
@@ -87,10 +87,10 @@ def main() -> None:
     weights = fit(cases)
     print(HEADER)
     for name, weight in sorted(weights.items(), key=lambda pair: -pair[1]):
-        print(f"{weight:.2f} {name}")
+        print(f"{name}: {weight:.2f}")
     print("\n# The log-odds of four similarities. Between them the scale is linear.\n[scale]")
     for similarity, odds in scale(cases, weights).items():
-        print(f"{odds:.2f} {similarity}")
+        print(f"{similarity}: {odds:.2f}")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from interlore_ci.lore.messages import messages, undelivered
 from interlore_ci.lore.output import json_fields as lore_json
 from interlore_ci.lore.output import reports as lore_report
 from interlore_ci.lore.store import UNDATED, Lore
-from interlore_ci.lore.values import TradeoffCatalogue
+from interlore_ci.lore.values import Catalogue
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import UsageError
 
@@ -42,9 +42,7 @@ def curate(lore: Lore, args: argparse.Namespace) -> Output:
     return _saved(lore, args, catalogue, report, args.journal)
 
 
-def _saved(
-    lore: Lore, args: argparse.Namespace, catalogue: TradeoffCatalogue, report: Output, noted: bool = False
-) -> Output:
+def _saved(lore: Lore, args: argparse.Namespace, catalogue: Catalogue, report: Output, noted: bool = False) -> Output:
     """With nothing to catalogue, no file is made: the file is what turns the nightly updates on."""
     path, old = lore.file.path, lore.old_text
     new = lore.new_text(catalogue) if catalogue.lessons or lore.file.parts else old
@@ -60,9 +58,7 @@ def _saved(
     return Output(diff, fields | {"diff": "\n".join([*diff, ""])})
 
 
-def _decided(
-    lore: Lore, args: argparse.Namespace, decision: Callable[[TradeoffCatalogue], TradeoffCatalogue]
-) -> Output:
+def _decided(lore: Lore, args: argparse.Namespace, decision: Callable[[Catalogue], Catalogue]) -> Output:
     ids = [name.upper() for name in args.ids]
     catalogue = lore.decide(ids, decision)
     lessons = [lesson for lesson in catalogue.lessons if lesson.id in ids]
@@ -93,7 +89,7 @@ def _configure_revalidate(parser: argparse.ArgumentParser) -> None:
 
 
 def _revalidate(lore: Lore, args: argparse.Namespace) -> Output:
-    def decision(catalogue: TradeoffCatalogue) -> TradeoffCatalogue:
+    def decision(catalogue: Catalogue) -> Catalogue:
         if args.irrelevant:
             return decisions.archive(catalogue, args.ids[0], args.irrelevant, None, lore.today)
         if args.unsure:
@@ -136,7 +132,7 @@ def _resolve(lore: Lore, args: argparse.Namespace) -> Output:
         raise UsageError(f"--keep takes {first} or {second}")
     ids = (second, first) if args.keep and args.keep.upper() == second else (first, second)
 
-    def decision(catalogue: TradeoffCatalogue) -> TradeoffCatalogue:
+    def decision(catalogue: Catalogue) -> Catalogue:
         if args.when:
             return decisions.resolve_by_context(catalogue, ids, args.when, args.reason, lore.settings, lore.today)
         resolve = decisions.resolve_by_superseding if args.keep else decisions.resolve_as_compatible

@@ -8,7 +8,8 @@ from interlore_ci.detectors.principles import baseline_of, unruled_principles
 from interlore_ci.detectors.reversals import Reversals, record_log
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import CheckedDocument
-from interlore_ci.model.config import CATALOG_PATH, Exemption
+from interlore_ci.lore import catalog_path, lore_kind
+from interlore_ci.model.config import Exemption
 from interlore_ci.model.detector import Detector
 from interlore_ci.model.finding import Candidate, Finding
 from interlore_ci.model.result import Counts
@@ -42,7 +43,8 @@ def detect(
 
 def detect_lessons(subjects: Sequence[CheckedDocument], authority: Snapshot) -> list[Candidate]:
     """The journal entries that repeat or contradict a catalogued lesson. A scan reviews the catalogue instead."""
-    if not subjects or authority.read(authority.config.lore.get("catalog", CATALOG_PATH)) is None:
+    subjects = [subject for subject in subjects if lore_kind(subject.path, authority.config)]
+    if not subjects or authority.read(catalog_path(authority.config)) is None:
         return []
     from interlore_ci.lore.detector import Lessons
 

@@ -10,12 +10,11 @@ from interlore_ci.ladder.ledger import append_events
 from interlore_ci.lore.curation import freshness
 from interlore_ci.lore.curation.audit import query_event
 from interlore_ci.lore.line_dates import line_times
-from interlore_ci.lore.matching import answers
 from interlore_ci.lore.messages import delivery_event, messages, undelivered
 from interlore_ci.lore.output.messages import message_text
-from interlore_ci.lore.sources.agents import short_hash
+from interlore_ci.lore.query import answers
 from interlore_ci.lore.store import Lore
-from interlore_ci.lore.values import Lesson, Message, TradeoffCatalogue
+from interlore_ci.lore.values import Catalogue, Lesson, Message, short_hash
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import InterloreError, UsageError
 from interlore_ci.model.finding import TIME_FORMAT, Event
@@ -41,7 +40,7 @@ def due_letters(lore: Lore, size: str, consumer: str | None, again: bool) -> lis
     return [RenderedMessage(message, message_text(message, size, lore.file.path, degraded)) for message in found]
 
 
-def is_degraded(catalogue: TradeoffCatalogue) -> bool:
+def is_degraded(catalogue: Catalogue) -> bool:
     return freshness.health(freshness.score(catalogue.active)) == "degraded"
 
 

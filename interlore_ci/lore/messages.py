@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from interlore_ci.lore.curation.audit import DELIVERY
 from interlore_ci.lore.curation.confidence import at_least, contradictions
 from interlore_ci.lore.routing import Routing, default_routing, routed
-from interlore_ci.lore.values import WARNING_TYPES, Lesson, Message, TradeoffCatalogue
+from interlore_ci.lore.values import WARNING_TYPES, Catalogue, Lesson, Message
 from interlore_ci.model.finding import Event
 
 URGENCIES = ("low", "normal", "high")
@@ -13,7 +13,7 @@ URGENCY_RAISED_BY = {"FAILURE": 2, "ANTI": 2, "TRADEOFF": 1}
 ARBITER = "Architect"  # hears where three or more lessons conflict
 
 
-def messages(catalogue: TradeoffCatalogue, routing: Routing) -> list[Message]:
+def messages(catalogue: Catalogue, routing: Routing) -> list[Message]:
     """Everything that the catalogue has to say today, the most urgent first."""
     lessons = {lesson.id: lesson for lesson in catalogue.active}
     contested = contradictions(catalogue)

@@ -6,12 +6,10 @@ from interlore_ci.ladder.identity import fresh_id
 from interlore_ci.ladder.local import events_of
 from interlore_ci.lore.curation import freshness
 from interlore_ci.lore.curation.confidence import contradicting_pairs
+from interlore_ci.lore.curation.freshness import under_since
 from interlore_ci.lore.curation.taxonomy import is_security
-from interlore_ci.lore.reading import skipped
-from interlore_ci.lore.sources.agents import short_hash
 from interlore_ci.lore.store import Lore
-from interlore_ci.lore.threshold_date import under_since
-from interlore_ci.lore.values import DatedEntry, Lesson
+from interlore_ci.lore.values import DatedEntry, Lesson, short_hash, skipped
 from interlore_ci.model.document import Place
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.model.finding import Addition, Candidate, Signature

@@ -1,6 +1,8 @@
 """Lore's notes on its own work. They are never harvested."""
 
-from interlore_ci.lore.values import JOURNAL_PATH, PROJECT_PATH, Audit, Curation
+from interlore_ci.lore import JOURNAL_PATH, PROJECT_PATH
+from interlore_ci.lore.curation.audit import Audit
+from interlore_ci.lore.values import Curation
 
 _HEADERS = {
     JOURNAL_PATH: "# Lore's journal\n",

@@ -7,7 +7,8 @@ from interlore_ci.lore.curation.freshness import DEFAULT_MULTIPLIERS
 from interlore_ci.lore.routing import SELECTORS, default_routing
 from interlore_ci.lore.values import DOMAINS, LoreSettings
 from interlore_ci.model.config import CATALOG_PATH
-from interlore_ci.model.errors import UsageError
+from interlore_ci.model.detector import SnapshotView
+from interlore_ci.model.errors import BadFileError, UsageError
 
 LARGEST_MULTIPLIER = 100
 
@@ -16,6 +17,17 @@ class SettingError(UsageError):
     def __init__(self, keys: tuple[str, ...], cause: str) -> None:
         super().__init__(f"{'.'.join(('lore', *keys))} {cause}")
         self.keys = ("lore", *keys)
+
+
+def lore_settings(snapshot: SnapshotView) -> LoreSettings:
+    try:
+        return read_settings(snapshot.config.lore)
+    except SettingError as error:
+        from interlore_ci.documents.safe_yaml import line_of
+
+        path = snapshot.config_path
+        data = None if path.startswith("../") else snapshot.read(path)
+        raise BadFileError(path, line_of(path, data, error.keys) if data else None, str(error)) from None
 
 
 def read_settings(raw: Mapping[str, Any]) -> LoreSettings:

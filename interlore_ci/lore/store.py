@@ -6,16 +6,17 @@ from functools import cached_property
 
 from interlore_ci.documents.encoding import decode
 from interlore_ci.ladder.ledger import read_events
+from interlore_ci.lore import lore_kind
 from interlore_ci.lore.catalogue.reader import parse_catalogue
 from interlore_ci.lore.catalogue.writer import catalogue_text
-from interlore_ci.lore.curation.audit import audit
+from interlore_ci.lore.curation.audit import Audit, audit
 from interlore_ci.lore.curation.filing import RunDates, curate
 from interlore_ci.lore.curation.freshness import refreshed
 from interlore_ci.lore.line_dates import line_times
 from interlore_ci.lore.own_journal import own_notes
-from interlore_ci.lore.reading import load_source, lore_settings, source_kind
-from interlore_ci.lore.sources.harvest import fold_copies
-from interlore_ci.lore.values import Audit, Curation, DatedEntry, Entry, SourceFile, TradeoffCatalogue
+from interlore_ci.lore.settings import lore_settings
+from interlore_ci.lore.sources.harvest import fold_copies, load_source
+from interlore_ci.lore.values import Catalogue, Curation, DatedEntry, Entry, SourceFile
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, InterloreError, UsageError
 from interlore_ci.model.finding import Event
@@ -43,8 +44,8 @@ class Lore:
     @cached_property
     def sources(self) -> list[SourceFile]:
         snapshot = self.snapshot
-        paths = snapshot.tree.documents(lambda path: bool(source_kind(snapshot, self.settings, path)))
-        kinds = {path: source_kind(snapshot, self.settings, path) or "" for path in paths}
+        paths = snapshot.tree.documents(lambda path: bool(lore_kind(path, snapshot.config)))
+        kinds = {path: lore_kind(path, snapshot.config) or "" for path in paths}
         if not paths and self.settings.sources is not None:
             self.workspace.warn(Notice("", "no document matches lore.sources in the config"))
         found = list(
@@ -88,7 +89,7 @@ class Lore:
         return self.curate()
 
     @cached_property
-    def audited(self) -> TradeoffCatalogue:
+    def audited(self) -> Catalogue:
         """The lessons of the file, with the evidence that is not filed yet: that must not let them look stale."""
         filed = {lesson.id for lesson in self.file.catalogue.lessons}
         catalogue = self.curation.catalogue
@@ -98,17 +99,15 @@ class Lore:
     def events(self) -> list[Event]:
         return read_events(self.workspace.git) if self.workspace.git else []
 
-    def audit(self, catalogue: TradeoffCatalogue) -> Audit:
+    def audit(self, catalogue: Catalogue) -> Audit:
         return audit(catalogue, {source.path for source in self.sources}, self.events, self.today)
 
-    def refreshed(self, catalogue: TradeoffCatalogue, decided: Sequence[str] = ()) -> TradeoffCatalogue:
+    def refreshed(self, catalogue: Catalogue, decided: Sequence[str] = ()) -> Catalogue:
         """In a shallow clone, only the lessons that a person just decided on change their state."""
         frozen = {lesson.id: lesson.freshness for lesson in catalogue.lessons if lesson.id not in decided}
         return refreshed(catalogue, self.settings.multipliers, self.today, frozen if self.shallow else {})
 
-    def decide(
-        self, ids: Sequence[str], decision: Callable[[TradeoffCatalogue], TradeoffCatalogue]
-    ) -> TradeoffCatalogue:
+    def decide(self, ids: Sequence[str], decision: Callable[[Catalogue], Catalogue]) -> Catalogue:
         self.need_catalogue()
         return self.refreshed(decision(self.refreshed(self.file.catalogue)), [name.upper() for name in ids])
 
@@ -116,7 +115,7 @@ class Lore:
     def old_text(self) -> str:
         return decode(self.data or b"")
 
-    def new_text(self, catalogue: TradeoffCatalogue, stamp: str | None = None) -> str:
+    def new_text(self, catalogue: Catalogue, stamp: str | None = None) -> str:
         """The old text itself unless something other than the date of the update would change."""
         if self.file.parts and catalogue_text(self.file, catalogue, self.file.updated) == self.old_text:
             return self.old_text

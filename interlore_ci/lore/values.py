@@ -1,12 +1,11 @@
 """What journals and postmortems say, and the lessons that the catalogue keeps. Text is plain, with code spans."""
 
+import hashlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from interlore_ci.model.document import Place
-
-JOURNAL_PATH = ".agents/lore.md"
-PROJECT_PATH = ".agents/PROJECT.md"
+from interlore_ci.model.document import Notice, Place
+from interlore_ci.model.errors import BadFileError
 
 DOMAINS = ("INFRA", "APP", "TEST", "DESIGN", "PROCESS", "SECURITY", "PERF", "UX", "META")
 TYPES = ("SUCCESS", "FAILURE", "ANTI", "TRADEOFF", "HEURISTIC")
@@ -20,6 +19,16 @@ STAGES = (
 )
 RELATIONS = ("reinforces", "contradicts", "specializes", "generalizes")
 REVALIDATION = "Revalidation"  # stands for the agent in evidence that a person gave
+
+
+def short_hash(*texts: str) -> str:
+    return hashlib.sha256("\n".join(texts).encode("utf-8", "replace")).hexdigest()[:8]
+
+
+def skipped(error: BadFileError, effect: str) -> Notice:
+    """The warning for a run that goes on without a damaged file."""
+    where = f"line {error.line}: " if error.line else ""
+    return Notice(error.path, f"{where}{error.cause}; {effect}")
 
 
 class Incident(NamedTuple):
@@ -39,7 +48,7 @@ CATALOGUE_VERSION = 1
 MEMORY_START = "<!-- interlore lore "
 UNVERIFIED = ", as stated"
 ARCHIVE_LABELS = ("reason", "original confidence", "last evidence", "superseded by")
-INCIDENT_LABELS = {field: field.replace("_", " ").capitalize() for field in Incident._fields}
+INCIDENT_LABELS = ("Cause", "Impact", "Remedy", "Cause category", "Severity", "Blast radius", "Time to resolve")
 
 
 class Entry(NamedTuple):
@@ -57,6 +66,10 @@ class Entry(NamedTuple):
     labels: tuple[str, ...] = ()  # in lower case
     incident: Incident | None = None
     mentions: tuple[str, ...] = ()  # the ids of the incidents that a postmortem refers to
+
+    @property
+    def body(self) -> str:
+        return f"{self.problem} {self.learning} {self.action}"
 
 
 class SourceFile(NamedTuple):
@@ -97,6 +110,10 @@ class Citation(NamedTuple):
     incident: Incident | None = None
     ingested: str = ""
     validity: tuple[Interval, ...] = ()  # when the incident's triple held
+
+    @property
+    def verified_date(self) -> str:
+        return "" if self.unverified else self.date
 
 
 class Link(NamedTuple):
@@ -152,15 +169,29 @@ class Lesson(NamedTuple):
         return [f"{label}: {text}" for label, text in self.notes if label.startswith("When ")]
 
     @property
+    def advice(self) -> str:
+        return self.implication or self.pattern
+
+    @property
     def last_evidence(self) -> str:
         return max((citation.date for citation in self.evidence), default="")
+
+    @property
+    def last_verified(self) -> str:
+        """The day of the last evidence that git or an incident dates, or ""."""
+        return max((citation.verified_date for citation in self.evidence), default="")
+
+    @property
+    def opponents(self) -> list[str]:
+        """The ids of the lessons that it says it contradicts."""
+        return [link.target for link in self.related if link.relation == "contradicts"]
 
     @property
     def security(self) -> bool:
         return "SECURITY" in self.domains
 
 
-class TradeoffCatalogue(NamedTuple):
+class Catalogue(NamedTuple):
     lessons: tuple[Lesson, ...] = ()
     # These two outlive what a person deletes, so that no id is used twice and no deleted evidence comes back.
     issued: frozenset[str] = frozenset()
@@ -170,13 +201,17 @@ class TradeoffCatalogue(NamedTuple):
     def active(self) -> list[Lesson]:
         return [lesson for lesson in self.lessons if not lesson.archived]
 
-    def changed(self, *lessons: Lesson) -> "TradeoffCatalogue":
+    @property
+    def by_id(self) -> dict[str, Lesson]:
+        return {lesson.id: lesson for lesson in self.lessons}
+
+    def changed(self, *lessons: Lesson) -> "Catalogue":
         by_id = {lesson.id: lesson for lesson in (*self.lessons, *lessons)}
         return self._replace(lessons=tuple(by_id.values()))
 
 
 class Curation(NamedTuple):
-    catalogue: TradeoffCatalogue
+    catalogue: Catalogue
     registered: tuple[str, ...]
     reinforced: tuple[str, ...]
     held_back: dict[str, str]  # why a reinforced lesson was not promoted
@@ -212,7 +247,7 @@ class CatalogueFile(NamedTuple):
     """The catalogue with the text that it was read from, so that a rewrite touches only what changed."""
 
     path: str
-    catalogue: TradeoffCatalogue = TradeoffCatalogue()
+    catalogue: Catalogue = Catalogue()
     parts: tuple[Part, ...] = ()
     updated: str = ""
 
@@ -240,27 +275,3 @@ class Message(NamedTuple):
     urgency: str
     relevance: str
     opponents: tuple[Lesson, ...] = ()
-
-
-class Metric(NamedTuple):
-    value: float | None  # None: there are no records to measure
-    records: int
-    alert: bool
-
-
-class Audit(NamedTuple):
-    """The health of the catalogue on one day."""
-
-    day: str
-    lessons: tuple[Lesson, ...]
-    ages: Mapping[str, int]
-    score: float
-    health: str
-    archive_proposals: tuple[Lesson, ...]
-    exemptions: Mapping[str, str]  # why a stale lesson is not proposed
-    due: tuple[Lesson, ...]  # for revalidation
-    orphaned: Mapping[str, str]  # with why
-    single_source: tuple[Lesson, ...]
-    contradictions: tuple[tuple[str, str], ...]
-    stale_retrieval: Metric  # per cent
-    propagation_lag: Metric  # hours

@@ -1,9 +1,15 @@
 import pytest
 
 from interlore_ci.lore.curation.audit import DELIVERY, audit, propagation_lag, query_event, stale_retrieval
-from interlore_ci.lore.curation.freshness import DEFAULT_MULTIPLIERS, aged, archive_proposals, health, score
-from interlore_ci.lore.threshold_date import under_since
-from interlore_ci.lore.values import Citation, TradeoffCatalogue
+from interlore_ci.lore.curation.freshness import (
+    DEFAULT_MULTIPLIERS,
+    aged,
+    archive_proposals,
+    health,
+    score,
+    under_since,
+)
+from interlore_ci.lore.values import Catalogue, Citation
 from interlore_ci.model.finding import Event
 from tests.support.lore import TODAY, days_before, lesson
 
@@ -43,9 +49,7 @@ def test_age_runs_from_the_later_of_evidence_and_validation():
     [(("APP",), 135, 180), (("DESIGN",), 203, 270), (("SECURITY",), 90, None), (("SECURITY", "DESIGN"), 90, 270)],
 )
 def test_revalidation_is_due_on_its_day_and_not_before(domains, probe, window):
-    due = [
-        bool(audit(TradeoffCatalogue((today(age, domains=domains),)), [], [], TODAY).due) for age in (probe - 1, probe)
-    ]
+    due = [bool(audit(Catalogue((today(age, domains=domains),)), [], [], TODAY).due) for age in (probe - 1, probe)]
     assert due == [False, True]
     assert today(domains=domains).validity_days == window
 
@@ -84,13 +88,13 @@ def test_which_lessons_are_proposed_for_the_archive(age, fields, proposed):
     ("fields", "listed"), [({"count": 2}, False), ({}, True), ({"count": 1, "type": "ANTI"}, True)]
 )
 def test_knowledge_that_matters_and_has_one_source(fields, listed):
-    assert bool(audit(TradeoffCatalogue((today(**fields),)), [], [], TODAY).single_source) == listed
+    assert bool(audit(Catalogue((today(**fields),)), [], [], TODAY).single_source) == listed
 
 
 def test_a_lesson_whose_sources_are_gone_is_orphaned():
     found = today(consumers=("Bolt",))._replace(evidence=(Citation("Bolt", TODAY, "Seen", "a.md", "0" * 8),))
-    assert audit(TradeoffCatalogue((found,)), ["a.md"], [], TODAY).orphaned == {}
-    assert audit(TradeoffCatalogue((found,)), [], [], TODAY).orphaned == {found.id: "its sources are gone"}
+    assert audit(Catalogue((found,)), ["a.md"], [], TODAY).orphaned == {}
+    assert audit(Catalogue((found,)), [], [], TODAY).orphaned == {found.id: "its sources are gone"}
 
 
 @pytest.mark.parametrize(("outdated", "alert"), [(15, False), (16, True)])
@@ -109,6 +113,6 @@ def test_without_records_nothing_is_measured():
 
 
 def test_an_episode_under_a_threshold_keeps_its_first_day():
-    catalogue = TradeoffCatalogue((lesson(100),))
+    catalogue = Catalogue((lesson(100),))
     assert {under_since(catalogue, 85, {}, days_before(ago)) for ago in (0, 20, 70)} == {days_before(70)}
     assert under_since(catalogue, 70, {}, TODAY) == days_before(9)

@@ -1,7 +1,9 @@
 import pytest
 
-from interlore_ci.lore.sources.agents import agent_name, lore_kind
-from tests.support.lore import ROUNDING, SETTINGS, TIMEZONES, TODAY, entry, read, sightings
+from interlore_ci.lore import lore_kind
+from interlore_ci.lore.sources.agents import agent_name
+from interlore_ci.model.config import Config
+from tests.support.lore import ROUNDING, TIMEZONES, TODAY, entry, read, sightings
 
 LEARNING, ACTION = "Floats drift when summed.", "Store integer cents."
 
@@ -113,11 +115,11 @@ def test_one_title_over_two_lessons_is_no_copy():
     ],
 )
 def test_which_paths_hold_lessons(path, kind):
-    assert lore_kind(path, SETTINGS) == kind
+    assert lore_kind(path, Config()) == kind
 
 
 def test_configured_sources_replace_discovery():
-    settings = SETTINGS._replace(sources=("notes",))
+    settings = Config(lore={"sources": ["notes"]})
     assert (lore_kind("notes/a.md", settings), lore_kind(".jules/bolt.md", settings)) == ("either", None)
 
 

@@ -5,13 +5,13 @@ from interlore_ci.lore.messages import delivery_event, messages, undelivered
 from interlore_ci.lore.output.messages import message_text
 from interlore_ci.lore.routing import routed
 from interlore_ci.lore.settings import SettingError, read_settings
-from interlore_ci.lore.values import Link, TradeoffCatalogue
+from interlore_ci.lore.values import Catalogue, Link
 from tests.support.lore import SETTINGS, TODAY, lesson
 
 
 def sent(*lessons):
     listed = tuple(each._replace(consumers=("Builder",), level=supported_level(len(each.evidence))) for each in lessons)
-    return messages(TradeoffCatalogue(listed), SETTINGS.routing)
+    return messages(Catalogue(listed), SETTINGS.routing)
 
 
 @pytest.mark.parametrize(

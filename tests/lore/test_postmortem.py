@@ -3,7 +3,7 @@ import pytest
 from interlore_ci.lore.curation.filing import RunDates, curate
 from interlore_ci.lore.sources.harvest import fold_copies
 from interlore_ci.lore.sources.people import listed_names, redact_names
-from interlore_ci.lore.values import DatedEntry, Incident, Link, TradeoffCatalogue
+from interlore_ci.lore.values import Catalogue, DatedEntry, Incident, Link
 from tests.support.lore import POSTMORTEM, SETTINGS, TODAY, read
 
 
@@ -15,7 +15,7 @@ def report(text, path="postmortems/checkout.md"):
 def lessons(**reports):
     entries = [report(text, f"postmortems/{name}.md") for name, text in reports.items()]
     found = fold_copies(DatedEntry(entry, entry.stated or TODAY) for entry in entries)
-    return curate(TradeoffCatalogue(), found, SETTINGS, RunDates(TODAY, TODAY)).catalogue.lessons
+    return curate(Catalogue(), found, SETTINGS, RunDates(TODAY, TODAY)).catalogue.lessons
 
 
 def test_stated_fields_and_the_triple():

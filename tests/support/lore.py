@@ -11,7 +11,7 @@ from interlore_ci.documents.reader import read_document
 from interlore_ci.lore.curation.filing import RunDates, curate
 from interlore_ci.lore.settings import read_settings
 from interlore_ci.lore.sources.harvest import fold_copies, read_source
-from interlore_ci.lore.values import Citation, DatedEntry, Lesson, TradeoffCatalogue
+from interlore_ci.lore.values import Catalogue, Citation, DatedEntry, Lesson
 
 TODAY = "2026-03-01"
 CATALOG = "METAPATTERNS.md"
@@ -111,7 +111,7 @@ def sightings(*batches):
 
 
 def curated(*batches, catalogue=None, today=TODAY):
-    return curate(catalogue or TradeoffCatalogue(), sightings(*batches), SETTINGS, RunDates(today, today))
+    return curate(catalogue or Catalogue(), sightings(*batches), SETTINGS, RunDates(today, today))
 
 
 def lesson(age=0, count=3, domains=("APP",), type="HEURISTIC", **fields):

@@ -29,12 +29,7 @@ from interlore_ci.model.errors import BadFileError
 LESSON_ID = rf"(?:{'|'.join(DOMAINS)})-(?:{'|'.join(TYPES)})-\d{{3,6}}"
 FIELD_ROW = re.compile(r" {0,3}\| {0,80}\*\*([^*|]{1,40}?):?\*\* {0,80}\|(.*)")
 
-_TEXT_LABELS = {
-    "pattern": "pattern",
-    "implication": "implication",
-    "anti-pattern": "anti_pattern",
-    "what went wrong": "went_wrong",
-}
+_OWN_SECTIONS = ("pattern", "implication", "anti-pattern", "what went wrong", "evidence", "related", *ARCHIVE_LABELS)
 _LABEL = re.compile(r"([-*] )?\*\*([^*]{1,200}?)(?::\*\*|\*\*:|\*\*\s*$)(.*)")
 _ITEM = re.compile(r"(?:\d{1,6}[.)]|[-*+])\s{1,4}")
 _CITATION = re.compile(r"([^()]{1,200}?)\s?\(([^()]{6,40})\)\*{0,2}:(.*)")
@@ -44,73 +39,109 @@ _ESCAPE = re.compile(r"(`[^`]{0,600}`)|\\([!-/:-@\[-`{-~])")
 
 
 def read_lesson(path: str, part: Part) -> Part:
+    """The part with its lesson and the positions of its fields. Raises BadFileError."""
     reader = _Reader(path, part)
     lesson = reader.lesson()
     return part._replace(lesson=lesson, rows=reader.rows, sections=reader.sections, citations=reader.items)
 
 
 def plain(markdown: str) -> str:
+    """The text on one line, without the escapes that the writer adds."""
     text = " ".join(markdown.replace("\u200b", "").split())
-    return _ESCAPE.sub(lambda found: found[1] or found[2], text) if "\\" in text else text
+    return _ESCAPE.sub(lambda found: found[1] or found[2], text)
 
 
 class _Reader:
+    """Offsets count from the lesson's heading."""
+
     def __init__(self, path: str, part: Part) -> None:
-        self.path, self.line, self.lines = path, part.line, part.lines
+        self.path = path
+        self.line = part.line
+        self.lines = part.lines
         lesson_id, _, self.title = self.lines[0].lstrip(" #\t").partition(":")
         self.id = lesson_id.strip()
         self.rows: dict[str, int] = {}
         self.cells: dict[str, str] = {}
         self.labels: dict[str, tuple[str, str]] = {}  # the label as written, and the rest of its line
-        self.sections = self.scan()
+        self.sections: dict[str, range] = {}
         self.items: tuple[range, ...] = ()
+        self.scan()
 
     def fail(self, offset: int, cause: str) -> BadFileError:
         return BadFileError(self.path, self.line + offset, f"{self.id}: {cause}")
 
-    def scan(self) -> dict[str, range]:
+    def scan(self) -> None:
+        """Finds the rows, and the sections, each of which ends at the next label, row or heading."""
         starts: list[tuple[int, str]] = []
         for offset, line in enumerate(self.lines):
-            name = ""
-            if row := FIELD_ROW.match(line):
-                field = row[1].strip().lower()
-                if self.rows.setdefault(field, offset) != offset and field in ("domain", "confidence"):
-                    raise self.fail(offset, f"{row[1]} is there twice; is the heading of the next lesson damaged?")
-                self.cells.setdefault(field, plain(row[2].strip().removesuffix("|")))
-            elif (label := _LABEL.match(line)) and (not label[1] or label[2].lower() in ARCHIVE_LABELS):
-                name = label[2].strip().lower()
-                if name in self.labels and name in ("pattern", "evidence"):
-                    raise self.fail(offset, f"{label[2]} is there twice")
-                name = f"{name} {offset}" if name in self.labels else name
-                self.labels[name] = (label[2], label[3])
+            self.scan_row(offset, line)
+            name = self.scan_label(offset, line)
             if name or line.startswith(("|", "#")):
                 starts.append((offset, name))
-        ends = pairwise([*starts, (len(self.lines), "")])
-        return {name: self.span(start, end, name) for (start, name), (end, _) in ends if name}
+        for (start, name), (end, _) in pairwise([*starts, (len(self.lines), "")]):
+            if name in ARCHIVE_LABELS:
+                self.sections[name] = range(start, start + 1)
+            elif name:
+                self.sections[name] = self.span(start, end)
 
-    def span(self, start: int, end: int, name: str = "") -> range:
+    def scan_row(self, offset: int, line: str) -> None:
+        row = FIELD_ROW.match(line)
+        if not row:
+            return
+        field = row[1].strip().lower()
+        if field not in self.rows:
+            self.rows[field] = offset
+            self.cells[field] = plain(row[2].strip().removesuffix("|"))
+        elif field in ("domain", "confidence"):
+            raise self.fail(offset, f"{row[1]} is there twice; is the heading of the next lesson damaged?")
+
+    def scan_label(self, offset: int, line: str) -> str:
+        """The name of the section that the line opens, or ""."""
+        found = _LABEL.match(line)
+        if not found:
+            return ""
+        bullet, label, rest = found.groups()
+        name = label.strip().lower()
+        if bullet and name not in ARCHIVE_LABELS:
+            return ""
+        if name in self.labels:
+            if name in ("pattern", "evidence"):
+                raise self.fail(offset, f"{label} is there twice")
+            name = f"{name} {offset}"
+        self.labels[name] = (label, rest)
+        return name
+
+    def span(self, start: int, end: int) -> range:
+        """Without the blank lines at its end."""
         while end > start + 1 and not self.lines[end - 1].strip():
             end -= 1
-        return range(start, start + 1 if name in ARCHIVE_LABELS else end)
+        return range(start, end)
 
     def text(self, name: str) -> str:
-        span = self.sections.get(name)
-        return plain(" ".join([self.labels[name][1], *self.lines[span.start + 1 : span.stop]])) if span else ""
+        if name not in self.sections:
+            return ""
+        span = self.sections[name]
+        return plain(" ".join([self.labels[name][1], *self.lines[span.start + 1 : span.stop]]))
 
     def lesson(self) -> Lesson:
-        title, marked, day = self.title.strip().rpartition("(Archived:")
-        archived = None
-        if marked:
-            successor = re.search(LESSON_ID, self.text("superseded by"))
-            archived = Archived(self.date(0, day), self.text("reason"), successor[0] if successor else "")
         domain, type_, _ = self.id.split("-")
-        lesson = Lesson(self.id, plain(title if marked else day), (domain,), type_, "", (), archived=archived)
-        # An archive entry may be only a note of what was there.
-        return lesson if archived and not self.rows else self.with_sections(self.with_fields(lesson))
+        lesson = Lesson(self.id, plain(self.title), (domain,), type_, "", ())
+        if "(Archived:" in self.title:
+            title, _, day = self.title.rpartition("(Archived:")
+            successor = "".join(re.findall(LESSON_ID, self.text("superseded by"))[:1])
+            archived = Archived(self.date(0, day), self.text("reason"), successor)
+            lesson = lesson._replace(title=plain(title), archived=archived)
+            if not self.rows:
+                return lesson  # only a note of what was there
+        return self.with_sections(self.with_fields(lesson))
 
     def with_fields(self, lesson: Lesson) -> Lesson:
         domains = re.findall(r"\w+", self.cell("domain").upper()) or [""]
-        validated, window = self.cell("last validated"), self.cells.get("valid for", "").partition(" ")[0]
+        if self.cell("last validated").lower() != "never":
+            lesson = lesson._replace(validated=self.date(self.rows["last validated"], self.cell("last validated")))
+        window = self.cells.get("valid for", "").partition(" ")[0]
+        if re.fullmatch(r"\d{1,6}(\.\d{1,9})?", window):
+            lesson = lesson._replace(validity_days=float(window))
         return lesson._replace(
             domains=tuple(self.choice("domain", DOMAINS, domain) for domain in domains),
             type=self.choice("type", TYPES),
@@ -118,12 +149,10 @@ class _Reader:
             scope=self.choice("scope", SCOPES),
             consumers=_listed(self.cell("consumers")),
             created=self.date(self.rows.get("created", 0), self.cell("created")),
-            validated="" if validated.lower() == "never" else self.date(self.rows["last validated"], validated),
             freshness=self.choice("freshness", STATES),
             held="held" in self.cells["freshness"],
             stage=self.choice("lifecycle", STAGES) if "lifecycle" in self.cells else "REGISTERED",
             tags=_listed(self.cells.get("tags", "").lower()),
-            validity_days=float(window) if re.fullmatch(r"\d{1,6}(\.\d{1,9})?", window) else None,
             review_by=self.cells.get("revalidate by", ""),
             question=self.cells.get("needs decision", ""),
         )
@@ -132,14 +161,19 @@ class _Reader:
         for name in ("pattern", "evidence"):
             if not self.text(name):
                 raise self.fail(self.sections.get(name, range(1)).start, f"it has no {name.capitalize()}")
-        texts = {field: self.text(name) for name, field in _TEXT_LABELS.items()}
         links = re.findall(rf"(?:({'|'.join(RELATIONS)})\W{{1,6}})?({LESSON_ID})", self.text("related"))
-        own = {*_TEXT_LABELS, *ARCHIVE_LABELS, "evidence", "related"}
+        notes = []
+        for name in self.sections:
+            if name not in _OWN_SECTIONS:
+                notes.append((plain(self.labels[name][0]), self.text(name)))
         return lesson._replace(
-            **texts,  # type: ignore[arg-type]
+            pattern=self.text("pattern"),
+            implication=self.text("implication"),
+            anti_pattern=self.text("anti-pattern"),
+            went_wrong=self.text("what went wrong"),
             evidence=self.evidence(),
-            related=tuple(Link(*link) for link in links),
-            notes=tuple((plain(self.labels[name][0]), self.text(name)) for name in self.sections if name not in own),
+            related=tuple(map(Link._make, links)),
+            notes=tuple(notes),
         )
 
     def cell(self, field: str) -> str:
@@ -148,7 +182,9 @@ class _Reader:
         return self.cells[field]
 
     def choice(self, field: str, allowed: Sequence[str], value: str | None = None) -> str:
-        value = (re.findall(r"\w+", self.cell(field)) or [""])[0] if value is None else value
+        """`value`, or else the first word of the field's cell, which must be one of `allowed`."""
+        if value is None:
+            value = "".join(re.findall(r"\w+", self.cell(field))[:1])
         if value.upper() not in allowed:
             raise self.fail(self.rows[field], f"{field.capitalize()} is '{value}'; use one of {', '.join(allowed)}")
         return value.upper()
@@ -160,47 +196,69 @@ class _Reader:
 
     def evidence(self) -> tuple[Citation, ...]:
         span = self.sections["evidence"]
-        lines = [(offset, self.lines[offset]) for offset in span[1:]]
-        indent = min((len(line) - len(line.lstrip()) for _, line in lines if _ITEM.match(line.lstrip())), default=0)
-        starts = [offset for offset, line in lines if _ITEM.match(line, indent) and not line[:indent].strip()]
-        if not starts:
+        items = []  # the offset and the indent of each list item
+        for offset in span[1:]:
+            line = self.lines[offset]
+            if _ITEM.match(line.lstrip()):
+                items.append((offset, len(line) - len(line.lstrip())))
+        if not items:
             raise self.fail(span.start, "its Evidence must be a list of '1. Agent (YYYY-MM-DD): observation'")
+        outermost = min(indent for _, indent in items)
+        starts = [offset for offset, indent in items if indent == outermost]
         self.items = tuple(self.span(start, end) for start, end in pairwise([*starts, span.stop]))
         return tuple(map(self.citation, self.items))
 
     def citation(self, item: range) -> Citation:
-        lines = [line.strip() for line in self.lines[item.start : item.stop]]
-        first_detail = next((index for index, line in enumerate(lines) if index and _ITEM.match(line)), len(lines))
-        head = _ITEM.sub("", " ".join(lines[:first_detail]), count=1)
-        key = _KEY.search(head)
-        found = _CITATION.match(plain(_KEY.sub("", head)))
+        head, details = split_item(self.lines[item.start : item.stop])
+        text = _ITEM.sub("", " ".join(head).strip(), count=1)
+        found = _CITATION.match(plain(_KEY.sub("", text)))
         if not found:
             raise self.fail(item.start, "evidence must read 'Agent (YYYY-MM-DD): observation'")
-        text = found[3].strip()
-        path = _PATH.match(text, max(text.rfind(" (`") + 1, 0))
+        agent, day, observation = found.groups()
+        observation, path = _split_path(observation.strip())
         citation = Citation(
-            agent=found[1].strip("* "),
-            date=self.date(item.start, found[2]),
-            text=text[: path.start()].strip() if path else text,
-            path=path[1] if path else "",
-            key=key[1] if key else "",
-            unverified=found[2].endswith(UNVERIFIED),
+            agent=agent.strip("* "),
+            date=self.date(item.start, day),
+            text=observation,
+            path=path,
+            key="".join(_KEY.findall(text)[:1]),
+            unverified=day.endswith(UNVERIFIED),
         )
-        return _with_incident(citation, lines[first_detail:])
+        return _with_incident(citation, details)
 
 
-def _with_incident(citation: Citation, lines: list[str]) -> Citation:
-    details = {name: plain(value) for name, _, value in (line[2:].partition(": ") for line in lines)}
+def split_item(lines: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
+    """The lines of a list item's own text, and those from its first inner item on."""
+    for index in range(1, len(lines)):
+        if _ITEM.match(lines[index].strip()):
+            return lines[:index], lines[index:]
+    return lines, ()
+
+
+def _split_path(text: str) -> tuple[str, str]:
+    """An observation, and the path in brackets at its end."""
+    path = _PATH.match(text, text.rfind(" (`") + 1)
+    if not path:
+        return text, ""
+    return text[: path.start()].strip(), path[1]
+
+
+def _with_incident(citation: Citation, lines: Sequence[str]) -> Citation:
+    details = {}
+    for line in lines:
+        label, _, value = line.strip()[2:].partition(": ")
+        details[label] = plain(value)
     if "Observed" not in details:
         return citation
     times, _, valid = details["Observed"].partition("valid ")
     intervals = re.findall(r"(\d{4}-\d\d-\d\d) to (\d{4}-\d\d-\d\d)?", valid)
     return citation._replace(
-        incident=Incident(*(details.get(label, "") for label in INCIDENT_LABELS.values())),
+        incident=Incident._make(details.get(label, "") for label in INCIDENT_LABELS),
         ingested=parse_date(times.partition("ingested")[2]) or "",
         validity=tuple(Interval(start, end or None) for start, end in intervals),
     )
 
 
 def _listed(text: str) -> tuple[str, ...]:
-    return tuple(name for part in text.split(",") if (name := part.strip(" -—")))
+    names = [part.strip(" -—") for part in text.split(",")]
+    return tuple(filter(None, names))

@@ -188,7 +188,7 @@ def _citation(number: int, citation: Citation) -> list[str]:
     marker = f"{number}. "
     lines = [marker + citation_text(citation) + f" <!-- {citation.key} -->" * bool(citation.key)]
     if citation.incident:
-        stated = zip(INCIDENT_LABELS.values(), citation.incident, strict=True)
+        stated = zip(INCIDENT_LABELS, citation.incident, strict=True)
         details = [f"{label}: {prose(value)}" for label, value in stated if value]
         valid = ", ".join(f"{start} to {end or 'now'}" for start, end in citation.validity)
         details.append(f"Observed: {citation.date}; ingested {citation.ingested}; valid {valid}")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from interlore_ci.documents.encoding import decode
 from interlore_ci.lore.catalogue.lesson_reader import FIELD_ROW, LESSON_ID, read_lesson
-from interlore_ci.lore.values import CATALOGUE_VERSION, MEMORY_START, CatalogueFile, Part, TradeoffCatalogue
+from interlore_ci.lore.values import CATALOGUE_VERSION, MEMORY_START, Catalogue, CatalogueFile, Part
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
 
 MAX_CATALOGUE_BYTES = 20_000_000
@@ -32,7 +32,7 @@ def parse_catalogue(path: str, data: bytes | None) -> CatalogueFile:
     issued |= {lesson.id for lesson in lessons}
     seen |= {citation.key for lesson in lessons for citation in lesson.evidence if citation.key}
     updated = _UPDATED.search("\n".join(parts[0].lines))
-    catalogue = TradeoffCatalogue(lessons, frozenset(issued), frozenset(seen))
+    catalogue = Catalogue(lessons, frozenset(issued), frozenset(seen))
     return CatalogueFile(path, catalogue, tuple(parts), updated[1] if updated else "")
 
 

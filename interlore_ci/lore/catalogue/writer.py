@@ -10,10 +10,10 @@ from interlore_ci.lore.values import (
     LEVELS,
     MEMORY_START,
     STATES,
+    Catalogue,
     CatalogueFile,
     Lesson,
     Part,
-    TradeoffCatalogue,
 )
 
 KEYS_A_LINE = 12
@@ -35,7 +35,7 @@ _INDEX_LINE = re.compile(
 )
 
 
-def catalogue_text(file: CatalogueFile, catalogue: TradeoffCatalogue, day: str) -> str:
+def catalogue_text(file: CatalogueFile, catalogue: Catalogue, day: str) -> str:
     """`day` becomes the date of the last update."""
     lessons = {lesson.id: lesson for lesson in catalogue.lessons}
     body: list[Sequence[str]] = []
@@ -68,7 +68,7 @@ def _header(lines: Sequence[str], active: list[Lesson], day: str) -> list[str]:
     return text.split("\n")
 
 
-def _index(part: Part | None, catalogue: TradeoffCatalogue) -> list[str]:
+def _index(part: Part | None, catalogue: Catalogue) -> list[str]:
     lines = ["## Index"]
     if part:
         ours = {0, *part.memory_lines}
@@ -82,7 +82,7 @@ def _index(part: Part | None, catalogue: TradeoffCatalogue) -> list[str]:
     return [*lines, "", *_state(catalogue)]
 
 
-def _state(catalogue: TradeoffCatalogue) -> list[str]:
+def _state(catalogue: Catalogue) -> list[str]:
     in_order = sorted(catalogue.issued, key=lambda known: (len(known), known))
     highest = sorted({known.rpartition("-")[0]: known for known in in_order}.values())
     seen = sorted(catalogue.seen)

@@ -1,71 +1,121 @@
 """The catalogue's health, from its lessons and from the ledger's records of queries and deliveries."""
 
-from collections.abc import Collection, Sequence
-from datetime import datetime
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from interlore_ci.lore.curation import freshness
 from interlore_ci.lore.curation.confidence import contradicting_pairs
-from interlore_ci.lore.values import Audit, Lesson, Metric, TradeoffCatalogue
+from interlore_ci.lore.values import WARNING_TYPES, Catalogue, Lesson
 from interlore_ci.model.finding import Event
 
-QUERY, DELIVERY = "lore-query", "lore-delivery"
+QUERY = "lore-query"
+DELIVERY = "lore-delivery"
 STALE_RETRIEVAL_ALERT = 15  # per cent
 LAG_ALERT_HOURS = 24
 
 
-def audit(catalogue: TradeoffCatalogue, paths: Collection[str], events: Sequence[Event], today: str) -> Audit:
-    """`paths` are the sources that exist."""
+class Metric(NamedTuple):
+    value: float | None  # None: there are no records to measure
+    records: int
+    alert: bool
+
+
+class Audit(NamedTuple):
+    """The health of the catalogue on one day."""
+
+    day: str
+    lessons: tuple[Lesson, ...]
+    ages: Mapping[str, int]
+    score: float
+    health: str
+    archive_proposals: tuple[Lesson, ...]
+    exemptions: Mapping[str, str]  # why a stale lesson is not proposed
+    due: tuple[Lesson, ...]  # for revalidation
+    orphaned: Mapping[str, str]  # with why
+    single_source: tuple[Lesson, ...]
+    contradictions: tuple[tuple[str, str], ...]
+    stale_retrieval: Metric  # per cent
+    propagation_lag: Metric  # hours
+
+    def in_state(self, state: str) -> list[Lesson]:
+        return [lesson for lesson in self.lessons if lesson.freshness == state]
+
+
+def audit(catalogue: Catalogue, paths: Collection[str], events: Sequence[Event], today: str) -> Audit:
+    """The audit of the active lessons. `paths` are the sources that exist."""
     lessons = catalogue.active
     events = [event for event in events if event.time[:10] <= today]
+    ages, exemptions, orphaned = {}, {}, {}
+    due = []
+    for lesson in lessons:
+        ages[lesson.id] = freshness.age(lesson, today)
+        if lesson.freshness == "STALE" and freshness.archive_exemption(lesson):
+            exemptions[lesson.id] = freshness.archive_exemption(lesson)
+        if why := _why_orphaned(lesson, paths):
+            orphaned[lesson.id] = why
+        if lesson.review_by <= today or lesson.question:
+            due.append(lesson)
     score = freshness.score(lessons)
-    stale = [lesson for lesson in lessons if lesson.freshness == "STALE"]
     return Audit(
         day=today,
         lessons=tuple(lessons),
-        ages={lesson.id: freshness.age(lesson, today) for lesson in lessons},
+        ages=ages,
         score=score,
         health=freshness.health(score),
         archive_proposals=tuple(freshness.archive_proposals(lessons)),
-        exemptions={lesson.id: why for lesson in stale if (why := freshness.archive_exemption(lesson))},
-        due=tuple(lesson for lesson in lessons if lesson.review_by <= today or lesson.question),
-        orphaned={lesson.id: why for lesson in lessons if (why := _orphaned(lesson, paths))},
-        single_source=tuple(filter(freshness.is_critical_single_source, lessons)),
+        exemptions=exemptions,
+        due=tuple(due),
+        orphaned=orphaned,
+        single_source=tuple(filter(_is_critical_single_source, lessons)),
         contradictions=tuple(contradicting_pairs(catalogue)),
         stale_retrieval=stale_retrieval(events),
         propagation_lag=propagation_lag(events),
     )
 
 
-def _orphaned(lesson: Lesson, paths: Collection[str]) -> str:
-    cited = [citation.path for citation in lesson.evidence if citation.key and citation.path]
-    if cited and not any(path in paths for path in cited):
+def _why_orphaned(lesson: Lesson, paths: Collection[str]) -> str:
+    cited = {citation.path for citation in lesson.evidence if citation.key and citation.path}
+    if cited and cited.isdisjoint(paths):
         return "its sources are gone"
-    return "" if lesson.consumers else "it has no consumer"
+    if not lesson.consumers:
+        return "it has no consumer"
+    return ""
+
+
+def _is_critical_single_source(lesson: Lesson) -> bool:
+    """Whether the lesson matters, and one agent or one document is its only source."""
+    matters = len(lesson.evidence) >= 3 or lesson.type in WARNING_TYPES or lesson.security
+    return matters and bool(lesson.only_source)
 
 
 def query_event(now: str, question_id: str, found: Sequence[Lesson]) -> Event:
-    outdated = any(lesson.freshness in ("AGING", "STALE") for lesson in found)
-    return Event(QUERY, now, question_id, "outdated" if outdated else "current" if found else "nothing")
+    if not found:
+        return Event(QUERY, now, question_id, "nothing")
+    if any(lesson.freshness in ("AGING", "STALE") for lesson in found):
+        return Event(QUERY, now, question_id, "outdated")
+    return Event(QUERY, now, question_id, "current")
 
 
 def stale_retrieval(events: Sequence[Event]) -> Metric:
-    outdated = [event.action == "outdated" for event in events if event.kind == QUERY]
-    return _metric([100.0 * flag for flag in outdated], STALE_RETRIEVAL_ALERT)
+    """The percentage of queries that returned an outdated lesson."""
+    actions = [event.action for event in events if event.kind == QUERY]
+    return _mean(100.0 * actions.count("outdated"), len(actions), STALE_RETRIEVAL_ALERT)
 
 
 def propagation_lag(events: Sequence[Event]) -> Metric:
-    """A delivery's `reason` is the time at which its lesson last changed in the catalogue."""
+    """The mean hours from a lesson's last change, which a delivery holds as its `reason`, to that delivery."""
     hours = []
     for event in events:
         if event.kind == DELIVERY and event.reason.endswith("Z"):
-            try:
+            with suppress(ValueError):
                 lag = datetime.fromisoformat(event.time) - datetime.fromisoformat(event.reason)
-            except ValueError:
-                continue
-            hours.append(max(0.0, lag.total_seconds() / 3600))
-    return _metric(hours, LAG_ALERT_HOURS)
+                hours.append(max(0.0, lag / timedelta(hours=1)))
+    return _mean(sum(hours), len(hours), LAG_ALERT_HOURS)
 
 
-def _metric(values: list[float], limit: float) -> Metric:
-    mean = sum(values) / len(values) if values else None
-    return Metric(mean, len(values), mean is not None and mean > limit)
+def _mean(total: float, records: int, limit: float) -> Metric:
+    if not records:
+        return Metric(None, 0, False)
+    return Metric(total / records, records, total / records > limit)

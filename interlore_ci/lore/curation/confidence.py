@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from interlore_ci.lore.values import LEVELS, Citation, Lesson, TradeoffCatalogue
+from interlore_ci.lore.values import LEVELS, Catalogue, Citation, Lesson
 
 LEAST_EVIDENCE = dict(zip(LEVELS, (1, 2, 3, 6, 11), strict=True))
 PROMOTION_DAYS = 90
@@ -14,8 +14,11 @@ def days_between(earlier: str, later: str) -> int:
 
 
 def supported_level(count: int) -> str:
-    """The highest level that this much evidence supports."""
-    return next((level for level in reversed(LEVELS) if count >= LEAST_EVIDENCE[level]), LEVELS[0])
+    """The highest level that this many instances support."""
+    for level in reversed(LEVELS):
+        if count >= LEAST_EVIDENCE[level]:
+            return level
+    return LEVELS[0]
 
 
 def at_least(lesson: Lesson, level: str) -> bool:
@@ -23,54 +26,59 @@ def at_least(lesson: Lesson, level: str) -> bool:
 
 
 def capped(level: str, count: int) -> str:
+    """`level`, lowered to what this many instances support."""
     return min(level, supported_level(count), key=LEVELS.index)
 
 
 def scope(lesson: Lesson) -> str:
-    agents = len(lesson.agents)
-    if agents >= ECOSYSTEM_AGENTS or "META" in lesson.domains:
+    if len(lesson.agents) >= ECOSYSTEM_AGENTS or "META" in lesson.domains:
         return "ECOSYSTEM"
-    return "CROSS" if agents > 1 else "AGENT"
+    if len(lesson.agents) > 1:
+        return "CROSS"
+    return "AGENT"
 
 
-def contradictions(catalogue: TradeoffCatalogue) -> dict[str, list[str]]:
+def contradictions(catalogue: Catalogue) -> dict[str, list[str]]:
     """For each contested lesson, the active lessons that it contradicts. A link on either side is enough."""
     active = {lesson.id for lesson in catalogue.active}
     found: dict[str, set[str]] = {}
     for lesson in catalogue.active:
-        for link in lesson.related:
-            if link.relation == "contradicts" and link.target in active - {lesson.id}:
-                found.setdefault(lesson.id, set()).add(link.target)
-                found.setdefault(link.target, set()).add(lesson.id)
+        for other in lesson.opponents:
+            if other in active and other != lesson.id:
+                found.setdefault(lesson.id, set()).add(other)
+                found.setdefault(other, set()).add(lesson.id)
     return {lesson_id: sorted(others) for lesson_id, others in sorted(found.items())}
 
 
-def contradicting_pairs(catalogue: TradeoffCatalogue) -> list[tuple[str, str]]:
-    return [(first, other) for first, others in contradictions(catalogue).items() for other in others if other > first]
+def contradicting_pairs(catalogue: Catalogue) -> list[tuple[str, str]]:
+    pairs = []
+    for first, others in contradictions(catalogue).items():
+        pairs += [(first, other) for other in others if other > first]
+    return pairs
 
 
-def promotion_obstacle(lesson: Lesson, known: int, contested: bool, today: str) -> str:
-    """Why the evidence after the first `known` instances does not raise the level; empty if nothing stops it."""
+def promoted(lesson: Lesson, known: int, contested: bool, today: str) -> tuple[Lesson, str]:
+    """The lesson at the level that its evidence after the first `known` instances earns, and what held it back."""
+    level = supported_level(len(lesson.evidence))
+    if at_least(lesson, level):
+        return lesson, ""
+    obstacle = _promotion_obstacle(lesson, known, contested, today)
+    if obstacle:
+        return lesson, obstacle
+    return lesson._replace(level=level, stage="PROMOTED"), ""
+
+
+def _promotion_obstacle(lesson: Lesson, known: int, contested: bool, today: str) -> str:
     if contested:
         return "a contradiction is open"
-    if not set(map(_context, lesson.evidence[known:])) - set(map(_context, lesson.evidence[:known])):
+    if set(map(_context, lesson.evidence[known:])) <= set(map(_context, lesson.evidence[:known])):
         return "no new context: the same agent, file and day"
-    dates = [citation.date for citation in lesson.evidence if not citation.unverified]
-    if not dates:
+    if not lesson.last_verified:
         return "there is no history to date the evidence"
-    if days_between(max(dates), today) > PROMOTION_DAYS:
+    if days_between(lesson.last_verified, today) > PROMOTION_DAYS:
         return f"the last evidence is over {PROMOTION_DAYS} days old"
     return ""
 
 
-def promoted(lesson: Lesson, known: int, contested: bool, today: str) -> tuple[Lesson, str]:
-    """The lesson at the level that it has earned, and what held it back."""
-    level = supported_level(len(lesson.evidence))
-    if at_least(lesson, level):
-        return lesson, ""
-    obstacle = promotion_obstacle(lesson, known, contested, today)
-    return (lesson if obstacle else lesson._replace(level=level, stage="PROMOTED")), obstacle
-
-
 def _context(citation: Citation) -> tuple[str, str, str]:
-    return citation.agent, citation.path, "" if citation.unverified else citation.date
+    return citation.agent, citation.path, citation.verified_date

@@ -1,5 +1,7 @@
 """What a person decides about a lesson. Nothing is deleted, and each decision is written into the lesson."""
 
+from difflib import get_close_matches
+
 from interlore_ci.lore.curation.confidence import LEAST_EVIDENCE, capped, contradictions, promoted
 from interlore_ci.lore.curation.filing import with_evidence
 from interlore_ci.lore.curation.freshness import first_stage
@@ -7,35 +9,35 @@ from interlore_ci.lore.values import (
     LEVELS,
     REVALIDATION,
     Archived,
+    Catalogue,
     Citation,
     Interval,
     Lesson,
     Link,
     LoreSettings,
-    TradeoffCatalogue,
 )
 from interlore_ci.model.errors import UsageError
 
 
-def find(catalogue: TradeoffCatalogue, lesson_id: str, archived: bool = False) -> Lesson:
-    lessons = {lesson.id: lesson for lesson in catalogue.lessons}
+def _find(catalogue: Catalogue, lesson_id: str, archived: bool = False) -> Lesson:
+    """The lesson with this id, which must be active, or with `archived` in the archive."""
+    lessons = catalogue.by_id
     lesson = lessons.get(lesson_id.upper())
     if not lesson:
-        from difflib import get_close_matches
-
-        hint = "".join(f"; did you mean {near}?" for near in get_close_matches(lesson_id.upper(), lessons, 1))
-        raise UsageError(f"the catalogue has no lesson {lesson_id}{hint}")
-    if bool(lesson.archived) != archived:
-        state = f"is archived; `interlore lore restore {lesson.id}` brings it back"
-        raise UsageError(f"{lesson.id} {state if lesson.archived else 'is not archived'}")
+        message = f"the catalogue has no lesson {lesson_id}"
+        for near in get_close_matches(lesson_id.upper(), lessons, 1):
+            message += f"; did you mean {near}?"
+        raise UsageError(message)
+    if lesson.archived and not archived:
+        raise UsageError(f"{lesson.id} is archived; `interlore lore restore {lesson.id}` brings it back")
+    if archived and not lesson.archived:
+        raise UsageError(f"{lesson.id} is not archived")
     return lesson
 
 
-def revalidate(
-    catalogue: TradeoffCatalogue, lesson_id: str, evidence: str, settings: LoreSettings, today: str
-) -> TradeoffCatalogue:
+def revalidate(catalogue: Catalogue, lesson_id: str, evidence: str, settings: LoreSettings, today: str) -> Catalogue:
     """It still holds. With new evidence it is fresh again; without, an old lesson is held at AGING."""
-    lesson = find(catalogue, lesson_id)._replace(question="")
+    lesson = _find(catalogue, lesson_id)._replace(question="")
     if not evidence:
         if lesson.freshness in ("AGING", "STALE"):
             return catalogue.changed(lesson._replace(validated=today, held=True))
@@ -44,29 +46,29 @@ def revalidate(
     if citation in lesson.evidence:
         return catalogue.changed(lesson)
     grown = with_evidence(lesson, [citation], settings)._replace(stage="REINFORCED")
-    return catalogue.changed(promoted(grown, len(lesson.evidence), lesson.id in contradictions(catalogue), today)[0])
+    raised, _ = promoted(grown, len(lesson.evidence), lesson.id in contradictions(catalogue), today)
+    return catalogue.changed(raised)
 
 
-def doubt(catalogue: TradeoffCatalogue, lesson_id: str, question: str) -> TradeoffCatalogue:
-    return catalogue.changed(find(catalogue, lesson_id)._replace(question=question))
+def doubt(catalogue: Catalogue, lesson_id: str, question: str) -> Catalogue:
+    return catalogue.changed(_find(catalogue, lesson_id)._replace(question=question))
 
 
-def archive(
-    catalogue: TradeoffCatalogue, lesson_id: str, reason: str, successor: str | None, today: str
-) -> TradeoffCatalogue:
-    lesson = find(catalogue, lesson_id)
+def archive(catalogue: Catalogue, lesson_id: str, reason: str, successor: str | None, today: str) -> Catalogue:
+    lesson = _find(catalogue, lesson_id)
     if not successor:
         return catalogue.changed(_archived(lesson, Archived(today, reason)))
-    broader = find(catalogue, successor)
+    broader = _find(catalogue, successor)
     if broader.id == lesson.id:
         raise UsageError("a lesson cannot supersede itself")
-    if (link := Link("generalizes", lesson.id)) not in broader.related:
+    link = Link("generalizes", lesson.id)
+    if link not in broader.related:
         broader = broader._replace(related=(*broader.related, link))
     return catalogue.changed(_archived(lesson, Archived(today, reason, broader.id)), broader)
 
 
-def restore(catalogue: TradeoffCatalogue, lesson_id: str, today: str) -> TradeoffCatalogue:
-    lesson = find(catalogue, lesson_id, archived=True)
+def restore(catalogue: Catalogue, lesson_id: str, today: str) -> Catalogue:
+    lesson = _find(catalogue, lesson_id, archived=True)
     if not lesson.evidence:
         raise UsageError(f"the archive holds only a note of {lesson.id}; take its entry from the file's history")
     assert lesson.archived
@@ -77,25 +79,24 @@ def restore(catalogue: TradeoffCatalogue, lesson_id: str, today: str) -> Tradeof
         stage=first_stage(lesson),
         validated=today,
         held=False,
-        evidence=tuple(
-            citation._replace(validity=(*citation.validity, Interval(today))) if citation.incident else citation
-            for citation in lesson.evidence
-        ),
+        evidence=tuple(_reopened(citation, today) for citation in lesson.evidence),
         notes=(*lesson.notes, note),
     )
     return catalogue.changed(restored)
 
 
-def resolve_as_compatible(
-    catalogue: TradeoffCatalogue, ids: tuple[str, str], reason: str, today: str
-) -> TradeoffCatalogue:
+def _reopened(citation: Citation, today: str) -> Citation:
+    if not citation.incident:
+        return citation
+    return citation._replace(validity=(*citation.validity, Interval(today)))
+
+
+def resolve_as_compatible(catalogue: Catalogue, ids: tuple[str, str], reason: str, today: str) -> Catalogue:
     first, second = _settled(catalogue, ids, f"Both stand. {reason}", today)
     return _promoting(catalogue, [first._replace(stage="RESOLVED"), second._replace(stage="RESOLVED")], today)
 
 
-def resolve_by_superseding(
-    catalogue: TradeoffCatalogue, ids: tuple[str, str], reason: str, today: str
-) -> TradeoffCatalogue:
+def resolve_by_superseding(catalogue: Catalogue, ids: tuple[str, str], reason: str, today: str) -> Catalogue:
     """The first holds now; the second is archived."""
     winner, loser = _settled(catalogue, ids, f"{ids[0].upper()} supersedes {ids[1].upper()}. {reason}", today)
     loser = _archived(loser, Archived(today, reason, winner.id))._replace(stage="SUPERSEDED")
@@ -103,27 +104,25 @@ def resolve_by_superseding(
 
 
 def resolve_by_context(
-    catalogue: TradeoffCatalogue,
+    catalogue: Catalogue,
     ids: tuple[str, str],
     contexts: tuple[str, str],
     factor: str,
     settings: LoreSettings,
     today: str,
-) -> TradeoffCatalogue:
+) -> Catalogue:
     """The first becomes one conditional lesson, with the evidence of both."""
     first, second = _settled(catalogue, ids, "Each holds in its own context.", today)
-    sides = zip(contexts, (first, second), strict=True)
-    cases = [(f"When {context}", lesson.implication or lesson.pattern) for context, lesson in sides]
-    merged = with_evidence(
-        first, [citation for citation in second.evidence if citation not in first.evidence], settings
-    )
+    cases = [(f"When {contexts[0]}", first.advice), (f"When {contexts[1]}", second.advice)]
+    further = [citation for citation in second.evidence if citation not in first.evidence]
+    merged = with_evidence(first, further, settings)
     merged = merged._replace(notes=(*merged.notes, *cases, ("Deciding factor", factor)), stage="SPLIT")
     second = _archived(second, Archived(today, f"Merged into a conditional lesson. {factor}", first.id))
     return _promoting(catalogue.changed(second._replace(stage="SPLIT")), [merged], today)
 
 
-def _settled(catalogue: TradeoffCatalogue, ids: tuple[str, str], outcome: str, today: str) -> tuple[Lesson, Lesson]:
-    first, second = (find(catalogue, lesson_id) for lesson_id in ids)
+def _settled(catalogue: Catalogue, ids: tuple[str, str], outcome: str, today: str) -> tuple[Lesson, Lesson]:
+    first, second = _find(catalogue, ids[0]), _find(catalogue, ids[1])
     if second.id not in contradictions(catalogue).get(first.id, ()):
         raise UsageError(f"no contradiction is open between {first.id} and {second.id}")
 
@@ -136,8 +135,8 @@ def _settled(catalogue: TradeoffCatalogue, ids: tuple[str, str], outcome: str, t
     return settle(first, second), settle(second, first)
 
 
-def _promoting(catalogue: TradeoffCatalogue, lessons: list[Lesson], today: str) -> TradeoffCatalogue:
-    """The evidence that came in while a lesson was contested counts now."""
+def _promoting(catalogue: Catalogue, lessons: list[Lesson], today: str) -> Catalogue:
+    """The catalogue with these lessons, promoted by the evidence that came in while they were contested."""
     catalogue = catalogue.changed(*lessons)
     contested = contradictions(catalogue)
     for lesson in lessons:

@@ -12,9 +12,10 @@ from interlore_ci.lore.grouping.similarity import LessonText, entry_text, lesson
 from interlore_ci.lore.grouping.terms import subject
 from interlore_ci.lore.routing import routed, with_new_consumers
 from interlore_ci.lore.sources.postmortem import incident_ids
-from interlore_ci.lore.sources.sentences import harm, is_advice, opening
+from interlore_ci.lore.sources.sentences import harm_sentence, is_advice, opening
 from interlore_ci.lore.values import (
     WARNING_TYPES,
+    Catalogue,
     Citation,
     Curation,
     DatedEntry,
@@ -22,7 +23,6 @@ from interlore_ci.lore.values import (
     Lesson,
     Link,
     LoreSettings,
-    TradeoffCatalogue,
 )
 
 MOST_VARIANTS = 2
@@ -35,7 +35,7 @@ class RunDates(NamedTuple):
 
 
 def curate(
-    catalogue: TradeoffCatalogue, sightings: Sequence[DatedEntry], settings: LoreSettings, occasion: RunDates
+    catalogue: Catalogue, sightings: Sequence[DatedEntry], settings: LoreSettings, occasion: RunDates
 ) -> Curation:
     """`sightings` is the whole harvest. Those that were filed before change nothing."""
     by_key = {key: sighting for sighting in sightings for key in sighting.keys}
@@ -56,12 +56,12 @@ def curate(
     _tell_apart(lessons, len(known))
     variants = _link(lessons, synthesis.relations)
     _link_mentions(lessons, new)
-    contested = contradictions(TradeoffCatalogue(tuple(lessons.values())))
+    contested = contradictions(Catalogue(tuple(lessons.values())))
     held_back = {}
     for position, count in grown.items():
         if not (lesson := lessons[position]).archived:
             lessons[position], held_back[lesson.id] = promoted(lesson, count, lesson.id in contested, occasion.today)
-    result = TradeoffCatalogue(tuple(lessons.values()), frozenset(issued), catalogue.seen | by_key.keys())
+    result = Catalogue(tuple(lessons.values()), frozenset(issued), catalogue.seen | by_key.keys())
     frozen = {lesson.id: lesson.freshness for lesson in known if occasion.shallow}
     return Curation(
         refreshed(result, settings.multipliers, occasion.today, frozen),
@@ -140,7 +140,9 @@ def _registered(members: list[DatedEntry], issued: set[str], settings: LoreSetti
     evidence = _citations(members, occasion.stamp)
     actions = (member.entry.action for member in members)
     pattern = opening(entry.learning or entry.problem or entry.action, 3, 600)
-    went_wrong = opening(entry.problem, 3, 400) or (opening(harm(pattern), 1, 400) if type_ in WARNING_TYPES else "")
+    went_wrong = opening(entry.problem, 3, 400) or (
+        opening(harm_sentence(pattern), 1, 400) if type_ in WARNING_TYPES else ""
+    )
     lesson = Lesson(
         id=_next_id(f"{domains[0]}-{type_}-", issued),
         title=_title([member.entry.title for member in members]),

@@ -1,23 +1,28 @@
-"""A lesson's domain, type and tags, from its entries."""
+"""A lesson's domain, type and tags, from the words of its entries."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from interlore_ci.lore.values import DOMAINS, Entry
-from interlore_ci.text.word_lists import word_lists
-from interlore_ci.text.words import sentences, stem, stems, words
+from interlore_ci.text.phrases import has_phrase
+from interlore_ci.text.word_lists import word_lists, word_set
+from interlore_ci.text.words import sentences, stem_set, stems, words
 
+CUES = "lore/curation/taxonomy"
 AGENT_HINT = 4  # what an agent's usual domain counts, in cue words
 UNSUPPORTED_HINT = 1.75  # where the entry has no word of that domain: agents also note what they trip over
-DEFAULT_DOMAIN, DEFAULT_WEIGHT = "APP", 1.5
-SECOND_DOMAIN = 4
+DEFAULT_DOMAIN = "APP"
+DEFAULT_WEIGHT = 1.5
+SECOND_DOMAIN = 4  # the score from which a further domain is listed
 SECURITY_CUES = 3
 TAG_CUES = 2
 
 
 def domains(entries: Sequence[Entry]) -> tuple[str, ...]:
-    """The main domain first."""
-    scores = {domain: sum(_score(entry, domain) for entry in entries) / len(entries) for domain in DOMAINS}
+    """The domains of a lesson with these entries, the main one first."""
+    scores = {}
+    for domain in DOMAINS:
+        scores[domain] = sum(_score(entry, domain) for entry in entries) / len(entries)
     scores[DEFAULT_DOMAIN] += DEFAULT_WEIGHT
     security = any(map(is_security, entries))
     if not security:
@@ -25,77 +30,79 @@ def domains(entries: Sequence[Entry]) -> tuple[str, ...]:
     main, *others = sorted(scores, key=lambda domain: -scores[domain])
     if security and (main == DEFAULT_DOMAIN or scores[main] < SECOND_DOMAIN):
         return ("SECURITY",)
-    strong = (domain for domain in others if domain != DEFAULT_DOMAIN and scores[domain] >= SECOND_DOMAIN)
-    return tuple(dict.fromkeys([main, *["SECURITY"] * security, *strong]))
+    found = [main]
+    if security and main != "SECURITY":
+        found.append("SECURITY")
+    for domain in others:
+        if domain not in (DEFAULT_DOMAIN, "SECURITY") and scores[domain] >= SECOND_DOMAIN:
+            found.append(domain)
+    return tuple(found)
 
 
 def is_security(entry: Entry) -> bool:
-    """Leans to yes: a wrong no would put a weakness into a public draft."""
-    said = f" {' '.join(words(' '.join([*entry.labels, _text(entry)])))} "
-    named = any(f" {cue} " in said for cue in word_lists("lore/curation/taxonomy")["weaknesses"])
-    exposed = any(_cues("secrets") & found and _cues("exposures") & found for found in _sentence_stems(entry))
-    return named or exposed or _is_hinted(entry, "SECURITY") or _score(entry, "SECURITY") >= SECURITY_CUES
+    """Whether the entry may describe a weakness. In doubt it does: a wrong no would put it into a public draft."""
+    if has_phrase(words(" ".join([*entry.labels, _text(entry)])), CUES, "weaknesses"):
+        return True
+    return _exposes_secret(entry) or _is_hinted(entry, "SECURITY") or _score(entry, "SECURITY") >= SECURITY_CUES
+
+
+def _exposes_secret(entry: Entry) -> bool:
+    secrets = stem_set(CUES, "secrets")
+    if not secrets & _stems(_text(entry)):
+        return False
+    return any(secrets & said and stem_set(CUES, "exposures") & said for said in map(_stems, sentences(_text(entry))))
 
 
 def lesson_type(entry: Entry) -> str:
     text = _text(entry).lower()
-    lists = word_lists("lore/curation/taxonomy")
-
-    def cued(name: str) -> bool:
-        return any(cue in text for cue in lists[f"type {name}"])
-
-    if entry.incident or cued("FAILURE"):
+    if entry.incident or _has_type_cue(text, "FAILURE"):
         return "FAILURE"
-    if cued("TRADEOFF"):
+    if _has_type_cue(text, "TRADEOFF"):
         return "TRADEOFF"
-    openings = tuple(f"{cue} " for cue in lists["type ANTI openings"])
-    forbids = any(part.lower().startswith(openings) for part in (entry.title, entry.action))
-    if cued("ANTI") or forbids or {"vulnerability", "mistake"} & set(entry.labels):
+    openings = tuple(f"{cue} " for cue in word_lists(CUES)["type ANTI openings"])
+    forbids = entry.title.lower().startswith(openings) or entry.action.lower().startswith(openings)
+    if forbids or _has_type_cue(text, "ANTI") or {"vulnerability", "mistake"}.intersection(entry.labels):
         return "ANTI"
-    return "SUCCESS" if cued("SUCCESS") else "HEURISTIC"
+    if _has_type_cue(text, "SUCCESS"):
+        return "SUCCESS"
+    return "HEURISTIC"
+
+
+def _has_type_cue(text: str, name: str) -> bool:
+    """These cues hold punctuation and parts of words ("rejected:", "x faster"), so they are sought as written."""
+    return any(cue in text for cue in word_lists(CUES)[f"type {name}"])
 
 
 def tags(entry: Entry) -> tuple[str, ...]:
     said = _stems(_text(entry))
-    return tuple(tag for tag in ("tooling", "market") if len(_cues(f"tag {tag}") & said) >= TAG_CUES)
+    return tuple(tag for tag in ("tooling", "market") if len(stem_set(CUES, f"tag {tag}") & said) >= TAG_CUES)
 
 
 def _score(entry: Entry, domain: str) -> float:
-    hits = _hits(entry, f"domain {domain}")
+    """The number of the domain's cue words, where those in the title count twice, plus the hint of the agent's name."""
+    cues = stem_set(CUES, f"domain {domain}")
+    hits = len(cues & _stems(_text(entry))) + len(cues & _stems(entry.title))
     if not _is_hinted(entry, domain):
         return hits
-    if hits or not entry.incident:
-        return hits + AGENT_HINT if hits else UNSUPPORTED_HINT
+    if hits:
+        return hits + AGENT_HINT
+    if not entry.incident:
+        return UNSUPPORTED_HINT
     # An outage is the infrastructure's, unless its cause is a defect and nothing places that there.
-    return 0 if entry.incident.cause_category == "defect" else AGENT_HINT
+    if entry.incident.cause_category == "defect":
+        return 0
+    return AGENT_HINT
 
 
 def _is_hinted(entry: Entry, domain: str) -> bool:
-    return any(word in word_lists("lore/curation/taxonomy")[f"agents {domain}"] for word in words(entry.agent))
-
-
-def _hits(entry: Entry, section: str) -> int:
-    """Distinct cue words; one in the title counts twice."""
-    cues = _cues(section)
-    return len(cues & _stems(_text(entry))) + len(cues & _stems(entry.title))
+    return not word_set(CUES, f"agents {domain}").isdisjoint(words(entry.agent))
 
 
 def _text(entry: Entry) -> str:
     impact = entry.incident.impact if entry.incident else ""
-    return f"{entry.title}. {entry.problem} {entry.learning} {entry.action} {impact}"
-
-
-def _sentence_stems(entry: Entry) -> list[frozenset[str]]:
-    """Few entries name a secret, and the others are not split."""
-    text = _text(entry)
-    return list(map(_stems, sentences(text))) if _cues("secrets") & _stems(text) else []
+    return f"{entry.title}. {entry.body} {impact}"
 
 
 @lru_cache(maxsize=256)
 def _stems(text: str) -> frozenset[str]:
     return frozenset(stems(text))
-
-
-@cache
-def _cues(section: str) -> frozenset[str]:
-    return frozenset(map(stem, word_lists("lore/curation/taxonomy")[section]))

@@ -1,99 +1,98 @@
-"""Joins what documents state with the graph that people accepted into the catalogue. It proposes, and never edits."""
+"""Joins the edges that documents state with those that people accepted into the catalogue."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from interlore_ci.lore.graph.concepts import audit, read_concepts
-from interlore_ci.lore.graph.statements import read_statements
-from interlore_ci.lore.graph.values import Concept, Edge, Flag, Graph, Node, Stated, StatedEdge
-from interlore_ci.lore.values import Lesson
-from interlore_ci.model.document import ParsedDocument, Place
-from interlore_ci.text.word_lists import word_lists
-
-GRAPH_HEADING = "Graph"
+from interlore_ci.lore.graph.values import Edge, Flag, Node, StatedEdge
+from interlore_ci.lore.graph.vocabulary import table
+from interlore_ci.lore.values import Incident, Lesson
+from interlore_ci.model.document import Place
 
 _IDENTIFIER = re.compile(r"[A-Za-z][\w./-]{2,60}")
 
-_Key = tuple[Node, str, Node]
+_Triple = tuple[Node, str, Node]
+_Namesakes = dict[str, dict[str, Node]]  # the first spelling of each node, by its name in lower case and its type
 
 
-def read_stated(parsed: ParsedDocument) -> Stated:
-    """A record that was turned down or replaced no longer describes the system."""
-    if parsed.document.status in ("rejected", "superseded", "deprecated"):
-        return Stated()
-    path = parsed.document.path
-    return Stated(tuple(read_statements(path, parsed.blocks)), tuple(read_concepts(path, parsed.blocks)))
-
-
-def build_graph(
-    documents: Sequence[Stated], accepted: Stated, incidents: Sequence[Edge], is_used: Callable[[Concept], bool]
-) -> Graph:
-    statements = [statement for stated in documents for statement in stated.statements]
-    known: dict[str, dict[str, Node]] = {}  # by name in lower case and type: the first spelling
-    for statement in (*accepted.statements, *statements):
-        for node in (statement.source, statement.target):
+def joined_edges(in_documents: Sequence[StatedEdge], in_catalogue: Sequence[StatedEdge]) -> list[Edge]:
+    """Each edge once, with its status and every place that states it."""
+    namesakes: _Namesakes = {}
+    for edge in (*in_catalogue, *in_documents):
+        for node in (edge.source, edge.target):
             if node.type:
-                known.setdefault(node.name.lower(), {}).setdefault(node.type, node)
-    in_documents, in_catalogue = _keyed(statements, known), _keyed(accepted.statements, known)
-    edges = [
-        Edge(*key, "accepted" if key in in_catalogue else "proposed", tuple(places))
-        for key, places in in_documents.items()
-    ]
-    edges += [
-        Edge(*key, "unconfirmed", tuple(places)) for key, places in in_catalogue.items() if key not in in_documents
-    ]
-    edges.sort()
-    concepts = [concept for stated in (accepted, *documents) for concept in stated.concepts]
-    nodes = [node for edge in edges for node in (edge.source, edge.target)]
-    flags = [*audit(concepts, nodes, is_used), *_misplaced(edges)]
-    return Graph((*edges, *incidents), tuple(concepts), tuple(sorted(flags)))
+                namesakes.setdefault(node.name.lower(), {}).setdefault(node.type, node)
+    stated = _places(in_documents, namesakes)
+    accepted = _places(in_catalogue, namesakes)
+    edges = []
+    for triple, places in (accepted | stated).items():
+        if triple not in accepted:
+            status = "proposed"
+        elif triple not in stated:
+            status = "unconfirmed"
+        else:
+            status = "accepted"
+        edges.append(Edge(*triple, status, tuple(dict.fromkeys(places))))
+    return sorted(edges)
 
 
-def _keyed(statements: Sequence[StatedEdge], known: dict[str, dict[str, Node]]) -> dict[_Key, list[Place]]:
-    """A bare name takes the type that other statements give it, else the one that its relation implies."""
-
-    def typed(node: Node, implied: str) -> Node | None:
-        namesakes = known.get(node.name.lower(), {})
-        if not node.type and not namesakes and implied != "-" and _IDENTIFIER.fullmatch(node.name):
-            return Node(implied, node.name)
-        return namesakes[node.type] if node.type else next(iter(namesakes.values())) if len(namesakes) == 1 else None
-
-    implied_types = {name: types for name, *types in map(str.split, word_lists("lore/graph/words")["implied types"])}
-    found: dict[_Key, list[Place]] = {}
-    for statement in statements:
-        first, second = implied_types.get(statement.relation, ["-", "-"])
-        if (source := typed(statement.source, first)) and (target := typed(statement.target, second)):
-            found.setdefault((source, statement.relation, target), []).append(statement.place)
-    return found
-
-
-def _misplaced(edges: Sequence[Edge]) -> Iterator[Flag]:
-    targets = {relation: types for relation, *types in map(str.split, word_lists("lore/graph/words")["targets"])}
+def _places(edges: Sequence[StatedEdge], namesakes: _Namesakes) -> dict[_Triple, list[Place]]:
+    """The places of each edge whose ends both have a type."""
+    places: dict[_Triple, list[Place]] = {}
     for edge in edges:
-        if edge.target.type not in targets.get(edge.relation, [edge.target.type]):
-            message = (
-                f"{edge.source} {edge.relation} {edge.target}: the target must be {', '.join(targets[edge.relation])}"
-            )
+        source_type, target_type = table("implied types").get(edge.relation, ["-", "-"])
+        source = _typed(edge.source, source_type, namesakes)
+        target = _typed(edge.target, target_type, namesakes)
+        if source and target:
+            places.setdefault((source, edge.relation, target), []).append(edge.place)
+    return places
+
+
+def _typed(node: Node, implied_type: str, namesakes: _Namesakes) -> Node | None:
+    """A bare name takes the type that other edges give it, else the one that its relation implies."""
+    by_type = namesakes.get(node.name.lower(), {})
+    if node.type:
+        return by_type[node.type]
+    if len(by_type) == 1:
+        return next(iter(by_type.values()))
+    if not by_type and implied_type != "-" and _IDENTIFIER.fullmatch(node.name):
+        return Node(implied_type, node.name)
+    return None
+
+
+def wrong_targets(edges: Sequence[Edge]) -> Iterator[Flag]:
+    """A flag for each edge that ends at a type that its relation does not allow."""
+    for edge in edges:
+        allowed = table("targets").get(edge.relation)
+        if allowed and edge.target.type not in allowed:
+            message = f"{edge.source} {edge.relation} {edge.target}: the target must be {', '.join(allowed)}"
             yield Flag("category error", message, edge.evidence)
 
 
 def incident_edges(lessons: Sequence[Lesson]) -> list[Edge]:
-    """Four types of node and five relations: a small schema keeps the triples precise."""
+    """The cause, impact and remedy of each incident, and which incident it repeats."""
     edges = []
     for lesson in lessons:
-        earlier = None
-        for citation in sorted((item for item in lesson.evidence if item.incident), key=lambda item: item.date):
-            assert citation.incident
-            incident = Node("incident", f"{citation.date} {citation.text}")
-            cause, impact, remedy = map(Node, ("cause", "impact", "remedy"), citation.incident)
-            links = [
-                (incident, "caused_by", cause),
-                (incident, "had_impact", impact),
-                (cause, "led_to", impact),
-                (impact if impact.name else incident, "remedied_by", remedy),
-                *([(incident, "recurrence_of", earlier)] if earlier else []),
-            ]
-            place = (Place(citation.path, 1, 1, citation.text),)
-            edges += [Edge(*link, "recorded", place) for link in links if link[0].name and link[2].name]
-            earlier = incident
+        earlier = Node("incident", "")
+        for citation in sorted(lesson.evidence, key=lambda citation: citation.date):
+            if not citation.incident:
+                continue
+            node = Node("incident", f"{citation.date} {citation.text}")
+            places = (Place(citation.path, 1, 1, citation.text),)
+            for source, relation, target in _incident_triples(node, citation.incident, earlier):
+                if source.name and target.name:
+                    edges.append(Edge(source, relation, target, "recorded", places))
+            earlier = node
     return edges
+
+
+def _incident_triples(node: Node, incident: Incident, earlier: Node) -> list[_Triple]:
+    cause = Node("cause", incident.cause)
+    impact = Node("impact", incident.impact)
+    remedied = impact if impact.name else node
+    return [
+        (node, "caused_by", cause),
+        (node, "had_impact", impact),
+        (cause, "led_to", impact),
+        (remedied, "remedied_by", Node("remedy", incident.remedy)),
+        (node, "recurrence_of", earlier),
+    ]

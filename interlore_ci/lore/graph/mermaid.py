@@ -1,4 +1,4 @@
-"""The labelled arrows of a Mermaid flowchart."""
+"""Reads the labelled arrows of a Mermaid flowchart."""
 
 import re
 from collections.abc import Iterator
@@ -15,17 +15,24 @@ class Box(NamedTuple):
     cylinder: bool = False
 
 
+def is_flowchart(code: str) -> bool:
+    return code.lstrip().startswith(("graph ", "flowchart "))
+
+
 def arrows(code: str) -> Iterator[tuple[Box, str, Box]]:
-    """A diamond is a step in a procedure, not a part of the system, so its arrows are left out."""
-    if not code.lstrip().startswith(("graph ", "flowchart ")):
+    """Each labelled arrow with its two boxes. A diamond is a step in a procedure, so its arrows are left out."""
+    if not is_flowchart(code):
         return
-    declared = _DECLARED_BOX.findall(code)
-    boxes = {key: Box(_first_line(text), shape == "[(") for key, shape, text in declared}
-    diamonds = {key for key, shape, _ in declared if shape == "{"}
+    boxes = {}
+    diamonds = set()
+    for key, shape, text in _DECLARED_BOX.findall(code):
+        boxes[key] = Box(_first_line(text), cylinder=shape == "[(")
+        if shape == "{":
+            diamonds.add(key)
     for arrow in filter(None, map(_ARROW.match, code.split("\n"))):
-        source, target = arrow[1], arrow[6]
+        source, label, target = arrow[1], arrow[4] or arrow[5], arrow[6]
         if diamonds.isdisjoint((source, target)):
-            yield boxes.get(source, Box(source)), _first_line(arrow[4] or arrow[5]), boxes.get(target, Box(target))
+            yield boxes.get(source, Box(source)), _first_line(label), boxes.get(target, Box(target))
 
 
 def _first_line(text: str) -> str:

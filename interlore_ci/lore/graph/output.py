@@ -1,15 +1,16 @@
 """The advisory graph as a report, as Mermaid and as JSON."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from interlore_ci.formats.escaping import code_span, escape_terminal
 from interlore_ci.formats.terminal import plural
 from interlore_ci.lore.graph.values import Edge, Graph
 from interlore_ci.lore.output.reports import table
-from interlore_ci.model.document import shorten
+from interlore_ci.model.document import Place, shorten
 
-_PROPOSALS = {"proposed": "add", "unconfirmed": "remove"}
+_ACTIONS = {"proposed": "add", "unconfirmed": "remove"}  # what is proposed for an edge with this status
 
 
 def notation(edge: Edge) -> str:
@@ -17,30 +18,26 @@ def notation(edge: Edge) -> str:
 
 
 def graph_lines(graph: Graph, catalog: str) -> list[str]:
-    counts = (
-        plural(len(graph.nodes), "node"),
-        plural(len(graph.edges), "edge"),
-        plural(len(graph.concepts), "concept"),
-    )
-    lines = ["# Advisory graph", "", f"{', '.join(counts)}. `--format mermaid` and `--format json` give all of it."]
-    titles = {
-        "proposed": f"Proposed additions: copy those that are right under '## Graph' in {catalog}",
-        "unconfirmed": "Proposed removals: no document states these",
-    }
-    for status, title in titles.items():
-        listed = [
-            line
-            for edge in graph.edges
-            if edge.status == status
-            for line in (f"- {code_span(notation(edge))}", f"  - from {code_span(str(edge.evidence[0]))}")
-        ]
-        lines += ["", f"## {title}", "", *listed] if listed else []
+    nodes, edges = plural(len(graph.nodes), "node"), plural(len(graph.edges), "edge")
+    counts = f"{nodes}, {edges}, {plural(len(graph.concepts), 'concept')}"
+    lines = ["# Advisory graph", "", f"{counts}. `--format mermaid` and `--format json` give all of it."]
+    additions = f"Proposed additions: copy those that are right under '## Graph' in {catalog}"
+    lines += _edge_list(additions, graph.with_status("proposed"))
+    lines += _edge_list("Proposed removals: no document states these", graph.with_status("unconfirmed"))
     if not graph.edges:
         lines += ["", "No document states a relation such as 'The checkout service calls the payments API.'"]
-    recorded = [edge for edge in graph.edges if edge.status == "recorded"]
-    lines += table("From postmortems", ("From", "Relation", "To"), map(_incident_row, recorded))
-    rows = [(flag.kind, flag.message, ", ".join(map(str, flag.places[:3]))) for flag in graph.flags]
-    return lines + table("Concept audit", ("Flag", "What", "Where"), rows)
+    lines += table("From postmortems", ("From", "Relation", "To"), map(_incident_row, graph.with_status("recorded")))
+    flags = [(flag.kind, flag.message, ", ".join(map(str, flag.places[:3]))) for flag in graph.flags]
+    return lines + table("Concept audit", ("Flag", "What", "Where"), flags)
+
+
+def _edge_list(title: str, edges: Sequence[Edge]) -> list[str]:
+    if not edges:
+        return []
+    lines = ["", f"## {title}", ""]
+    for edge in edges:
+        lines += [f"- {code_span(notation(edge))}", f"  - from {code_span(str(edge.evidence[0]))}"]
+    return lines
 
 
 def _incident_row(edge: Edge) -> tuple[str, str, str]:
@@ -48,36 +45,38 @@ def _incident_row(edge: Edge) -> tuple[str, str, str]:
 
 
 def graph_mermaid(graph: Graph) -> list[str]:
-    """Dotted edges are proposals."""
-    names = {node: f"n{number}" for number, node in enumerate(graph.nodes)}
-    lines = ["flowchart LR", *(f'    {name}["{node.type}: {_label(node.name)}"]' for node, name in names.items())]
-    arrows = (
-        f"    {names[edge.source]} -{'.' * (edge.status in _PROPOSALS)}->|{edge.relation}| {names[edge.target]}"
-        for edge in graph.edges
-    )
-    return [*lines, *dict.fromkeys(arrows)]
+    """The graph as a flowchart. Dotted edges are proposals."""
+    lines = ["flowchart LR"]
+    names = {}
+    for number, node in enumerate(graph.nodes):
+        names[node] = f"n{number}"
+        lines.append(f'    {names[node]}["{node.type}: {_label(node.name)}"]')
+    for edge in graph.edges:
+        arrow = "-.->" if edge.status in _ACTIONS else "-->"
+        lines.append(f"    {names[edge.source]} {arrow}|{edge.relation}| {names[edge.target]}")
+    return list(dict.fromkeys(lines))
 
 
 def _label(text: str) -> str:
-    return re.sub(
-        r'["#<>&%;\\]', lambda found: f"#{ord(found[0])};", shorten(escape_terminal(text.replace("`", "")), 80)
-    )
+    text = shorten(escape_terminal(text.replace("`", "")), 80)
+    return re.sub(r'["#<>&%;\\]', lambda found: f"#{ord(found[0])};", text)
 
 
 def graph_json(graph: Graph) -> dict[str, Any]:
+    edges, proposals = [], []
+    for edge in graph.edges:
+        ends = {"source": str(edge.source), "target": str(edge.target)}
+        edges.append(edge._asdict() | ends | {"evidence": _places_json(edge.evidence)})
+        if edge.status in _ACTIONS:
+            proposals.append({"action": _ACTIONS[edge.status], "edge": notation(edge)})
     return {
         "nodes": [{"id": str(node), **node._asdict()} for node in graph.nodes],
-        "edges": [
-            edge._asdict()
-            | {"source": str(edge.source), "target": str(edge.target)}
-            | {"evidence": [place._asdict() for place in edge.evidence]}
-            for edge in graph.edges
-        ],
+        "edges": edges,
         "concepts": [concept._asdict() | {"place": concept.place._asdict()} for concept in graph.concepts],
-        "audit": [flag._asdict() | {"places": [place._asdict() for place in flag.places]} for flag in graph.flags],
-        "proposals": [
-            {"action": _PROPOSALS[edge.status], "edge": notation(edge)}
-            for edge in graph.edges
-            if edge.status in _PROPOSALS
-        ],
+        "audit": [flag._asdict() | {"places": _places_json(flag.places)} for flag in graph.flags],
+        "proposals": proposals,
     }
+
+
+def _places_json(places: Sequence[Place]) -> list[dict[str, Any]]:
+    return [place._asdict() for place in places]

@@ -1,4 +1,4 @@
-"""The relations that a document states: in our notation, in a sentence, in a table or in a Mermaid diagram."""
+"""Reads the edges that a document states: in our notation, in a sentence, in a table or in a Mermaid diagram."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,151 +6,182 @@ from functools import cache
 
 from interlore_ci.lore.graph.mermaid import Box, arrows
 from interlore_ci.lore.graph.values import Node, StatedEdge
+from interlore_ci.lore.graph.vocabulary import WORDS, node_type, plain, spellings_of, suggested
 from interlore_ci.lore.sources.people import redact_names
 from interlore_ci.model.document import Block, Place, shorten
-from interlore_ci.text.word_lists import word_lists
-from interlore_ci.text.words import sentences, stop_words, words
+from interlore_ci.text.word_lists import word_set
+from interlore_ci.text.words import sentences, stop_words
 
 _Triple = tuple[Node, str, Node]
 
 _NOTATION = re.compile(r"(\w{2,20}:.{1,120}?) ?(?:→|->|--) ?(\w{3,20}) ?(?:→|-->|->) ?(\w{2,20}:.{1,120})")
+# Unlike the usual tokenizer, it keeps letter case, code spans and names such as `job.done`.
 _TOKEN = re.compile(r"`[^`]{1,80}`|\w(?:[\w./-]{0,78}\w)?|[^\w\s]")
 
 
-def read_statements(path: str, blocks: Sequence[Block]) -> list[StatedEdge]:
-    statements = []
+def read_edges(path: str, blocks: Sequence[Block]) -> list[StatedEdge]:
+    edges = []
     for block in blocks:
-        reader = _in_diagram if block.kind == "code" else _in_row if block.kind == "row" else _in_prose
-        for source, relation, target in reader(block) if block.kind != "comment" else ():
-            # An owner may be a team, but not a person.
-            if source != target and all(redact_names(node.name) == node.name for node in (source, target)):
-                place = Place(path, block.line, block.end_line, shorten(block.text, 200))
-                statements.append(StatedEdge(source, relation, target, place))
-    return statements
+        for source, relation, target in _triples(block):
+            if source != target and not is_person(source) and not is_person(target):
+                edges.append(StatedEdge(source, relation, target, block_place(path, block)))
+    return edges
 
 
-def node_type(text: str) -> str:
-    return _names("nodes").get(_plain(text), "")
+def block_place(path: str, block: Block) -> Place:
+    return Place(path, block.line, block.end_line, shorten(block.text, 200))
 
 
-def _plain(text: str) -> str:
-    return " ".join(text.lower().replace("_", " ").strip(" \"'`").split())
+def is_person(node: Node) -> bool:
+    """An owner may be a team, but not a person."""
+    return redact_names(node.name) != node.name
 
 
-@cache
-def _names(section: str) -> dict[str, str]:
-    """Each spelling with its type or relation; a relation that is read backwards starts with <."""
-    names: dict[str, str] = {}
-    for line in word_lists("lore/graph/words")[section]:
-        main, *others = line.split(", ")
-        names |= {_plain(name.lstrip("<")): "<" * name.startswith("<") + main for name in (main, *others)}
-    return names
+def _triples(block: Block) -> Iterator[_Triple]:
+    if block.kind == "code":
+        yield from _in_diagram(block)
+    elif block.kind == "row":
+        yield from _in_row(block)
+    elif block.kind != "comment":
+        yield from _in_prose(block)
 
 
 def _triple(source: Node | None, wording: str, target: Node | None) -> Iterator[_Triple]:
-    relation = _names("edges").get(_plain(wording), "")
-    if source and relation and target:
-        source, target = (target, source) if relation.startswith("<") else (source, target)
-        relation = relation.lstrip("<")
-        yield source, "reads_secret" if (relation, target.type) == ("reads", "secret") else relation, target
+    """The edge, if both ends are nodes and the wording names a relation."""
+    relation = spellings_of("edges").get(plain(wording), "")
+    if not (source and relation and target):
+        return
+    if relation.startswith("<"):
+        source, relation, target = target, relation[1:], source
+    if relation == "reads" and target.type == "secret":
+        relation = "reads_secret"
+    yield source, relation, target
 
 
 def _node(text: str, default_type: str = "") -> Node | None:
-    """`service:checkout`, "checkout service", or a bare name."""
+    """Reads `service:checkout`, "checkout service", or a bare name."""
     text = text.replace("`", "").strip(' ".')
-    prefix, colon, rest = text.partition(":")
-    if colon and node_type(prefix) and rest.strip():
+    prefix, _, rest = text.partition(":")
+    if node_type(prefix) and rest.strip():
         return Node(node_type(prefix), rest.strip())
     parts = text.split()
     for size in (2, 1):
-        if len(parts) > size and (found := node_type(" ".join(parts[-size:]))):
-            return Node(found, " ".join(parts[:-size]))
-    named = any(map(str.isalnum, text)) and len(parts) <= 4 and text.lower() not in ("none", "n/a", "tbd")
-    return Node(default_type, text) if named else None
+        type_ = node_type(" ".join(parts[-size:]))
+        if type_ and len(parts) > size:
+            return Node(type_, " ".join(parts[:-size]))
+    if any(map(str.isalnum, text)) and len(parts) <= 4 and text.lower() not in ("none", "n/a", "tbd"):
+        return Node(default_type, text)
+    return None
 
 
 def _in_row(row: Block) -> Iterator[_Triple]:
-    """`| From | Relation | To |`, or a type over the first column and relations over the others."""
-    cells = {_plain(column): cell for column, cell in zip(row.columns, row.cells, strict=False)}
+    """Reads `| From | Relation | To |`, or a type over the first column and relations over the others."""
+    cells = dict(zip(map(plain, row.columns), row.cells, strict=False))
     for source, target in (("from", "to"), ("source", "target")):
         for relation in ("relation", "relationship", "edge"):
             if {source, relation, target} <= cells.keys():
                 yield from _triple(_node(cells[source]), cells[relation], _node(cells[target]))
-    if row.columns and (kind := node_type(row.columns[0])):
-        for column, cell in list(cells.items())[1:]:
-            for name in cell.split(",")[:20]:
-                other = _node(name, "owner" if column in ("owner", "owned by") else "")
-                yield from _triple(_node(row.cells[0], kind), column, other)
+    if not row.columns or not node_type(row.columns[0]):
+        return
+    first = _node(row.cells[0], node_type(row.columns[0]))
+    for column, cell in list(cells.items())[1:]:
+        default_type = "owner" if column in ("owner", "owned by") else ""
+        for name in cell.split(",")[:20]:
+            yield from _triple(first, column, _node(name, default_type))
 
 
 def _in_diagram(code: Block) -> Iterator[_Triple]:
-    """Real labels say "HTTP POST" or "Write usage", and real boxes seldom end in their type."""
+    """Real labels say "HTTP POST" or "Write usage", and real boxes seldom end in their type, so both are inferred."""
     for source, label, target in arrows(code.text):
-        relation = label if _plain(label) in _names("edges") else _suggested("arrow labels", label)
-        first, second = _box_node(source, "service"), _box_node(target, "service" if relation == "calls" else "")
-        yield from _triple(first, relation, second)
+        relation = label
+        if plain(label) not in spellings_of("edges"):
+            relation = suggested("arrow labels", label)
+        target_type = "service" if relation == "calls" else ""
+        yield from _triple(_box_node(source, "service"), relation, _box_node(target, target_type))
 
 
 def _box_node(box: Box, default_type: str) -> Node | None:
-    if box.name.lower().rpartition(" ")[2] in word_lists("lore/graph/words")["people"]:
+    if box.name.lower().rpartition(" ")[2] in word_set(WORDS, "people"):
         return Node("persona", box.name)
-    suggested = "database" if box.cylinder else node_type(box.name) or _suggested("box names", box.name)
-    return _node(box.name, suggested or default_type)
-
-
-def _suggested(section: str, text: str) -> str:
-    """By the first word of `text` that suggests anything."""
-    suggestions = {
-        word: main for main, *cues in map(str.split, word_lists("lore/graph/words")[section]) for word in cues
-    }
-    return next((suggestions[word] for word in words(text) if word in suggestions), "")
+    if box.cylinder:
+        return _node(box.name, "database")
+    return _node(box.name, node_type(box.name) or suggested("box names", box.name) or default_type)
 
 
 def _in_prose(block: Block) -> Iterator[_Triple]:
-    if ":" in block.text[:22] and (found := _NOTATION.fullmatch(block.text[:300].replace("`", ""))):
-        yield from _triple(_node(found[1]), found[2], _node(found[3]))
-        return
-    verbs = _verbs()
-    if not block.task and not verbs.isdisjoint(block.text.split()):
+    notation = ":" in block.text[:22] and _NOTATION.fullmatch(block.text[:300].replace("`", ""))
+    if notation:
+        yield from _triple(_node(notation[1]), notation[2], _node(notation[3]))
+    elif not block.task and not _verbs().isdisjoint(block.text.split()):
         for sentence in sentences(block.text):
             yield from _in_sentence(_TOKEN.findall(sentence))
 
 
 @cache
 def _verbs() -> frozenset[str]:
-    """The first word of each wording. A column may be called "Owner", but in a sentence that is no verb."""
-    return frozenset(wording.split()[0] for wording in _names("edges")) - {"owner", "dependencies"}
+    """The first word of each relation's spellings, but not those that only name a column."""
+    return frozenset(spelling.split()[0] for spelling in spellings_of("edges")) - {"owner", "dependencies"}
 
 
 def _in_sentence(tokens: list[str]) -> Iterator[_Triple]:
-    lists = word_lists("lore/graph/words")
-    if "?" in tokens or any(token.lower() in lists["hedges"] for token in tokens):
+    if "?" in tokens or word_set(WORDS, "hedges").intersection(map(str.lower, tokens)):
         return
-    for at in (at for at, token in enumerate(tokens) if token in _verbs()):
-        size = next((size for size in (3, 2, 1) if " ".join(tokens[at : at + size]) in _names("edges")), 0)
-        before = [token for token in tokens[max(0, at - 6) : at] if token not in lists["adverbs"]]
-        source = next(filter(None, (_mention(before[-length:], whole=True) for length in (4, 3, 2, 1))), None)
-        after = tokens[at + size : at + size + 4]
-        yield from _triple(source, " ".join(tokens[at : at + size]), _mention(after, whole=False))
+    for at, token in enumerate(tokens):
+        if token not in _verbs():
+            continue
+        for end in (at + 3, at + 2, at + 1):
+            wording = " ".join(tokens[at:end])
+            if wording in spellings_of("edges"):
+                yield from _triple(_subject(tokens[max(0, at - 6) : at]), wording, _object(tokens[end : end + 4]))
+                break
 
 
-def _mention(tokens: list[str], whole: bool) -> Node | None:
-    """What the tokens start with: "the checkout service", "service `checkout`", "`checkout`" or "ADR-7".
+def _subject(before: list[str]) -> Node | None:
+    """The node that the tokens end with."""
+    tokens = [token for token in before if token not in word_set(WORDS, "adverbs")]
+    for length in (4, 3, 2, 1):
+        if node := _mention(tokens[-length:]):
+            return node
+    return None
+
+
+def _object(after: list[str]) -> Node | None:
+    """The node that the tokens start with."""
+    for length in (4, 3, 2, 1):
+        if node := _mention(after[:length]):
+            return node
+    return None
+
+
+def _mention(tokens: list[str]) -> Node | None:
+    """Reads "the checkout service", "service `checkout`", "`checkout`" or "ADR-7".
 
     A name needs "the" or backticks, or any two nouns in a row would be a node.
     """
-    definite = bool(tokens) and tokens[0].lower() in ("the", "our")
-    tokens = tokens[definite:]
-    for size in [len(tokens)] if whole else (3, 2, 1):
-        first, *rest = tokens[:size] or [""]
-        if rest and (kind := node_type(" ".join(rest))) and (_is_code(first) or (definite and _is_name(first))):
-            return Node(kind, first.strip("`"))
-        if rest and _is_code(rest[-1]) and (kind := node_type(" ".join([first, *rest[:-1]]))):
-            return Node(kind, rest[-1].strip("`"))
-        if not rest and definite and first.lower() in word_lists("lore/graph/words")["services"]:
-            return Node("service", first.lower())
-        if not rest and (_is_code(first) or re.fullmatch(r"ADR-\d{1,5}", first)):
-            return Node("" if _is_code(first) else "adr", first.strip("`"))
+    has_article = bool(tokens) and tokens[0].lower() in ("the", "our")
+    if has_article:
+        tokens = tokens[1:]
+    if not tokens:
+        return None
+    first, last = tokens[0], tokens[-1]
+    if len(tokens) == 1:
+        return _bare_mention(first, has_article)
+    type_after = node_type(" ".join(tokens[1:]))
+    if type_after and (_is_code(first) or (has_article and _is_name(first))):
+        return Node(type_after, first.strip("`"))
+    type_before = node_type(" ".join(tokens[:-1]))
+    if type_before and _is_code(last):
+        return Node(type_before, last.strip("`"))
+    return None
+
+
+def _bare_mention(token: str, has_article: bool) -> Node | None:
+    if has_article and token.lower() in word_set(WORDS, "services"):
+        return Node("service", token.lower())
+    if _is_code(token):
+        return Node("", token.strip("`"))
+    if re.fullmatch(r"ADR-\d{1,5}", token):
+        return Node("adr", token)
     return None
 
 
@@ -160,4 +191,4 @@ def _is_code(token: str) -> bool:
 
 def _is_name(token: str) -> bool:
     word = token.lower()
-    return len(word) > 1 and word not in stop_words() and word not in word_lists("lore/graph/words")["not names"]
+    return len(word) > 1 and word not in stop_words() and word not in word_set(WORDS, "not names")

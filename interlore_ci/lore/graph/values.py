@@ -6,7 +6,7 @@ from interlore_ci.model.document import Place
 
 
 class Node(NamedTuple):
-    type: str  # empty until another statement gives it
+    type: str  # empty until another edge gives it
     name: str
 
     def __str__(self) -> str:
@@ -34,7 +34,7 @@ class Concept(NamedTuple):
 class Stated(NamedTuple):
     """What one document contributes."""
 
-    statements: tuple[StatedEdge, ...] = ()
+    edges: tuple[StatedEdge, ...] = ()
     concepts: tuple[Concept, ...] = ()
 
 
@@ -61,5 +61,10 @@ class Graph(NamedTuple):
 
     @property
     def nodes(self) -> list[Node]:
-        ends = {node for edge in self.edges for node in (edge.source, edge.target)}
-        return sorted(ends | {Node("concept", concept.name) for concept in self.concepts})
+        nodes = {Node("concept", concept.name) for concept in self.concepts}
+        for edge in self.edges:
+            nodes |= {edge.source, edge.target}
+        return sorted(nodes)
+
+    def with_status(self, status: str) -> list[Edge]:
+        return [edge for edge in self.edges if edge.status == status]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from interlore_ci.lore.grouping.opposition import Position, contradicts
-from interlore_ci.lore.grouping.similarity import Comparison, LessonText, similarity, verdict
+from interlore_ci.lore.grouping.similarity import SAME, VARIANT, Comparison, LessonText, similarity
 
 SAMPLE = 8  # the members of a large group that stand for it
 
@@ -58,7 +58,7 @@ class _Clusters:
         self.comparison = Comparison([text.wording for text in self.texts])
         for position in range(self.first_new, len(self.texts)):
             for other in self.comparison.nearest(position):
-                if verdict(similarity([self.comparison.odds(position, other)])) != "new":
+                if similarity([self.comparison.odds(position, other)]) >= VARIANT:
                     self.near[position].add(group_of[other])
                     self.near[group_of[other]].add(position)
 
@@ -83,7 +83,7 @@ class _Clusters:
 
     def merge_all(self) -> None:
         queue = sorted({candidate for group in self.members for candidate in self.candidates(group, self.near[group])})
-        while queue and verdict(-queue[0][0]) == "same":
+        while queue and -queue[0][0] >= SAME:
             score, a, b = heapq.heappop(queue)
             if a in self.members and b in self.members and -score == self.similarity(a, b) and self.may_merge(a, b):
                 for candidate in self.candidates(a, self.merge(a, b)):
@@ -110,7 +110,7 @@ class _Clusters:
         relations = [
             Relation(number[b], number[a], -score, self.opposed(a, b))
             for score, a, b in candidates
-            if verdict(-score) != "new"
+            if -score >= VARIANT
         ]
         return Synthesis(groups, relations)
 

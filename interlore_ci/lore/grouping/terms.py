@@ -11,8 +11,9 @@ from functools import cache
 from math import fsum, sqrt
 from typing import NamedTuple
 
+from interlore_ci.text.similarity import common_discounts
 from interlore_ci.text.word_lists import word_lists
-from interlore_ci.text.words import stem, terms
+from interlore_ci.text.words import stem, stem_set, terms
 
 TITLE_WEIGHT = 3
 PROBLEM_WEIGHT = 1  # it describes one place, and a repeat happens in another
@@ -23,6 +24,7 @@ GENERIC_WEIGHT = 0.5
 
 Terms = Mapping[str, int]
 
+_LISTS = "lore/grouping/terms"
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FILE_NAME = re.compile(r"(?<![\w/.-])[\w/.-]{1,200}\.(?:[jt]sx?|py|go|rb|rs|md|java|kt|cs|php|swift|dart|vue|hs)\b")
 _TOKEN = re.compile(r"[\w.-]{4,}", re.ASCII)
@@ -30,30 +32,28 @@ _JOINT = re.compile("[-_.][A-Za-z]|[a-z][A-Z]")
 _WHERE = re.compile(" (?:in|for|from|via) ")
 
 
-class Weighed(NamedTuple):
+class WeightedTerms(NamedTuple):
     weights: dict[str, float]
     total: float
 
 
 def subject(title: str) -> str:
-    """The title up to the word that says where: "Path traversal" in the upload form."""
+    """The title up to the word that says where: "Path traversal" of "Path traversal in the upload form"."""
     return _WHERE.split(title)[0]
 
 
 def lesson_terms(title: str, problem: str, learning: str, action: str) -> dict[str, int]:
+    """How often each term occurs, counted by the weight of the part that it stands in."""
+    parts = ((title, TITLE_WEIGHT), (problem, PROBLEM_WEIGHT), (learning, LEARNING_WEIGHT), (action, ACTION_WEIGHT))
     counts: Counter[str] = Counter()
-    for text, times in (
-        (title, TITLE_WEIGHT),
-        (problem, PROBLEM_WEIGHT),
-        (learning, LEARNING_WEIGHT),
-        (action, ACTION_WEIGHT),
-    ):
+    for text, times in parts:
         for term in topic_terms(text):
             counts[term] += times
     return dict(counts)
 
 
 def topic_terms(text: str) -> list[str]:
+    """The stems of a text without its file names. Synonyms give one stem."""
     synonyms = _synonyms()
     found = terms(_CAMEL_HUMP.sub(" ", _FILE_NAME.sub(" ", text)))
     # A pair that starts in hiragana is grammar, like our stop words.
@@ -61,37 +61,46 @@ def topic_terms(text: str) -> list[str]:
 
 
 def code_names(text: str) -> set[str]:
-    """`aria-live`, `read_csv`, `Math.max` and `useMemo`, but no file's name."""
-    tokens = (token.strip(".-_") for token in _TOKEN.findall(_FILE_NAME.sub(" ", text)))
-    return {token.lower() for token in tokens if len(token) > 3 and token[0].isalpha() and _JOINT.search(token)}
+    """Names such as `aria-live`, `read_csv`, `Math.max` and `useMemo`, but no file's name."""
+    names = set()
+    for token in _TOKEN.findall(_FILE_NAME.sub(" ", text)):
+        name = token.strip(".-_")
+        if len(name) > 3 and name[0].isalpha() and _JOINT.search(name):
+            names.add(name.lower())
+    return names
 
 
 def weight(term: str) -> float:
     return _weights().get(term, 1.0)
 
 
-def weighed(counts: Terms) -> Weighed:
-    fixed = _weights()
-    weights = {term: count**DAMPING * fixed.get(term, 1.0) for term, count in counts.items()}
-    return Weighed(weights, fsum(weights.values()))
+def weighted(counts: Terms) -> WeightedTerms:
+    weights = {term: count**DAMPING * weight(term) for term, count in counts.items()}
+    return WeightedTerms(weights, fsum(weights.values()))
 
 
-def overlap(a: Weighed, b: Weighed) -> float:
+def overlap(a: WeightedTerms, b: WeightedTerms) -> float:
+    """The weight that two texts share, from 0 to 1."""
     ours, theirs = a.weights, b.weights
     # fsum gives the same result in whatever order the set lists its terms.
     shared = fsum([min(ours[term], theirs[term]) for term in ours.keys() & theirs.keys()])
-    return shared / sqrt(a.total * b.total) if shared else 0.0
+    if not shared:
+        return 0.0
+    return shared / sqrt(a.total * b.total)
 
 
 @cache
 def _weights() -> dict[str, float]:
-    weights = {term: sqrt(float(value)) for value, found in word_lists("text/common_words").items() for term in found}
-    for term in set(map(stem, word_lists("lore/grouping/terms")["generic"])):
+    weights = dict(common_discounts())
+    for term in stem_set(_LISTS, "generic"):
         weights[term] = min(weights.get(term, 1.0), GENERIC_WEIGHT)
     return weights
 
 
 @cache
 def _synonyms() -> dict[str, str]:
-    groups = [list(map(stem, line.split())) for line in word_lists("lore/grouping/terms")["synonyms"]]
-    return {term: group[0] for group in groups for term in group}
+    synonyms: dict[str, str] = {}
+    for line in word_lists(_LISTS)["synonyms"]:
+        group = list(map(stem, line.split()))
+        synonyms |= dict.fromkeys(group, group[0])
+    return synonyms

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from interlore_ci.lore.values import STATES, Audit, Citation, Curation, DatedEntry, Lesson, Message, SourceFile
+from interlore_ci.lore.curation.audit import Audit
+from interlore_ci.lore.values import STATES, Citation, Curation, DatedEntry, Lesson, Message, SourceFile
 
 Json = dict[str, Any]
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.terminal import plural
 from interlore_ci.lore.catalogue.lesson_writer import confidence_text
-from interlore_ci.lore.values import STATES, Audit, Curation, DatedEntry, Lesson, Metric, SourceFile
+from interlore_ci.lore.curation.audit import Audit, Metric
+from interlore_ci.lore.values import STATES, Curation, DatedEntry, Lesson, SourceFile
 from interlore_ci.model.document import shorten
 
 MOST_ROWS = 20

@@ -1,4 +1,4 @@
-"""The entries of an agent's journal or a remediation log."""
+"""Reads the entries of an agent's journal or a remediation log."""
 
 import re
 from collections import Counter
@@ -8,29 +8,31 @@ from itertools import pairwise
 
 from interlore_ci.documents.dates import date_readings, parse_date
 from interlore_ci.lore.grouping.terms import lesson_terms
-from interlore_ci.lore.sources.agents import short_hash
 from interlore_ci.lore.sources.people import redact_names
-from interlore_ci.lore.sources.sentences import is_advice, is_blank_form, joined, opening
-from interlore_ci.lore.values import Entry
+from interlore_ci.lore.sources.sentences import LABELS, is_advice, is_blank_form, joined, leading_label, opening
+from interlore_ci.lore.values import Entry, short_hash
 from interlore_ci.model.document import Block, Place, shorten
-from interlore_ci.text.word_lists import word_lists
-from interlore_ci.text.words import sentences, stop_words, words
+from interlore_ci.text.word_lists import word_set
+from interlore_ci.text.words import letter_runs, sentences, stop_words, words
 
 LONGEST_LABEL = 40
 LEAST_WORDS = 6
 LONGEST_PROMPT = 12  # words, of what a blank form asks for
 MOST_CHARACTERS = 4000  # of each part of an entry
 
+_ROLES = ("problem", "learning", "action", "skipped")
 _DAY = r"\$\(date[^)]{0,30}\)|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:\d\d? )?[A-Z][a-z]{2,8}(?: \d\d?)?,? \d{4}"
 _DATE_IN_TITLE = re.compile(rf"^\W{{0,3}}(?:{_DAY})(?:[ T]\d\d:[\d:Z]{{2,6}})?[\])]?|[(\[](?:{_DAY})[)\]]$")
 
 
 class _Draft:
-    """An entry while it is being read."""
+    """An entry while it is being read. A label sets the role of the text that follows it."""
 
     def __init__(self, start: Block, heading: str) -> None:
-        self.start, self.heading, self.end_line = start, heading, start.end_line
-        self.texts: dict[str, list[str]] = {"problem": [], "learning": [], "action": [], "skipped": []}
+        self.start = start
+        self.heading = heading
+        self.end_line = start.end_line
+        self.texts: dict[str, list[str]] = {role: [] for role in _ROLES}
         self.role = "learning"
         self.labels: list[str] = []
 
@@ -38,30 +40,42 @@ class _Draft:
         if label:
             self.labels.append(label)
             self.role = _roles().get(label, "learning")
-        self.texts[self.role].append(text)
+        if text:
+            self.texts[self.role].append(text)
 
     def take(self, block: Block, parts: Sequence[tuple[str, str]]) -> None:
         self.end_line = block.end_line
         for label, text in parts:
             # A bold lead-in inside a list is part of what the list's label introduced.
-            inner = label and label not in _roles() and block.kind == "item" and self.labels
-            self.add(*(("", f"{label}: {text}") if inner else (label, text)))
+            if label and label not in _roles() and block.kind == "item" and self.labels:
+                self.add("", f"{label}: {text}")
+            else:
+                self.add(label, text)
+
+    def text(self, role: str) -> str:
+        said = joined(map(_without_brackets, self.texts[role]))
+        return redact_names(said[:MOST_CHARACTERS])
 
     @property
-    def dated(self) -> bool:
+    def is_dated(self) -> bool:
         return "$(date" in self.heading or bool(date_readings(self.heading))
+
+    def is_entry(self, in_diary: bool) -> bool:
+        """False for our own messages, and for the sections of a prompt or a guide, which have bold labels too."""
+        if self.heading.startswith("LORE_"):
+            return False
+        return self.is_dated or len(_telling_roles(self.labels)) > 1 or (in_diary and bool(self.labels))
 
 
 def read_journal(path: str, blocks: Sequence[Block], agent: str) -> tuple[list[Entry], int]:
     """The entries that hold a lesson, and the number of placeholders."""
-    drafts = [draft for draft in _drafts(blocks) if any(map(any, draft.texts.values()))]
-    is_diary = any(draft.dated for draft in drafts)
-    entries, placeholders = [], 0
+    drafts = [draft for draft in _drafts(blocks) if any(draft.texts.values())]
+    is_diary = any(draft.is_dated for draft in drafts)
+    entries = []
+    placeholders = 0
     repeats: Counter[str] = Counter()
     for draft in drafts:
-        known = {_roles()[label] for label in draft.labels if label in _roles()} - {"skipped"}
-        # The same folders hold prompts and guides, whose sections have bold labels too.
-        if draft.heading.startswith("LORE_") or not (draft.dated or len(known) > 1 or (is_diary and draft.labels)):
+        if not draft.is_entry(is_diary):
             continue
         entry = _entry(path, agent, draft)
         if _is_placeholder(entry):
@@ -77,7 +91,8 @@ def _drafts(blocks: Sequence[Block]) -> Iterator[_Draft]:
     for block in blocks:
         if block.kind in ("code", "comment"):
             continue
-        if block.kind == "row" and (row := _row_draft(block)):
+        row = _row_draft(block)
+        if row:
             yield row
             continue
         parts = _labelled_parts(block)
@@ -98,37 +113,59 @@ def _drafts(blocks: Sequence[Block]) -> Iterator[_Draft]:
 
 
 def _row_draft(row: Block) -> _Draft | None:
-    """A log kept as a table: `| Date | Symptom | Fix |`."""
-    cells = {_label(column): cell for column, cell in zip(row.columns, row.cells, strict=False)}
-    said = {label: cell for label, cell in cells.items() if _roles().get(label, "skipped") != "skipped"}
-    if "date" not in cells or len({_roles()[label] for label in said}) < 2:
+    """The entry in one row of a log that is kept as a table: `| Date | Symptom | Fix |`."""
+    if row.kind != "row":
         return None
-    draft = _Draft(row, f"{cells['date']} - {opening(next(iter(said.values())), 1, 100)}")
-    draft.take(row, list(said.items()))
+    cells = dict(zip(map(_label, row.columns), row.cells, strict=False))
+    if "date" not in cells or len(_telling_roles(list(cells))) < 2:
+        return None
+    parts = [(label, cell) for label, cell in cells.items() if _telling_roles([label])]
+    draft = _Draft(row, f"{cells['date']} - {opening(parts[0][1], 1, 100)}")
+    draft.take(row, parts)
     return draft
 
 
 def _labelled_parts(block: Block) -> list[tuple[str, str]]:
-    """(label, text) pairs; the first has no label."""
+    """The block as (label, text) pairs. The first has no label."""
+    labels = _plain_labels(block) | _bold_labels(block)
+    spans = [(0, 0), *sorted(labels.items()), (len(block.text), 0)]
+    parts = []
+    for (start, end), (next_start, _) in pairwise(spans):
+        parts.append((_label(block.text[start:end]), _trimmed(block.text[end:next_start])))
+    return parts
+
+
+def _plain_labels(block: Block) -> dict[int, int]:
+    """The start and end of each known label that opens a line."""
+    if block.kind == "heading" and not block.breaks:
+        return {}
+    spans = {}
+    for start in (0, *block.breaks):
+        label, _ = leading_label(block.text[start : start + LONGEST_LABEL])
+        if _label(label) in _roles():
+            spans[start] = start + len(label) + 1
+    return spans
+
+
+def _bold_labels(block: Block) -> dict[int, int]:
+    """The start and end of each bold span that ends in a colon, or that is a known label on a line of its own."""
     text = block.text
-    marks = {}
-    for start in (0, *block.breaks) if block.kind != "heading" or block.breaks else ():
-        label, colon, _ = text[start : start + LONGEST_LABEL].replace("：", ":").partition(":")
-        if colon and _label(label) in _roles():
-            marks[start] = start + len(label) + 1
+    spans = {}
     for start, end in block.bold:
-        end += text[end : end + 1] in (":", "：")
-        alone = not start and end == len(text) and block.kind == "paragraph" and _label(text) in _roles()
-        # A heading may start with a bold date or title, which is no label.
-        is_label = block.kind != "heading" or start or _label(text[:end]) in _roles()
-        if alone or (is_label and text[start:end].endswith((":", "：")) and end - start <= LONGEST_LABEL):
-            marks[start] = end
-    spans = [(0, 0), *sorted(marks.items()), (len(text), 0)]
-    return [(_label(text[start:end]), _tidy(text[end:stop])) for (start, end), (stop, _) in pairwise(spans)]
+        if text.startswith((":", "："), end):
+            end += 1
+        bold = text[start:end]
+        is_known = _label(bold) in _roles()
+        if block.kind == "heading" and start == 0 and not is_known:
+            continue  # a bold date or title
+        stands_alone = is_known and bold == text and block.kind == "paragraph"
+        if stands_alone or (bold.endswith((":", "：")) and len(bold) <= LONGEST_LABEL):
+            spans[start] = end
+    return spans
 
 
-def _tidy(text: str) -> str:
-    """`echo` without `-e` leaves a literal \\n where a line should end."""
+def _trimmed(text: str) -> str:
+    """Without the literal \\n at either end, which `echo` leaves where it lacks `-e`."""
     text = text.strip()
     for _ in range(3):
         text = text.removesuffix("\\n").removeprefix("\\n").strip()
@@ -136,21 +173,20 @@ def _tidy(text: str) -> str:
 
 
 def _label(text: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]+", text.lower()))
+    return " ".join(letter_runs(text))
 
 
 def _entry(path: str, agent: str, draft: _Draft) -> Entry:
-    problem, learning, action = (
-        redact_names(joined(map(_filled_in, draft.texts[role]))[:MOST_CHARACTERS])
-        for role in ("problem", "learning", "action")
-    )
-    problem = _unrated(problem)
+    problem = _without_rating(draft.text("problem"))
+    learning = draft.text("learning")
+    action = draft.text("action")
     if not action:
         said = sentences(learning)
         action = " ".join(filter(is_advice, said))
         learning = " ".join(sentence for sentence in said if not is_advice(sentence))
     title = shorten(redact_names(_title(draft.heading, agent)), 120)
-    title = title or opening(problem or learning or action, 1, 100).rstrip(".")
+    if not title:
+        title = opening(problem or learning or action, 1, 100).rstrip(".")
     return Entry(
         key=short_hash(agent, *words(draft.heading)),
         place=Place(path, draft.start.line, draft.end_line, shorten(f"{title}: {action or learning or problem}")),
@@ -166,47 +202,58 @@ def _entry(path: str, agent: str, draft: _Draft) -> Entry:
 
 
 def _title(heading: str, agent: str) -> str:
-    """Without the date, a rating, or the signature of the agent whose journal it is."""
-    title = _tidy(_DATE_IN_TITLE.sub("", heading[:400]).strip(" -–—:|,"))
+    """The heading without its date, a rating, or the signature of the agent whose journal it is."""
+    title = _trimmed(_DATE_IN_TITLE.sub("", heading[:400]).strip(" -–—:|,"))
     if title.startswith("["):
-        tag, _, rest = title[1:].partition("]")
-        title = f"{tag}: {rest.strip(' -:')}" if rest else tag
-    tag, _, rest = title.partition(": ")
-    return _unrated(rest if rest and words(tag) == words(agent) else title)
+        title, _, rest = title[1:].partition("]")
+        if rest:
+            title += f": {rest.strip(' -:')}"
+    signature, _, rest = title.partition(": ")
+    if rest and words(signature) == words(agent):
+        title = rest
+    return _without_rating(title)
 
 
-def _unrated(text: str) -> str:
-    """ "High. Sessions can leak." is about the sessions."""
+def _without_rating(text: str) -> str:
+    """Turns "High. Sessions can leak." into "Sessions can leak."."""
     lead, _, rest = text.partition(" ")
-    return (
-        rest
-        if rest and lead.endswith((".", ":")) and _label(lead) in word_lists("lore/sources/labels")["ratings"]
-        else text
-    )
+    if rest and lead.endswith((".", ":")) and _label(lead) in word_set(LABELS, "ratings"):
+        return rest
+    return text
 
 
-def _filled_in(text: str) -> str:
-    """An agent may write its sentences between the brackets of the template's "[Insight]"."""
+def _without_brackets(text: str) -> str:
+    """The sentences that an agent wrote between the brackets of a template's "[Insight]", else the text itself."""
     inner = text[1:-1]
-    bracketed = text.startswith("[") and text.endswith("]") and "]" not in inner.partition("[")[0]
-    written = inner.endswith((".", "。")) or len(inner.split()) > LONGEST_PROMPT
-    return inner if bracketed and written else text
+    is_bracketed = text.startswith("[") and text.endswith("]") and "]" not in inner.partition("[")[0]
+    is_filled_in = inner.endswith((".", "。")) or len(inner.split()) > LONGEST_PROMPT
+    if is_bracketed and is_filled_in:
+        return inner
+    return text
 
 
 def _is_placeholder(entry: Entry) -> bool:
-    """A form that was never filled in, or "Initial Setup. Initialized the journal."."""
-    lists = word_lists("lore/sources/labels")
-    texts = [text for text in (entry.problem, entry.learning, entry.action) if text]
+    """True of a form that was never filled in, and of "Initial Setup. Initialized the journal."."""
+    texts = list(filter(None, (entry.problem, entry.learning, entry.action)))
     said = words(" ".join(texts))
     if len(said) < LEAST_WORDS or all(map(is_blank_form, texts)):
         return True
     title = set(words(entry.title)) - set(words(entry.agent)) - stop_words()
-    if title and title <= set(lists["opening words"]):
-        return any(word in lists["journal words"] for word in said) or not any(map(is_advice, sentences(entry.action)))
-    return False
+    if not title or not title <= word_set(LABELS, "opening words"):
+        return False
+    is_about_journal = not word_set(LABELS, "journal words").isdisjoint(said)
+    return is_about_journal or not any(map(is_advice, sentences(entry.action)))
+
+
+def _telling_roles(labels: Sequence[str]) -> set[str]:
+    """The roles that these labels introduce, other than "skipped"."""
+    return {_roles().get(label, "skipped") for label in labels} - {"skipped"}
 
 
 @cache
 def _roles() -> dict[str, str]:
-    lists = word_lists("lore/sources/labels")
-    return {label: role for role in ("problem", "learning", "action", "skipped") for label in lists[role]}
+    """The role of each known label."""
+    roles: dict[str, str] = {}
+    for role in _ROLES:
+        roles |= dict.fromkeys(word_set(LABELS, role), role)
+    return roles

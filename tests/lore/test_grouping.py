@@ -1,11 +1,10 @@
 import pytest
 
-from interlore_ci.detectors.odds import BIAS
 from interlore_ci.lore.grouping.clusters import ClusterItem, synthesize
 from interlore_ci.lore.grouping.opposition import Position, contradicts
-from interlore_ci.lore.grouping.similarity import Comparison, LessonText, entry_text, similarity, verdict
+from interlore_ci.lore.grouping.similarity import SAME, VARIANT, WEIGHTS, Comparison, LessonText, entry_text, similarity
 from interlore_ci.lore.grouping.terms import code_names
-from interlore_ci.text.word_lists import word_lists
+from interlore_ci.text.weights import BASE, load_weights
 from tests.support.lore import ROUNDING, entry, pooling, read
 
 
@@ -27,9 +26,9 @@ def status_line(place, attribute):
     )
 
 
-@pytest.mark.parametrize(("score", "expected"), [(80, "same"), (79.99, "variant"), (50, "variant"), (49.99, "new")])
-def test_the_bounds_of_the_scale(score, expected):
-    assert verdict(score) == expected
+def test_the_bounds_of_the_scale():
+    scale = load_weights(WEIGHTS, "scale")
+    assert [similarity([scale[bound]]) for bound in ("50", "80")] == [VARIANT, SAME]
 
 
 @pytest.mark.parametrize(("shared", "groups", "relations"), [(30, 1, 0), (16, 2, 1), (5, 2, 0)])
@@ -50,8 +49,8 @@ def test_a_rewording_is_the_same_lesson_and_another_topic_is_not():
         "Share a pooled session across requests.",
     )
     comparison = compared(pooling("crawler"), reworded, ROUNDING)
-    assert verdict(similarity([comparison.odds(0, 1)])) == "same"
-    assert verdict(similarity([comparison.odds(0, 2)])) == "new"
+    assert similarity([comparison.odds(0, 1)]) >= SAME
+    assert similarity([comparison.odds(0, 2)]) < VARIANT
 
 
 def test_the_scale_runs_from_0_to_100_and_rises_with_the_odds():
@@ -132,5 +131,5 @@ def test_a_lesson_learned_hundreds_of_times_is_one_group():
 
 
 def test_each_signal_has_a_fitted_weight():
-    fitted = {line.split(" ", 1)[1] for line in word_lists("lore/grouping/weights")["weights"]}
-    assert {BIAS, *compared(pooling("crawler"), pooling("mailer")).signals(0, 1)} == fitted
+    fitted = set(load_weights(WEIGHTS))
+    assert {BASE, *compared(pooling("crawler"), pooling("mailer")).signals(0, 1)} == fitted
