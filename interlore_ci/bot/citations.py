@@ -15,20 +15,24 @@ def cite(snapshot: Snapshot, finding: Finding) -> list[Citation]:
     citations = []
     for place in filter(None, (finding.place, finding.against)):
         lines = _lines(snapshot, place.path)[place.line - 1 : place.end_line]
-        citations.append((place.path, len(lines), _hash(_standing(snapshot, place.path), lines)))
-    targets = {finding.candidate.addition.path} if finding.candidate.addition else set()
+        citations.append((place.path, len(lines), _hash(_status(snapshot, place.path), lines)))
+    targets = set()
+    if finding.candidate.addition:
+        targets.add(finding.candidate.addition.path)
     if finding.type == "emerging":
         targets.add(principles_path(snapshot))
     elif finding.type == "lesson":  # it follows from the whole catalogue or journal, whichever line it points at
         targets.add(finding.place.path)
-    return citations + [(path, 0, _hash("", _lines(snapshot, path))) for path in sorted(targets)]
+    for path in sorted(targets):
+        citations.append((path, 0, _hash("", _lines(snapshot, path))))
+    return citations
 
 
 def has_changed(snapshot: Snapshot, citations: Sequence[Citation]) -> bool:
-    """False while a cited document cannot be read: nobody knows what it says."""
-    quoted = (path for path, count, _ in citations if count)
-    if any(snapshot.tree.blob(path) is not None and not snapshot.facts(path, warn=False) for path in quoted):
-        return False
+    """Whether any cited text is gone. False while a cited document cannot be read."""
+    for path, count, _ in citations:
+        if count and snapshot.tree.blob(path) is not None and not snapshot.facts(path, warn=False):
+            return False
     return not all(_holds(snapshot, *citation) for citation in citations)
 
 
@@ -36,12 +40,12 @@ def _holds(snapshot: Snapshot, path: str, count: int, hash_: str) -> bool:
     lines = _lines(snapshot, path)
     if not count:
         return _hash("", lines) == hash_
-    standing = _standing(snapshot, path)
-    return any(_hash(standing, lines[start : start + count]) == hash_ for start in range(len(lines) - count + 1))
+    status = _status(snapshot, path)
+    return any(_hash(status, lines[start : start + count]) == hash_ for start in range(len(lines) - count + 1))
 
 
-def _standing(snapshot: Snapshot, path: str) -> str:
-    """Marking a record as superseded changes what its lines mean."""
+def _status(snapshot: Snapshot, path: str) -> str:
+    """A document's status as text to hash: marking a record as superseded changes what its lines mean."""
     facts = snapshot.facts(path, warn=False)
     return ascii((facts.document.status, facts.document.supersedes)) if facts else ""
 
@@ -50,8 +54,8 @@ def _lines(snapshot: Snapshot, path: str) -> list[bytes]:
     return [line.strip() for line in (snapshot.tree.read(path) or b"").splitlines()]
 
 
-def _hash(standing: str, lines: Sequence[bytes]) -> str:
-    return hashlib.sha256(b"\n".join([standing.encode(), *lines])).hexdigest()[:12]
+def _hash(status: str, lines: Sequence[bytes]) -> str:
+    return hashlib.sha256(b"\n".join([status.encode(), *lines])).hexdigest()[:12]
 
 
 def unchanged_judge_findings(snapshot: Snapshot, marker: Marker, found: Sequence[Candidate]) -> list[Candidate]:
@@ -59,14 +63,14 @@ def unchanged_judge_findings(snapshot: Snapshot, marker: Marker, found: Sequence
 
     The judge may be down, have changed its mind, or have lost its stored verdicts. None of that mends a conflict.
     """
-    standing = []
+    unchanged = []
     for finding in marker.findings:
         candidate, cited = finding.candidate, marker.cited.get(finding.id)
         if candidate.detector != JUDGE or not cited or has_changed(snapshot, cited):
             continue
         if not any(_covers(other, candidate) for other in found):
-            standing.append(exempt(candidate, snapshot.config.exceptions))
-    return standing
+            unchanged.append(exempt(candidate, snapshot.config.exceptions))
+    return unchanged
 
 
 def _covers(found: Candidate, listed: Candidate) -> bool:

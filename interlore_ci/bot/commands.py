@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from interlore_ci.bot.markers import Marker, compose, read_marker
 from interlore_ci.bot.run import Run
-from interlore_ci.bot.texts import CommandResult, reply_text
+from interlore_ci.bot.texts import CommandProblem, CommandResult, reply_text
 from interlore_ci.formats.markdown import Links
-from interlore_ci.github.commands import read_commands
+from interlore_ci.github.commands import SlashCommand, read_commands
 from interlore_ci.github.items import Comment
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.identity import identify
@@ -15,8 +15,13 @@ from interlore_ci.model.finding import Event, Finding
 
 
 def our_comments(run: Run, comments: Sequence[Comment], kind: str) -> list[tuple[Comment, Marker]]:
-    marked = ((comment, read_marker(comment.body)) for comment in comments)
-    return [(c, marker) for c, marker in marked if marker and marker.kind == kind and run.authors.is_us(c.author)]
+    """Our own comments with a marker of that kind."""
+    ours = []
+    for comment in comments:
+        marker = read_marker(comment.body)
+        if marker and marker.kind == kind and run.authors.is_us(comment.author):
+            ours.append((comment, marker))
+    return ours
 
 
 class Commands:
@@ -27,34 +32,37 @@ class Commands:
 
     def pending(self, comments: Sequence[Comment], most_lookups: int | None = None) -> list[Comment]:
         """The comments with a command that the ledger lacks, by people who may give one."""
-        fresh = [
-            comment
-            for comment in comments
-            if _where(comment) not in self._recorded and any(command.is_valid for command in read_commands(comment))
-        ]
+        fresh = []
+        for comment in comments:
+            if _where(comment) not in self._recorded and _valid_commands(comment):
+                fresh.append(comment)
         # Strangers' comments must not use up the look-ups.
         fresh.sort(key=lambda comment: not comment.insider)
-        allowed = {comment: self._run.authors.may_answer(comment.author, most_lookups) for comment in fresh}
-        if None in allowed.values():
-            self._run.warn("more people gave commands than one run checks; the comment workflow records them all")
-        return [comment for comment in fresh if allowed[comment]]
+        pending = []
+        for comment in fresh:
+            allowed = self._run.authors.may_answer(comment.author, most_lookups)
+            if allowed is None:
+                self._run.warn("more people gave commands than one run checks; the comment workflow records them all")
+            elif allowed:
+                pending.append(comment)
+        return pending
 
     def outcomes(self, comments: Sequence[Comment], findings: Sequence[Finding]) -> list[Event]:
-        """`findings` are those that the comments may name, besides all that the ledger knows."""
-        return [
-            subject._replace(
-                kind="outcome",
-                time=comment.created,
-                action=command.verb,
-                where=_where(comment),
-                actor=comment.author.login,
-                reason=self._run.redact(command.reason),
-            )
-            for comment in comments
-            for command in read_commands(comment)
-            if command.is_valid
-            for subject in self._subjects(command.finding, findings)
-        ]
+        """The events that the comments' commands ask for. They may name `findings`, or any that the ledger knows."""
+        outcomes = []
+        for comment in comments:
+            for command in _valid_commands(comment):
+                for subject in self._subjects(command.finding, findings):
+                    outcome = subject._replace(
+                        kind="outcome",
+                        time=comment.created,
+                        action=command.verb,
+                        where=_where(comment),
+                        actor=comment.author.login,
+                        reason=self._run.redact(command.reason),
+                    )
+                    outcomes.append(outcome)
+        return outcomes
 
     def acknowledge(
         self, comment: Comment, thread: Sequence[Comment], findings: Sequence[Finding], shared: bool, on_pull: bool
@@ -66,23 +74,33 @@ class Commands:
             return
         answers = []
         for command in read_commands(comment):
-            problem = (
-                "usage" if not command.is_valid else "" if self._subjects(command.finding, findings) else "unknown"
-            )
+            problem = None
+            if not command.is_valid:
+                problem = CommandProblem.USAGE
+            elif not self._subjects(command.finding, findings):
+                problem = CommandProblem.UNKNOWN_ID
             answers.append(CommandResult(command.verb, command.finding, problem))
         _, body = compose(Marker("reply", reply_to=comment.id), lambda _: reply_text(answers, shared), Links())
         run.write(f"reply on #{comment.thread}", lambda: run.github.create_comment(comment.thread, body, on_pull))
 
     def _subjects(self, finding_id: str, findings: Sequence[Finding]) -> list[Event]:
         """One event for each document in which the finding stands, since a waiver covers only its work item."""
-        # The default branch may know a pull request's finding by an older id.
-        named = {
-            finding.place.path: finding._replace(id=identify(finding.candidate.signature, self._known, finding.id))
-            for finding in findings
-            if finding.id == finding_id
-        }
-        remembered = (event for event in reversed(self._events) if event.finding == finding_id and event.signature)
-        return [event_about(finding, "", "") for finding in named.values()] or list(remembered)[:1]
+        by_path = {}
+        for finding in findings:
+            if finding.id == finding_id:
+                # The default branch may know a pull request's finding by an older id.
+                oldest = identify(finding.candidate.signature, self._known, finding.id)
+                by_path[finding.place.path] = event_about(finding._replace(id=oldest), "", "")
+        if by_path:
+            return list(by_path.values())
+        for event in reversed(self._events):
+            if event.finding == finding_id and event.signature:
+                return [event]
+        return []
+
+
+def _valid_commands(comment: Comment) -> list[SlashCommand]:
+    return [command for command in read_commands(comment) if command.is_valid]
 
 
 def _where(comment: Comment) -> str:

@@ -1,7 +1,7 @@
 """A comment with `/interlore` commands: record them, reply, and redraw the digest."""
 
 from interlore_ci.bot.commands import Commands
-from interlore_ci.bot.default_branch import DefaultBranch
+from interlore_ci.bot.default_branch import scan_default_branch
 from interlore_ci.bot.digest_comment import DigestComment, triage_unmerged
 from interlore_ci.bot.run import Run, RunReport
 from interlore_ci.bot.texts import Digest
@@ -16,32 +16,39 @@ def on_comment(run: Run) -> RunReport:
     number, comment_id = job.number("issue.number"), job.number("comment.id")
     if job.get("action") != "created" or PREFIX not in str(job.get("comment.body")) or not run.may_post:
         return RunReport(notes=["There is no command to act on."])
-    if not (digest := run.read("list the comments", lambda: DigestComment(run, number))):
+    digest = run.read("list the comments", lambda: DigestComment.fetch(run, number))
+    if not digest:
         return RunReport()
     # As it stands now: it may have been edited or deleted since the event.
     comment = next((comment for comment in digest.comments if comment.id == comment_id), None)
     if not comment or not read_commands(comment):
         return RunReport(notes=["A command must start a line of an unedited comment, outside quotes, lists and code."])
     allowed = run.read("check who gave the command", lambda: run.authors.may_answer(comment.author))
+    if allowed is None:
+        return RunReport()
     if not allowed:
-        return RunReport(notes=[] if allowed is None else ["The command was ignored: it needs write permission."])
-    if job.get("issue.pull_request") and digest.marker:
+        return RunReport(notes=["The command was ignored: it needs write permission."])
+    on_pull = bool(job.get("issue.pull_request"))
+    if on_pull and digest.marker:
         return _answer_on_pull(run, digest, comment)
-    branch, on_pull = DefaultBranch(run), bool(job.get("issue.pull_request"))
-    branch.tend(only_answers=True)
+    branch = scan_default_branch(run)
+    branch.reconcile(only_answers=True)
     branch.commands.acknowledge(comment, digest.comments, branch.nameable, branch.shared, on_pull)
     return branch.report()
 
 
 def _answer_on_pull(run: Run, digest: DigestComment, comment: Comment) -> RunReport:
-    """The comment's marker holds its findings, so the pull request need not be fetched or checked again."""
+    """Answer from the findings in the digest's marker, without fetching or checking the pull request again."""
     run.fetch_ledger()
     events = run.events(run.head)
     commands = Commands(run, events)
     pending = run.read("check who gave commands", lambda: commands.pending(digest.comments)) or [comment]
     outcomes = [event for event in commands.outcomes(pending, digest.listed) if event not in events]
-    shared = not outcomes or run.record(outcomes)
-    if marker := digest.marker:
+    shared = True
+    if outcomes:
+        shared = run.record(outcomes)
+    marker = digest.marker
+    if marker:
         findings = triage_unmerged(
             run, candidates_of(marker.findings), digest.add_thread_events([*events, *outcomes], ())
         )

@@ -1,5 +1,6 @@
-"""The default branch: read the whole repository, hear what people said, and only then go up the ladder."""
+"""The default branch: scan the whole repository, read people's feedback, and only then open issues and drafts."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from interlore_ci.bot import feedback
@@ -8,7 +9,7 @@ from interlore_ci.bot.commands import Commands
 from interlore_ci.bot.digest_issue import redraw_digest_issue
 from interlore_ci.bot.escalation import escalate
 from interlore_ci.bot.issues import Issues
-from interlore_ci.bot.markers import Marker, no_longer_listed
+from interlore_ci.bot.markers import Marker
 from interlore_ci.bot.posts import DIGEST, Posts
 from interlore_ci.bot.run import Run, RunReport
 from interlore_ci.bot.texts import standing_notes
@@ -17,141 +18,176 @@ from interlore_ci.formats.markdown import Links
 from interlore_ci.ladder.events import baseline_events, event_about, unrecorded
 from interlore_ci.ladder.local import events_of, local_limits
 from interlore_ci.ladder.state import ledger_state
-from interlore_ci.ladder.triage import triage, worth_showing
+from interlore_ci.ladder.triage import RunLimits, triage, worth_showing
 from interlore_ci.model.finding import Candidate, Event, Finding, candidates_of
 from interlore_ci.repo.snapshot import Snapshot
 
 
 def on_branch(run: Run) -> RunReport:
     """A nightly, push or manual run."""
-    branch = DefaultBranch(run)
+    branch = scan_default_branch(run)
     if run.job.event != "schedule":  # which runs nowhere else
         default = run.read("find the default branch", lambda: run.default_branch)
         if run.job.ref != f"refs/heads/{default}":
             return branch.report("Only a run on the default branch posts or records anything.")
     if run.may_post:
-        branch.tend()
+        branch.reconcile()
     return branch.report()
 
 
-class DefaultBranch:
-    """Making one scans the checked-out commit."""
+def scan_default_branch(run: Run) -> "DefaultBranch":
+    """Fetch the history and the ledger, and scan the checked-out commit."""
+    run.read("fetch the history, without which findings stop at digest", lambda: run.remote.deepen(run.head))
+    has_ledger = run.fetch_ledger()
+    scan = _scan(run)
+    return DefaultBranch(run, scan, events_of(scan.snapshot), has_ledger)
 
-    def __init__(self, run: Run) -> None:
-        self._run, self._links = run, Links(run.job.web_url, run.head)
-        run.read("fetch the history, without which findings stop at digest", lambda: run.remote.deepen(run.head))
-        self._has_ledger = run.fetch_ledger()
-        self._survey = self._scan()
-        self._snapshot = self._survey.snapshot
-        self._events = list(events_of(self._snapshot))
-        self._limits = local_limits(self._snapshot)._replace(
+
+def _scan(run: Run) -> Survey:
+    """Scan the commit: earlier steps of the job may have changed the work tree, or checked out only part of it."""
+    session = run.session
+    return survey(session, Snapshot(session, session.commit_tree(run.head)))
+
+
+class DefaultBranch:
+    """A scan of the default branch, and the ledger's events with those that this run adds."""
+
+    def __init__(self, run: Run, scan: Survey, events: Sequence[Event], has_ledger: bool) -> None:
+        self._run = run
+        self._scan = scan
+        self._snapshot = scan.snapshot
+        self._events = list(events)
+        self._has_ledger = has_ledger
+        self._links = Links(run.job.web_url, run.head)
+        self._report_limits = local_limits(self._snapshot)._replace(
             max_rung="digest" if run.may_post else "silent",
             now=run.session.now(),
             issues_per_week=self._snapshot.config.issues_per_week,
         )
         self._markers: list[Marker] = []  # of our open posts, once they are listed
-        self._findings = self._climb()
+        self._findings = self._triage(self._report_limits)
         self.commands = Commands(run, self._events)
         self.nameable: list[Finding] = list(self._findings)  # what a command may name
-        self.shared = False  # the remote's ledger holds all that this run heard
+        self.shared = False  # the remote's ledger holds all the feedback that this run read
 
     def report(self, *notes: str) -> RunReport:
-        found = self._survey
-        notes += tuple(standing_notes(found.counts, ledger_state(self._events).demoted))
-        return RunReport(self._findings, found.counts, found.parsed, found.warnings, self._links, notes)
+        scan = self._scan
+        notes += tuple(standing_notes(scan.counts, ledger_state(self._events).demoted))
+        return RunReport(self._findings, scan.counts, scan.parsed, scan.warnings, self._links, notes)
 
-    def tend(self, only_answers: bool = False) -> None:
-        """With `only_answers`, act on what people said, and leave new issues and drafts to the next run."""
-        run, recorded = self._run, list(self._events)
-        posts = run.read("list our issues", lambda: Posts(run, self._links, recorded, bool(self._present())))
+    def reconcile(self, only_answers: bool = False) -> None:
+        """Record people's feedback, then make our issues and drafts agree with the findings.
+
+        With `only_answers`, new issues and drafts are left to the next run.
+        """
+        run = self._run
+        recorded = list(self._events)
+        posts = run.read("list our issues", lambda: Posts.fetch(run, self._links, recorded, bool(self._present())))
         if posts is None:
             return
-        self._recall(posts)
-        closed = run.read(
-            "read the answers to our findings", partial(self._hear, posts, feedback.feedback_since(recorded))
-        )
-        heard = closed is not None and self._has_ledger
-        is_latest = heard and self._is_latest()
-        corrected = self._corrected(posts) if is_latest else frozenset()
-        self._note_what_is_new()
-        if heard:
-            self.shared = run.record(self._events[len(recorded) :])
-        if self.shared and any(event.kind == "outcome" for event in self._events[len(recorded) :]):
-            self._survey = self._scan()  # outcomes decide which findings gather into one, and that is cached by now
+        self._recover_events(posts)
+        since = feedback.feedback_since(recorded)
+        closed = run.read("read the answers to our findings", partial(self._read_feedback, posts, since))
+        has_feedback = closed is not None and self._has_ledger
+        is_latest = has_feedback and self._is_latest()
+        corrected: frozenset[str] = frozenset()
+        if is_latest:
+            corrected = self._add_corrections(posts)
+        self._add_new_findings()
+        if has_feedback:
+            self._record(self._events[len(recorded) :])
 
-        self._limits = self._limits._replace(merged=True, closed=closed or frozenset())
-        if only_answers:
-            self._limits = self._limits._replace(limit="a comment run raises nothing new")
-        elif self.shared:
-            self._limits = self._limits._replace(max_rung=run.options.max_rung)
-        else:
-            self._limits = self._limits._replace(limit="the ledger or people's answers are out of reach")
+        limits = self._posting_limits(closed or frozenset(), only_answers)
         issues = Issues(run, self._snapshot, posts)
         posts.close_duplicates()
-        if heard:
-            issues.close_settled(self._climb(), ledger_state(self._events), corrected)
-        if is_latest:
-            issues.close_overtaken(self._climb())
-        self._findings = escalate(issues, posts, self._candidates(), self._events, self._limits, is_latest)
-        redraw_digest_issue(run, self._snapshot, posts, self._findings, ledger_state(self._events), self._survey.counts)
-        if self.shared and (raised := unrecorded(posts.interventions(), self._events)):
+        if has_feedback:
+            findings = self._triage(limits)
+            issues.close_settled(findings, ledger_state(self._events), corrected)
+            if is_latest:
+                issues.close_overtaken(findings)
+        self._findings = escalate(issues, posts, self._candidates(), self._events, limits, is_latest)
+        redraw_digest_issue(run, self._snapshot, posts, self._findings, ledger_state(self._events), self._scan.counts)
+        raised = unrecorded(posts.interventions(), self._events)
+        if self.shared and raised:
             run.record(raised)
 
-    def _scan(self) -> Survey:
-        """Of the commit: earlier steps of the job may have changed the work tree, or checked out only part of it."""
-        session = self._run.session
-        return survey(session, Snapshot(session, session.commit_tree(self._run.head)))
+    def _posting_limits(self, closed: frozenset[str], only_answers: bool) -> RunLimits:
+        limits = self._report_limits._replace(merged=True, closed=closed)
+        if only_answers:
+            return limits._replace(limit="a comment run raises nothing new")
+        if not self.shared:
+            return limits._replace(limit="the ledger or people's answers are out of reach")
+        return limits._replace(max_rung=self._run.options.max_rung)
+
+    def _record(self, events: Sequence[Event]) -> None:
+        self.shared = self._run.record(events)
+        if self.shared and any(event.kind == "outcome" for event in events):
+            self._scan = _scan(self._run)  # outcomes decide which findings gather into one; the rest is cached by now
 
     def _candidates(self) -> list[Candidate]:
-        candidates = candidates_of(self._survey.findings)
+        candidates = candidates_of(self._scan.findings)
         for marker in self._markers:
             candidates += unchanged_judge_findings(self._snapshot, marker, candidates)
         return candidates
 
-    def _climb(self) -> list[Finding]:
-        return triage(self._candidates(), ledger_state(self._events), self._limits)
+    def _triage(self, limits: RunLimits) -> list[Finding]:
+        return triage(self._candidates(), ledger_state(self._events), limits)
 
-    def _recall(self, posts: Posts) -> None:
-        """What was posted but never recorded: after a kill, a refused push, or the loss of the ledger."""
+    def _recover_events(self, posts: Posts) -> None:
+        """Add what was posted but never recorded: after a kill, a refused push, or the loss of the ledger."""
         self._events += unrecorded(posts.interventions(), self._events)
         self._markers = [post.marker for post in posts.current().values() if not post.thread.closed]
         if posts.all and not ledger_state(self._events).has_baseline:
-            digest, first = posts.current().get(DIGEST), posts.all[0].thread.created
-            self._events += [Event("baseline", first, id_) for id_ in ("", *(digest.marker.baseline if digest else ()))]
-        self._findings = self._climb()
+            first_run = posts.all[0].thread.created
+            self._events.append(Event("baseline", first_run))
+            digest = posts.current().get(DIGEST)
+            if digest:
+                self._events += [Event("baseline", first_run, finding_id) for finding_id in digest.marker.baseline]
+        self._findings = self._triage(self._report_limits)
         self.commands = Commands(self._run, self._events)
-        self.nameable = [*(f for post in posts.all for f in no_longer_listed(post.marker, ())), *self._findings]
+        self.nameable = []
+        for post in posts.all:
+            self.nameable += post.marker.ever_listed
+        self.nameable += self._findings
 
-    def _hear(self, posts: Posts, since: str | None) -> frozenset[str]:
+    def _read_feedback(self, posts: Posts, since: str | None) -> frozenset[str]:
+        """Add the outcomes of commands and closings. Returns the findings whose post someone else closed."""
         self._events += feedback.from_commands(self._run, self.commands, self.nameable, since)
         outcomes, closed = feedback.from_closings(self._run, posts, self._events, self._present(), since)
         self._events += outcomes
         return closed
 
     def _is_latest(self) -> bool:
-        """A repeated old run must not undo what later commits settled."""
+        """Whether the run's commit is the branch's tip. A repeated old run must not undo what later ones settled."""
         run = self._run
         ref = run.job.ref if run.job.ref.startswith("refs/heads/") else "HEAD"
         return run.read("find the branch's tip", lambda: run.remote.tip(ref)) == run.head
 
-    def _corrected(self, posts: Posts) -> frozenset[str]:
-        """Only a complete run can say that a finding is gone."""
-        if not self._survey.complete or self._run.session.need_git("ci").shallow:
-            return frozenset()
-        outcomes = feedback.from_corrections(self._snapshot, posts, self._present(), self._limits.now)
+    def _add_corrections(self, posts: Posts) -> frozenset[str]:
+        """Add an outcome for each finding whose document was mended, and return their ids."""
+        if not self._scan.complete or self._run.session.need_git("ci").shallow:
+            return frozenset()  # only a complete run can say that a finding is gone
+        outcomes = feedback.from_corrections(self._snapshot, posts, self._present(), self._report_limits.now)
         answered = ledger_state(self._events).outcomes
         self._events += [outcome for outcome in outcomes if outcome.finding not in answered]
         return frozenset(outcome.finding for outcome in outcomes)
 
     def _present(self) -> set[str]:
+        """The ids of the findings that would be shown if nobody had answered them."""
         return {finding.id for finding in self._findings if worth_showing(finding)}
 
-    def _note_what_is_new(self) -> None:
-        """Storing a signature fixes its id. It also shows, before anything is raised, whether we may push."""
-        state, now = ledger_state(self._events), self._limits.now
-        shown = [finding for finding in self._climb() if finding.level != "silent"]
-        if not state.has_baseline:
+    def _add_new_findings(self) -> None:
+        """Add an event for each finding that the ledger lacks, which fixes its id.
+
+        Recording these also shows, before anything is raised, whether we may push.
+        """
+        now = self._report_limits.now
+        shown = [finding for finding in self._triage(self._report_limits) if finding.level != "silent"]
+        if not ledger_state(self._events).has_baseline:
             self._events += baseline_events(shown, now)
         known = {event.finding for event in self._events if event.signature}
-        new = (event_about(f, "intervention", now, "digest", "summary") for f in shown if f.id not in known)
+        new = []
+        for finding in shown:
+            if finding.id not in known:
+                new.append(event_about(finding, "intervention", now, "digest", "summary"))
         self._events += unrecorded(new, ())

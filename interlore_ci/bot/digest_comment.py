@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Self
 
 from interlore_ci.bot.commands import Commands, our_comments
 from interlore_ci.bot.markers import Citation, Marker, compose, no_longer_listed
 from interlore_ci.bot.run import Run
 from interlore_ci.bot.texts import Digest, digest_text
 from interlore_ci.formats.markdown import Links
+from interlore_ci.github.items import Comment
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.ladder.triage import RunLimits, triage, worth_showing
@@ -18,13 +20,17 @@ MOST_LOOKUPS = 3  # with one listing and one write, a run makes at most five cal
 
 
 class DigestComment:
-    """Making one lists the pull request's comments."""
+    """A pull request's comments, and our digest among them."""
 
-    def __init__(self, run: Run, number: int) -> None:
+    def __init__(self, run: Run, number: int, comments: Sequence[Comment]) -> None:
         self._run, self._number = run, number
-        self.comments = run.github.comments(number)
+        self.comments = comments
         self._ours = our_comments(run, self.comments, "digest")
         self.marker = self._ours[0][1] if self._ours else None
+
+    @classmethod
+    def fetch(cls, run: Run, number: int) -> Self:
+        return cls(run, number, run.github.comments(number))
 
     @property
     def listed(self) -> list[Finding]:
@@ -61,7 +67,7 @@ class DigestComment:
 def triage_unmerged(
     run: Run, candidates: Sequence[Candidate], events: Sequence[Event], base: str = "", head: str = ""
 ) -> list[Finding]:
-    """The ladder for findings that are not merged. `base` and `head` are their change, where we have it."""
+    """Triage the candidates of a change that is not merged. `base` and `head` are that change, where we have it."""
     limits = RunLimits(max_rung=run.options.max_rung)
     if head:
         tree, renamed = run.session.commit_tree(head), renames_since(run.session, base)

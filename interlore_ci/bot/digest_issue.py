@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from interlore_ci.bot.citations import cite
-from interlore_ci.bot.markers import MOST_FINDINGS, Marker, no_longer_listed
+from interlore_ci.bot.markers import MOST_FINDINGS, ClosedFor, Marker, no_longer_listed
 from interlore_ci.bot.posts import DIGEST, Posts
 from interlore_ci.bot.run import Run
 from interlore_ci.bot.texts import DIGEST_TITLE, Digest, digest_text, standing_notes
@@ -13,13 +13,11 @@ from interlore_ci.model.finding import Finding
 from interlore_ci.model.result import Counts
 from interlore_ci.repo.snapshot import Snapshot
 
-EMPTY = "empty"
-
 
 def redraw_digest_issue(
     run: Run, snapshot: Snapshot, posts: Posts, findings: Sequence[Finding], state: LedgerState, counts: Counts
 ) -> None:
-    """Open while there is something to say. Once a person has closed it, it stays closed, but up to date."""
+    """Keep the issue open while there is something to say. If a person closed it, it is updated but stays closed."""
     post, tracked = posts.current().get(DIGEST), posts.open_numbers()
     shown = [finding for finding in findings if finding.rung != "silent"]
     # By rung too, since a dry run opens nothing.
@@ -41,9 +39,11 @@ def redraw_digest_issue(
         run.write("open the digest issue", partial(posts.create_issue, DIGEST_TITLE, marker, draw))
     elif post.thread.closed and not post.marker.closed:
         posts.edit(post, marker, draw)
+    elif needed and post.thread.closed:
+        posts.edit(post, marker, draw, "open")
     elif needed:
-        posts.edit(post, marker, draw, "open" if post.thread.closed else "")
+        posts.edit(post, marker, draw)
     elif post.marker.closed:
-        posts.edit(post, marker._replace(closed=EMPTY), draw)
+        posts.edit(post, marker._replace(closed=ClosedFor.EMPTY), draw)
     else:
-        posts.edit(post, marker._replace(closed=EMPTY), draw, "closed", "completed")
+        posts.edit(post, marker._replace(closed=ClosedFor.EMPTY), draw, "closed", "completed")

@@ -39,7 +39,7 @@ class Draft:
             )
         except GitHubError as error:
             # Deleting the branch would close a pull request that did open, here or in a racing run.
-            if not error.may_have_succeeded and "already exists" not in str(error):
+            if not error.may_have_succeeded and not error.already_exists:
                 self.delete()
             raise
 
@@ -58,7 +58,7 @@ class Draft:
         return run.write(f"update the branch of #{post.thread.number}", lambda: self._push(finding, addition, tip))
 
     def delete(self) -> None:
-        """Only while it holds nothing but our commit. A branch that stays behind does no harm."""
+        """Delete the branch, if it holds nothing but our commit. A branch that stays behind does no harm."""
         with suppress(InterloreError):
             tip = self._run.remote.tip(self._ref)
             if tip and self._run.remote.is_ours(tip):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from itertools import groupby
+from operator import attrgetter
 
 from interlore_ci.bot.citations import has_changed
 from interlore_ci.bot.commands import Commands
@@ -19,7 +20,10 @@ MOST_COMMENTS_TO_REBUILD = 5000
 
 
 def feedback_since(ledger: Sequence[Event]) -> str | None:
-    """A run records what it raises only after it has read all feedback. None: the ledger is new, or was lost."""
+    """The time from which feedback may be unread; None if the ledger is new, or was lost.
+
+    A run records what it raises only after it has read all feedback.
+    """
     if not any(event.kind == "baseline" for event in ledger):
         return None
     latest = max(event.time for event in ledger if event.kind in ("baseline", "intervention"))
@@ -27,14 +31,16 @@ def feedback_since(ledger: Sequence[Event]) -> str | None:
 
 
 def from_commands(run: Run, commands: Commands, findings: Sequence[Finding], since: str | None) -> list[Event]:
-    """Catches the commands that no comment run recorded: its workflow is optional, and GitHub may cancel it."""
+    """The outcomes of commands that no comment run recorded: its workflow is optional, and GitHub may cancel it."""
     recent = run.github.recent_comments(since, MOST_COMMENTS if since else MOST_COMMENTS_TO_REBUILD)
     outcomes = []
-    for number, comments in groupby(sorted(commands.pending(recent), key=lambda c: c.thread), lambda c: c.thread):
+    pending = sorted(commands.pending(recent), key=attrgetter("thread"))
+    for number, comments in groupby(pending, attrgetter("thread")):
         # On a pull request an id means its own finding, though other work items on this branch may share the id.
-        listed = DigestComment(run, number).listed
+        listed = DigestComment.fetch(run, number).listed
         ids = {finding.id for finding in listed}
-        outcomes += commands.outcomes(list(comments), [*(f for f in findings if f.id not in ids), *listed])
+        others = [finding for finding in findings if finding.id not in ids]
+        outcomes += commands.outcomes(list(comments), others + listed)
     return outcomes
 
 
@@ -63,18 +69,18 @@ def from_closings(
 
 def from_corrections(snapshot: Snapshot, posts: Posts, present: Collection[str], now: str) -> list[Event]:
     """An outcome for each finding that we list, that is no longer found, and whose cited text changed."""
-    corrected = {
-        finding.id: finding
-        for post in posts.current().values()
-        if post.subject == DIGEST or not post.thread.closed
-        for finding in post.marker.findings
-        if finding.id not in present and has_changed(snapshot, post.marker.cited.get(finding.id, ()))
-    }
-    return [event_about(finding, "outcome", now, "accept", CORRECTION) for finding in corrected.values()]
+    outcomes = {}
+    for post in posts.current().values():
+        if post.thread.closed and post.subject != DIGEST:
+            continue
+        for finding in post.marker.findings:
+            if finding.id not in present and has_changed(snapshot, post.marker.cited.get(finding.id, ())):
+                outcomes[finding.id] = event_about(finding, "outcome", now, "accept", CORRECTION)
+    return list(outcomes.values())
 
 
 def _closing(run: Run, post: Post) -> list[Event] | None:
-    """None if we closed it. No outcome if a bot did, or someone who may only triage."""
+    """The outcomes that closing the post gave. None if we closed it; empty if a bot did, or someone who may only triage."""
     by, merged = run.github.closing(post.thread)
     if post.marker.closed and not merged and by.login in ("", post.thread.author.login):
         return None
@@ -83,12 +89,23 @@ def _closing(run: Run, post: Post) -> list[Event] | None:
     thread, reason = post.thread, post.thread.state_reason
     if reason == DUPLICATE:  # right, so it must not count against its detector; and tracked elsewhere, for good
         return [_outcome(post, "waive", thread.closed, by.login)._replace(reason=DUPLICATE, work_keys=())]
-    verb = "accept" if merged or (not thread.is_pull and reason != "not_planned") else "reject"
-    how = "merged" if merged else f"closed as {reason.replace('_', ' ')}" if reason else "closed"
-    # An acceptance covers one work item, and the issue may be about several.
-    subjects = {f.place.path: f for f in (post.marker.findings if verb == "accept" else post.marker.findings[:1])}
-    events = (event_about(f, "outcome", thread.closed, verb, post.where, by.login) for f in subjects.values())
-    return [event._replace(reason=f"#{thread.number} was {how}") for event in events]
+    if merged or (not thread.is_pull and reason != "not_planned"):
+        verb, findings = "accept", post.marker.findings  # an acceptance covers one work item, and there may be several
+    else:
+        verb, findings = "reject", post.marker.findings[:1]
+    by_path = {}
+    for finding in findings:
+        event = event_about(finding, "outcome", thread.closed, verb, post.where, by.login)
+        by_path[finding.place.path] = event._replace(reason=f"#{thread.number} was {_how_closed(merged, reason)}")
+    return list(by_path.values())
+
+
+def _how_closed(merged: bool, state_reason: str) -> str:
+    if merged:
+        return "merged"
+    if state_reason:
+        return f"closed as {state_reason.replace('_', ' ')}"
+    return "closed"
 
 
 def _outcome(post: Post, verb: str, time: str, actor: str = "") -> Event:

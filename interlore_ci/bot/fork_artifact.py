@@ -66,9 +66,12 @@ def _rebuilt(claimed: Candidate) -> Candidate:
 
 def _signature(claimed: Candidate, place: Place, against: Place | None) -> Signature:
     """Only stems of the quotes that are shown, so that answering this finding cannot silence an unrelated one."""
+    opposed_path, opposed_text = "", ""
+    if against:
+        opposed_path, opposed_text = against.path, against.excerpt
     if claimed.security:  # no quote is shown
-        return Signature(claimed.type, (place.path,), (), (against.path if against else "",))
-    decided, opposed = set(terms(place.excerpt)), set(terms(against.excerpt if against else ""))
+        return Signature(claimed.type, (place.path,), (), (opposed_path,))
+    decided, opposed = set(terms(place.excerpt)), set(terms(opposed_text))
     _, chosen, rejected, principle = claimed.signature
     kept = Signature(
         claimed.type,
@@ -78,7 +81,7 @@ def _signature(claimed: Candidate, place: Place, against: Place | None) -> Signa
     )
     if (kept.chosen or kept.rejected) and kept.against:
         return kept
-    return conflict_signature(claimed.type, Stance((place.excerpt,), ()), against.excerpt if against else "")
+    return conflict_signature(claimed.type, Stance((place.excerpt,), ()), opposed_text)
 
 
 def _cut(place: Place) -> Place:

@@ -16,21 +16,22 @@ def on_workflow_run(run: Run) -> RunReport:
     if not path:
         raise UsageError("a workflow_run event needs --findings, the JSON file of the pull request's run")
     head = job.commit("workflow_run.head_sha")
-    claimed = run.read("use the fork's findings", lambda: read_fork_artifact(path)) if run.may_post else None
+    if not run.may_post:
+        return RunReport()
+    claimed = run.read("use the fork's findings", lambda: read_fork_artifact(path))
+    if claimed is None:
+        return RunReport()
     # The event says which pull request it is. A number in the file could name any other.
-    pulls = (
-        None
-        if claimed is None
-        else run.read("find the pull request", lambda: run.github.open_pulls(fork, branch, head))
-    )
-    if claimed is None or pulls is None:
+    pulls = run.read("find the pull request", lambda: run.github.open_pulls(fork, branch, head))
+    if pulls is None:
         return RunReport()
     if not pulls:
         return RunReport(notes=["No open pull request has that commit as its head any more, so nothing was posted."])
     run.fetch_ledger()
     number = pulls[-1].number
     events, links = run.events(run.head), Links(job.web_url, head, run.head, number)
-    if not (comment := run.read("list the comments", lambda: DigestComment(run, number))):
+    comment = run.read("list the comments", lambda: DigestComment.fetch(run, number))
+    if not comment:
         return RunReport()
     findings = triage_unmerged(run, claimed, comment.add_thread_events(events, ()))
     comment.redraw(Digest(findings, from_fork=True), links, {})

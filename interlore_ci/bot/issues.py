@@ -5,7 +5,7 @@ from functools import partial
 
 from interlore_ci.bot.citations import cite
 from interlore_ci.bot.drafts import Draft
-from interlore_ci.bot.markers import Draw, Marker
+from interlore_ci.bot.markers import ClosedFor, Draw, Marker
 from interlore_ci.bot.posts import DIGEST, Post, Posts
 from interlore_ci.bot.run import Run
 from interlore_ci.bot.texts import finding_text, title
@@ -25,8 +25,13 @@ class Issues:
         self._run, self._snapshot, self._posts = run, snapshot, posts
 
     def close_settled(self, findings: Sequence[Finding], state: LedgerState, corrected: frozenset[str]) -> None:
-        shown = {finding.id for finding in findings if finding.rung != "silent"}
-        excused = {f.id for f in findings if f.candidate.exception or worth_showing(f)}
+        """Close the posts whose finding was answered, excused or corrected."""
+        shown, excused = set(), set()
+        for finding in findings:
+            if finding.rung != "silent":
+                shown.add(finding.id)
+            if finding.candidate.exception or worth_showing(finding):
+                excused.add(finding.id)
         for subject, post in self._posts.current().items():
             if subject == DIGEST or subject in shown or post.thread.closed:
                 continue
@@ -35,26 +40,31 @@ class Issues:
                 reason = "completed" if outcome.action == "accept" else "not_planned"
                 self._close(post, outcome.time, _ANSWERS[outcome.action], reason)
             elif subject in excused:
-                self._close(post, "excused", "an exception or an earlier answer now covers it", "not_planned")
+                self._close(post, ClosedFor.EXCUSED, "an exception or an earlier answer now covers it", "not_planned")
             elif subject in corrected and not self._has_a_persons_work(post):
-                self._close(post, "corrected", "the cited text changed, and the finding is gone", "completed")
+                self._close(post, ClosedFor.CORRECTED, "the cited text changed, and the finding is gone", "completed")
 
     def close_overtaken(self, findings: Sequence[Finding]) -> None:
-        latest = {
-            f.candidate.detector: f.id
-            for f in findings
-            if f.candidate.detector in _ONE_AT_A_TIME and f.rung != "silent"
-        }
+        """Close the posts that a newer finding of a one-at-a-time detector replaces."""
+        latest = {}
+        for finding in findings:
+            if finding.candidate.detector in _ONE_AT_A_TIME and finding.rung != "silent":
+                latest[finding.candidate.detector] = finding.id
         for subject, post in self._posts.current().items():
             if subject == DIGEST or post.thread.closed:
                 continue
-            if (newer := latest.get(post.marker.findings[0].candidate.detector, subject)) != subject:
-                self._close(post, "overtaken", f"the finding `{newer}` takes its place", "not_planned")
+            newer = latest.get(post.marker.findings[0].candidate.detector, subject)
+            if newer != subject:
+                self._close(post, ClosedFor.OVERTAKEN, f"the finding `{newer}` takes its place", "not_planned")
 
     def update(self, group: Sequence[Finding], post: Post, reopen: bool, may_push: bool) -> bool:
-        """`group` is one finding, in each place where it stands. False if the post could not be written."""
-        if post.thread.is_pull and not (may_push and self._refresh_branch(group[0], post)):
-            return True  # its text must go on describing its branch
+        """Rewrite the post of `group`, which is one finding in each of its places. False if that failed."""
+        if post.thread.is_pull:  # its text must go on describing its branch
+            if not may_push:
+                return True
+            refreshed = self._refresh_branch(group[0], post)
+            if not refreshed:
+                return True
         return self._posts.edit(post, *self._content(post.marker.kind, group), state="open" if reopen else "")
 
     def open_issue(self, group: Sequence[Finding]) -> bool:
@@ -76,13 +86,15 @@ class Issues:
 
     def _refresh_branch(self, finding: Finding, post: Post) -> bool:
         draft, addition = Draft(self._run, self._snapshot, finding.id), finding.candidate.addition
-        return bool(addition and self._run.read("read the draft", partial(draft.refresh, post, finding, addition)))
+        if not addition:
+            return False
+        return bool(self._run.read("read the draft", partial(draft.refresh, post, finding, addition)))
 
     def _has_a_persons_work(self, post: Post) -> bool:
         draft = Draft(self._run, self._snapshot, post.subject)
         return post.thread.is_pull and not self._run.read("read the draft", draft.is_untouched)
 
-    def _close(self, post: Post, cause: str, because: str, state_reason: str) -> None:
+    def _close(self, post: Post, cause: ClosedFor | str, because: ClosedFor | str, state_reason: str) -> None:
         if post.marker.closed == cause:  # we closed it for this before, and a person opened it again
             return
         closed = self._posts.close(post, cause, because, state_reason)

@@ -6,6 +6,7 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Mapping, Sequence
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from interlore_ci.bot.finding_json import finding_to_json, findings_from_json
@@ -24,6 +25,16 @@ Citation = tuple[str, int, str]  # a path, a number of lines (0: the whole file)
 Draw = Callable[[Links], str]
 
 
+class ClosedFor(StrEnum):
+    """Why we closed a post, where no person's outcome is the cause. The values are stored in markers."""
+
+    EMPTY = "empty"
+    EXCUSED = "excused"
+    CORRECTED = "corrected"
+    OVERTAKEN = "overtaken"
+    DUPLICATE = "duplicate"
+
+
 class Marker(NamedTuple):
     kind: str  # digest, issue, draft or reply
     findings: Sequence[Finding] = ()
@@ -32,18 +43,25 @@ class Marker(NamedTuple):
     cited: Mapping[str, Sequence[Citation]] = {}  # by finding id
     baseline: Sequence[str] = ()
     from_fork: bool = False
-    closed: str = ""  # set when we close the post: the time of the outcome, or one word for the cause
+    closed: ClosedFor | str = ""  # set when we close the post; for a person's outcome, its time
     reply_to: int = 0
     # `compose` fills these in.
     commits: Sequence[str] = ("", "")  # those that the links lead to
     fingerprint: str = ""
+
+    @property
+    def ever_listed(self) -> list[Finding]:
+        return [*self.findings, *self.gone]
 
 
 def compose(marker: Marker, draw: Draw, links: Links) -> tuple[Marker, str]:
     """The finished marker and the body. A new commit alone is no change: the old links still hold."""
     marker = _keep(marker, MOST_FINDINGS, MOST_GONE)._replace(commits=("", ""), fingerprint="")
     while len(_pack(marker)) > MARKER_LIMIT and (marker.gone or marker.findings):
-        marker = _keep(marker, len(marker.findings) * (4 if marker.gone else 3) // 4, len(marker.gone) // 2)
+        if marker.gone:
+            marker = _keep(marker, len(marker.findings), len(marker.gone) // 2)
+        else:
+            marker = _keep(marker, len(marker.findings) * 3 // 4, 0)
     fields = _fields(marker)
     for record in (*fields["findings"], *fields["gone"]):
         del record["confidence"]  # it moves a little with every document that is added
@@ -54,8 +72,9 @@ def compose(marker: Marker, draw: Draw, links: Links) -> tuple[Marker, str]:
 
 
 def read_marker(body: str) -> Marker | None:
-    """Only at the very start, where no quote or reply can put one. A damaged marker still says what the post is."""
-    if not (match := _MARKER.match(body)):
+    """The marker at the very start, where no quote or reply can put one. A damaged one keeps only its kind."""
+    match = _MARKER.match(body)
+    if not match:
         return None
     try:
         data = zlib.decompressobj().decompress(base64.b64decode(match[2]), _MOST_UNPACKED)
@@ -65,8 +84,10 @@ def read_marker(body: str) -> Marker | None:
 
 
 def no_longer_listed(old: Marker | None, findings: Sequence[Finding]) -> list[Finding]:
+    if not old:
+        return []
     listed = {finding.id for finding in findings}
-    return [finding for finding in (*old.findings, *old.gone) if finding.id not in listed] if old else []
+    return [finding for finding in old.ever_listed if finding.id not in listed]
 
 
 def _keep(marker: Marker, findings: int, gone: int) -> Marker:
@@ -74,14 +95,17 @@ def _keep(marker: Marker, findings: int, gone: int) -> Marker:
     return marker._replace(
         findings=kept,
         gone=marker.gone[:gone],
-        unlisted=marker.unlisted + sum(finding.rung != "silent" for finding in dropped),
+        unlisted=marker.unlisted + len([finding for finding in dropped if finding.rung != "silent"]),
         cited={finding.id: marker.cited[finding.id] for finding in kept if finding.id in marker.cited},
         baseline=marker.baseline[:MOST_BASELINE],
     )
 
 
 def _fields(marker: Marker) -> dict[str, Any]:
-    return marker._asdict() | {name: list(map(finding_to_json, getattr(marker, name))) for name in ("findings", "gone")}
+    fields = marker._asdict()
+    fields["findings"] = list(map(finding_to_json, marker.findings))
+    fields["gone"] = list(map(finding_to_json, marker.gone))
+    return fields
 
 
 def _pack(marker: Marker) -> str:

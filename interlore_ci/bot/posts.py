@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from interlore_ci.bot.markers import Draw, Marker, compose, no_longer_listed, read_marker
+from interlore_ci.bot.markers import ClosedFor, Draw, Marker, compose, read_marker
 from interlore_ci.bot.run import Run
 from interlore_ci.bot.texts import closed_text
 from interlore_ci.formats.markdown import Links
@@ -15,7 +15,7 @@ from interlore_ci.github.items import Thread
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.identity import identify
 from interlore_ci.ladder.state import ledger_state
-from interlore_ci.model.finding import DUPLICATE, Event
+from interlore_ci.model.finding import Event
 
 DIGEST = "digest"  # the subject of the standing digest issue
 NEWEST = 1000  # how many of anyone's issues we read when we do not know our own login
@@ -35,30 +35,47 @@ class Post(NamedTuple):
 
 
 class Posts:
-    """Making one lists them."""
+    """Our posts, kept up to date with what this run writes."""
 
-    def __init__(self, run: Run, links: Links, events: Sequence[Event], expect_any: bool) -> None:
+    def __init__(self, run: Run, links: Links, events: Sequence[Event]) -> None:
         self._run, self._links = run, links
         self._known = list(ledger_state(events).known)
         self.all: list[Post] = []  # oldest first
-        self.adopt(self._list(events, expect_any))
+
+    @classmethod
+    def fetch(cls, run: Run, links: Links, events: Sequence[Event], expect_any: bool) -> Self:
+        """List our posts on GitHub. With `expect_any`, look harder before believing that there are none."""
+        posts = cls(run, links, events)
+        posts.adopt(posts._list(events, expect_any))
+        return posts
 
     def current(self) -> dict[str, Post]:
         """For each subject its oldest open post, else its latest closed one."""
-        closed = {post.subject: post for post in self.all if post.thread.closed and post.marker.closed != DUPLICATE}
-        return closed | {post.subject: post for post in reversed(self.all) if not post.thread.closed}
+        current = {}
+        for post in self.all:
+            if post.thread.closed and post.marker.closed != ClosedFor.DUPLICATE:
+                current[post.subject] = post
+        for post in reversed(self.all):
+            if not post.thread.closed:
+                current[post.subject] = post
+        return current
 
     def open_numbers(self) -> dict[str, int]:
         """The findings that have an open issue or draft, with its number."""
-        posts = self.current().items()
-        return {subject: post.thread.number for subject, post in posts if subject != DIGEST and not post.thread.closed}
+        numbers = {}
+        for subject, post in self.current().items():
+            if subject != DIGEST and not post.thread.closed:
+                numbers[subject] = post.thread.number
+        return numbers
 
     def interventions(self) -> list[Event]:
-        return [
-            event_about(f, "intervention", post.thread.created, post.marker.kind, post.where, post.thread.author.login)
-            for post in self.all
-            for f in no_longer_listed(post.marker, ())
-        ]
+        """An event for each finding that a post has listed."""
+        events = []
+        for post in self.all:
+            time, author = post.thread.created, post.thread.author.login
+            for finding in post.marker.ever_listed:
+                events.append(event_about(finding, "intervention", time, post.marker.kind, post.where, author))
+        return events
 
     def adopt(self, threads: Sequence[Thread]) -> None:
         """Take in those of the threads that are ours."""
@@ -66,8 +83,12 @@ class Posts:
             marker = read_marker(thread.body)
             if not marker or not (marker.findings or marker.kind == "digest"):
                 continue
-            if all(post.thread.number != thread.number for post in self.all) and self._run.authors.is_us(thread.author):
-                self.all.append(Post(thread, marker if marker.kind == "digest" else self._with_oldest_id(marker)))
+            is_known = any(post.thread.number == thread.number for post in self.all)
+            if is_known or not self._run.authors.is_us(thread.author):
+                continue
+            if marker.kind != "digest":
+                marker = self._with_oldest_id(marker)
+            self.all.append(Post(thread, marker))
 
     def create(
         self, marker: Marker, draw: Draw, send: Callable[[str], Thread], look: Callable[[], list[Thread]] | None = None
@@ -94,40 +115,54 @@ class Posts:
             return True
         verb = {"": "update", "open": "reopen", "closed": "close"}[state]
         send = partial(self._run.github.edit_thread, post.thread, body, state, state_reason)
-        if done := self._run.write(f"{verb} #{post.thread.number}", send):
+        done = self._run.write(f"{verb} #{post.thread.number}", send)
+        if done:
             closed = {"": post.thread.closed, "open": "", "closed": self._run.session.now()}[state]
             self.all[self.all.index(post)] = Post(post.thread._replace(closed=closed), marker)
         return done
 
-    def close(self, post: Post, cause: str, because: str, state_reason: str) -> bool:
+    def close(self, post: Post, cause: ClosedFor | str, because: ClosedFor | str, state_reason: str) -> bool:
         """The marker takes `cause` in the same call, which tells our closings from a person's."""
         text = closed_text(because, post.thread.body.partition("-->")[2])
         return self.edit(post, post.marker._replace(closed=cause), lambda _: text, "closed", state_reason)
 
     def close_duplicates(self) -> None:
-        """Two runs can race past the duplicate check. The older post stays."""
+        """Close all but the oldest open post of each subject. Two runs can race past the duplicate check."""
         current = self.current()
-        for post in [post for post in self.all if not post.thread.closed and post != current[post.subject]]:
-            self.close(post, DUPLICATE, f"it repeats #{current[post.subject].thread.number}", "not_planned")
+        for post in list(self.all):
+            if not post.thread.closed and post != current[post.subject]:
+                because = f"it repeats #{current[post.subject].thread.number}"
+                self.close(post, ClosedFor.DUPLICATE, because, "not_planned")
 
     def _list(self, events: Sequence[Event], expect_any: bool) -> list[Thread]:
         github, authors = self._run.github, self._run.authors
         if authors.stated_login:
             return github.threads(creator=authors.stated_login)
         # An App's login can only be learned from its posts: by the ledger, by our label, or by reading the newest.
-        logins = {ACTIONS_LOGIN, authors.token_login, *(e.actor for e in events if e.kind == "intervention")}
-        threads = [thread for login in sorted(filter(None, logins)) for thread in github.threads(creator=login)]
+        logins = {event.actor for event in events if event.kind == "intervention"}
+        logins |= {ACTIONS_LOGIN, authors.token_login or ""}
+        threads = self._threads_by(logins)
         threads += github.threads(limit=NEWEST, labels=[LABEL])
         if expect_any and not authors.token_login and not self._authors_of(threads):
             threads += github.threads(limit=NEWEST)
-        learned = sorted(self._authors_of(threads) - logins)
-        return threads + [thread for login in learned for thread in github.threads(creator=login)]
+        return threads + self._threads_by(self._authors_of(threads) - logins)
+
+    def _threads_by(self, logins: set[str]) -> list[Thread]:
+        threads = []
+        for login in sorted(logins - {""}):
+            threads += self._run.github.threads(creator=login)
+        return threads
 
     def _authors_of(self, threads: Sequence[Thread]) -> set[str]:
-        return {t.author.login for t in threads if read_marker(t.body) and self._run.authors.is_us(t.author)}
+        """The logins under which we posted these threads."""
+        logins = set()
+        for thread in threads:
+            if read_marker(thread.body) and self._run.authors.is_us(thread.author):
+                logins.add(thread.author.login)
+        return logins
 
     def _with_oldest_id(self, marker: Marker) -> Marker:
-        """Racing runs on two wordings of one finding give it two ids."""
+        """The marker under its finding's oldest id: racing runs on two wordings of one finding give it two."""
         first = marker.findings[0]
         oldest = identify(first.candidate.signature, self._known, first.id)
         self._known.append((oldest, first.candidate.signature))

@@ -24,14 +24,21 @@ def on_pull_request(run: Run) -> RunReport:
     description = Description(session, base, head, number, _description(run))
     candidates += description.conflicts(candidates)
     events, links = run.events(base), Links(job.web_url, head, base, number)
-    comment = run.read("list the comments", lambda: DigestComment(run, number)) if run.may_post else None
+    comment = None
+    if run.may_post:
+        comment = run.read("list the comments", lambda: DigestComment.fetch(run, number))
     if comment and comment.marker:
         candidates += unchanged_judge_findings(description.snapshot, comment.marker, candidates)
     if comment:
         events = comment.add_thread_events(events, triage_unmerged(run, candidates, events, base, head))
     findings = triage_unmerged(run, candidates, events, base, head)
-    cited = {f.id: cite(description.snapshot, f) for f in findings if f.candidate.detector == JUDGE}
-    posted = not comment or comment.redraw(Digest(findings, complete=session.complete), links, cited)
+    cited = {}
+    for finding in findings:
+        if finding.candidate.detector == JUDGE:
+            cited[finding.id] = cite(description.snapshot, finding)
+    posted = True
+    if comment:
+        posted = comment.redraw(Digest(findings, complete=session.complete), links, cited)
     if not posted and job.get("pull_request.head.repo.full_name") != job.repository:
         run.warn("a fork's token is read-only whatever the permissions say; the fork-comment workflow can comment")
     return RunReport(findings, result.counts, result.parsed, session.warnings, links)
@@ -40,7 +47,9 @@ def on_pull_request(run: Run) -> RunReport:
 def _description(run: Run) -> str:
     """Empty for a bot's pull request, or our own draft: those quote other texts."""
     body = str(run.job.get("pull_request.body") or "")
-    return "" if run.job.get("pull_request.user.type") == "Bot" or read_marker(body) else body
+    if run.job.get("pull_request.user.type") == "Bot" or read_marker(body):
+        return ""
+    return body
 
 
 def _commits(run: Run) -> tuple[str, str]:
@@ -49,7 +58,9 @@ def _commits(run: Run) -> tuple[str, str]:
     tip = job.commit("pull_request.head.sha")
     for merge in dict.fromkeys(filter(None, (run.head, job.sha))):
         # The event's `base.sha` can be stale. GitHub's test merge has the true base as its first parent.
-        parents = remote.parents(merge) if remote.git.commit(merge) else []
+        if not remote.git.commit(merge):
+            continue
+        parents = remote.parents(merge)
         if parents[1:] == [tip]:
             remote.need(parents[0])
             return parents[0], merge

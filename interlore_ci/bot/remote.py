@@ -25,9 +25,14 @@ class Remote:
         return self._header(commit, "parent")
 
     def need(self, *commits: str) -> None:
-        if missing := [commit for commit in commits if not self.git.commit(commit)]:
-            # With a depth, a fetch would make a full clone shallow.
-            self._fetch(*missing, flags=("--depth=1",) if self._is_shallow() else ())
+        """Fetch those of the commits that the checkout lacks."""
+        missing = [commit for commit in commits if not self.git.commit(commit)]
+        if not missing:
+            return
+        if self._is_shallow():
+            self._fetch(*missing, flags=("--depth=1",))
+        else:
+            self._fetch(*missing, flags=())  # with a depth, a fetch would make a full clone shallow
 
     def deepen(self, *commits: str) -> None:
         """Fetch the whole history of these commits."""
@@ -37,11 +42,14 @@ class Remote:
             self.need(*commits)
 
     def tip(self, ref: str) -> str | None:
-        rows = (row.split("\t") for row in self.git.text("ls-remote", "--", REMOTE, ref).splitlines())
-        return next((commit for commit, name in rows if name == ref), None)
+        for row in self.git.text("ls-remote", "--", REMOTE, ref).splitlines():
+            commit, name = row.split("\t")
+            if name == ref:
+                return commit
+        return None
 
     def is_ours(self, commit: str) -> bool:
-        """A person's new commit, amend or rebase all leave another committer at the tip."""
+        """Whether we made this commit. A person's amend or rebase leaves another committer."""
         self.need(commit)
         return f"<{OUR_IDENTITY[1]}>" in "".join(self._header(commit, "committer"))
 

@@ -1,4 +1,4 @@
-"""What every kind of CI run has at hand, and how it outlives a failure."""
+"""One CI run: its clients and options, and the wrappers that turn a failed call into a warning."""
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -75,7 +75,7 @@ class Run(ExitStack):
 
     @cached_property
     def default_branch(self) -> str:
-        """A schedule's event names no repository."""
+        """Its name, from GitHub if the event lacks it, as a schedule's does."""
         return str(self.job.get("repository.default_branch") or self.github.default_branch())
 
     @property
@@ -92,10 +92,12 @@ class Run(ExitStack):
             self.warnings.append(notice)
 
     def redact(self, text: str) -> str:
-        """A server or a hook may echo what it was sent."""
-        headers = (value for value in self._git_env.values() if value.startswith("Authorization"))
-        for secret in filter(None, (self._token, *(header.split()[-1] for header in headers))):
-            text = text.replace(secret, "***")
+        """`text` without the token: a server or a hook may echo what it was sent."""
+        if self._token:
+            text = text.replace(self._token, "***")
+        for value in self._git_env.values():
+            if value.startswith("Authorization"):
+                text = text.replace(value.split()[-1], "***")
         return text
 
     def read(self, purpose: str, action: Callable[[], T]) -> T | None:
@@ -122,7 +124,7 @@ class Run(ExitStack):
         return events_of(Snapshot(self.session, tree, TreeSettings(self.session, tree, lenient=True)))
 
     def record(self, events: Sequence[Event]) -> bool:
-        """Whether the remote's ledger now holds these events, and any that this clone still had to send."""
+        """Push these events, and any that this clone still had to send, to the remote's ledger. False if that failed."""
         git = self.remote.git
 
         def send() -> int:
@@ -130,9 +132,12 @@ class Run(ExitStack):
             return ledger.sync(git, REMOTE).sent
 
         sent = len(events) if self.options.dry_run else self.read("update the ledger", send)
-        if sent:
-            self.steps.append(f"record {sent} event{'s' * (sent != 1)} in the ledger")
-        if warning := ledger.size_warning(git):
+        if sent == 1:
+            self.steps.append("record 1 event in the ledger")
+        elif sent:
+            self.steps.append(f"record {sent} events in the ledger")
+        warning = ledger.size_warning(git)
+        if warning:
             self.warn(warning)
         return sent is not None
 

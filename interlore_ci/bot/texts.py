@@ -1,6 +1,7 @@
 """What we post: the digest, an issue, a draft, and the reply to a command."""
 
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from interlore_ci.formats.escaping import code_span, escape_title
@@ -28,17 +29,28 @@ class Digest(NamedTuple):
     complete: bool = True  # False if the judge did not answer for every document
 
 
+class CommandProblem(StrEnum):
+    USAGE = "usage"
+    UNKNOWN_ID = "unknown"
+
+
 class CommandResult(NamedTuple):
     verb: str
     finding: str
-    problem: str = ""  # "usage" or "unknown"
+    problem: CommandProblem | None = None
 
 
 def digest_text(digest: Digest, links: Links) -> str:
     shown = [for_public(finding) for finding in digest.findings if finding.rung != "silent"]
-    own = [finding for finding in shown if finding.id not in digest.tracked]
-    waived = [finding for finding in own if finding.candidate.waived_by_change]
-    distinct = map(as_one, shown_groups(finding for finding in own if not finding.candidate.waived_by_change))
+    tracked, waived, own = set(), [], []
+    for finding in shown:
+        if finding.id in digest.tracked:
+            tracked.add(digest.tracked[finding.id])
+        elif finding.candidate.waived_by_change:
+            waived.append(finding)
+        else:
+            own.append(finding)
+    distinct = map(as_one, shown_groups(own))
     # A large repository has dozens of sure patterns, which would bury its few conflicts.
     ranked = sorted(distinct, key=lambda finding: (finding.rung != "human", finding.type == "emerging"))
     return render_to_fit(
@@ -48,15 +60,18 @@ def digest_text(digest: Digest, links: Links) -> str:
         digest=digest,
         findings=ranked,
         waived=waived,
-        tracked=sorted({digest.tracked[finding.id] for finding in shown if finding.id in digest.tracked}),
+        tracked=sorted(tracked),
         answered=len(digest.findings) - len(shown),
         links=links,
     )
 
 
 def title(finding: Finding) -> str:
-    document = "" if finding.candidate.addition or not finding.against else f"{finding.place.path.rpartition('/')[2]}: "
-    return f"interlore: {escape_title(shorten(document + for_public(finding).candidate.summary, 120))}"[:250]
+    text = for_public(finding).candidate.summary
+    if finding.against and not finding.candidate.addition:
+        file_name = finding.place.path.rpartition("/")[2]
+        text = f"{file_name}: {text}"
+    return f"interlore: {escape_title(shorten(text, 120))}"[:250]
 
 
 def finding_text(finding: Finding, links: Links, draft: bool = False) -> str:
@@ -89,13 +104,14 @@ def standing_notes(counts: Counts, demoted: Mapping[str, int]) -> list[str]:
             f"Principles without a rule: {counts.unruled_principles} of {counts.principles}. Only explicit conflicts "
             "with them are found. `interlore rules prompt` prints a request that any chat model can answer with rules."
         )
-    return notes + [
-        f"The {code_span(detector)} detector stops at digest: "
-        f"{rejections} of its last {CALIBRATION_WINDOW} outcomes were rejections."
-        for detector, rejections in sorted(demoted.items())
-    ]
+    for detector, rejections in sorted(demoted.items()):
+        notes.append(
+            f"The {code_span(detector)} detector stops at digest: "
+            f"{rejections} of its last {CALIBRATION_WINDOW} outcomes were rejections."
+        )
+    return notes
 
 
 def reply_text(answers: Sequence[CommandResult], shared: bool) -> str:
-    """`shared`: the outcomes reached the ledger on the remote."""
+    """The reply to a comment's commands. `shared` says that their outcomes reached the remote's ledger."""
     return render_to_fit("bot/templates/findings_reply", TEXT_LIMIT, len(answers), answers=answers, shared=shared)

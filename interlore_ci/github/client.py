@@ -49,7 +49,9 @@ class Client:
         )
         self._name = job.repository
         self._repo = self._github.get_repo(job.repository)
-        self._stopped = None if token else GitHubError("GITHUB_TOKEN is not set; pass the token input", lasting=True)
+        self._stopped: GitHubError | None = None  # the failure that every further call would meet
+        if not token:
+            self._stopped = GitHubError("GITHUB_TOKEN is not set; pass the token input", lasting=True)
 
     def own_login(self) -> str | None:
         """The account of a personal token. None for the job's token and for an App's, which may not ask."""
@@ -66,7 +68,7 @@ class Client:
             return self._github.get_repo(self._name).default_branch
 
     def may_write(self, login: str) -> bool:
-        """Maintain counts as write, and triage as read. A comment's `author_association` says neither."""
+        """Whether the account has write permission. Maintain counts as write, and triage as read."""
         try:
             with self._call("contents: read"):
                 return self._repo.get_collaborator_permission(login) in ("admin", "write")
@@ -106,8 +108,10 @@ class Client:
 
     def closing(self, thread: Thread) -> Closing:
         with self._call(_write_permission(thread.is_pull)):
-            if thread.is_pull and (pull := self._repo.get_pull(thread.number)).merged:
-                return Closing(account(pull.merged_by), merged=True)
+            if thread.is_pull:
+                pull = self._repo.get_pull(thread.number)
+                if pull.merged:
+                    return Closing(account(pull.merged_by), merged=True)
             return Closing(account(self._repo.get_issue(thread.number).closed_by), merged=False)
 
     def create_issue(self, title: str, body: str) -> Thread:
@@ -115,7 +119,7 @@ class Client:
             return thread_from(self._repo.create_issue(title, body, labels=[LABEL]))
 
     def create_label(self) -> None:
-        """It may be there already, and nothing depends on it."""
+        """Create our label. A failure is ignored: it may be there already, and nothing depends on it."""
         with suppress(GitHubError), self._call("issues: write"):
             self._repo.create_label(LABEL, "5b6c8f", "Raised by interlore from the project's documents")
 
@@ -135,13 +139,13 @@ class Client:
         """The open pull requests from that branch of that repository; with `sha`, only while it is their head."""
         with self._call("pull-requests: write"):
             pulls = self._repo.get_pulls(state="open", head=f"{repository.partition('/')[0]}:{branch}")
-            return [
-                thread_from(pull)
-                for pull in pulls
-                if pull.head.repo
-                and (pull.head.repo.full_name.lower(), pull.head.ref) == (repository.lower(), branch)
-                and sha in ("", pull.head.sha)
-            ]
+            threads = []
+            for pull in pulls:
+                head = pull.head
+                is_from_repository = head.repo and head.repo.full_name.lower() == repository.lower()
+                if is_from_repository and head.ref == branch and sha in ("", head.sha):
+                    threads.append(thread_from(pull))
+            return threads
 
     def _comment(self, comment_id: int) -> IssueComment:
         return IssueComment(self._repo.requester, url=f"/repos/{self._name}/issues/comments/{comment_id}")
@@ -154,9 +158,12 @@ class Client:
             yield
         except _FAILURES as error:
             failure = explain_failure(error, permission)
-            self._stopped = failure if failure.lasting else None
+            if failure.lasting:
+                self._stopped = failure
             raise failure from None
 
 
 def _write_permission(on_pull: bool) -> str:
-    return "pull-requests: write" if on_pull else "issues: write"
+    if on_pull:
+        return "pull-requests: write"
+    return "issues: write"

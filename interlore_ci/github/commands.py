@@ -28,7 +28,7 @@ class SlashCommand(NamedTuple):
 
 
 def read_commands(comment: Comment) -> list[SlashCommand]:
-    """None from an edited comment: whoever may edit it could put words in its author's mouth."""
+    """The comment's commands. An edited comment has none: an editor could put words in its author's mouth."""
     if comment.edited or comment.author.is_bot or PREFIX not in comment.body:
         return []
     commands = []
@@ -55,6 +55,11 @@ def _without_html_quotes(body: str) -> str:
     pieces = _HTML_QUOTE.split(body)
     kept, depth = [pieces[0]], 0
     for slash, text in zip(pieces[1::2], pieces[2::2], strict=True):
-        depth = max(0, depth - 1 if slash else depth + 1)
-        kept.append("…" if depth else text)
+        if slash:
+            depth = max(0, depth - 1)
+        else:
+            depth += 1
+        if depth:
+            text = "…"
+        kept.append(text)
     return "".join(kept)

@@ -18,10 +18,11 @@ _TRY_LATER = "the next run tries again"
 
 
 class GitHubError(InterloreError):
-    def __init__(self, message: str, status: int = 0, lasting: bool = False) -> None:
+    def __init__(self, message: str, status: int = 0, lasting: bool = False, already_exists: bool = False) -> None:
         super().__init__(message)
         self.status = status  # 0: there was no usable answer
         self.lasting = lasting  # every further call of this run would fail too
+        self.already_exists = already_exists  # what the call was to create is there
 
     @property
     def may_have_succeeded(self) -> bool:
@@ -36,12 +37,15 @@ def explain_failure(error: Exception, permission: str) -> GitHubError:
         # Their text can hold a header, and so the token.
         return GitHubError(f"no usable answer from GitHub ({type(error).__name__}); {_TRY_LATER}")
     said, status = _message(error), error.status
-    answer = f"GitHub answered {status}" + (f" ({said})" if said else "")
+    answer = f"GitHub answered {status}"
+    if said:
+        answer += f" ({said})"
     if isinstance(error, RateLimitExceededException) or status == 429 or "rate limit" in said.lower():
         return GitHubError(f"{answer}; the token's rate limit is used up, and {_TRY_LATER}", 429, lasting=True)
     if status == 401:
         return GitHubError(f"{answer}; set the token input (GITHUB_TOKEN) to a valid token", status, lasting=True)
-    return GitHubError(f"{answer}; {_advice(status, said.lower(), permission)}", status)
+    advice = _advice(status, said.lower(), permission)
+    return GitHubError(f"{answer}; {advice}", status, already_exists="already exists" in said)
 
 
 def _advice(status: int, said: str, permission: str) -> str:
@@ -50,12 +54,21 @@ def _advice(status: int, said: str, permission: str) -> str:
             return advice
     if status == 410:
         return "turn on Issues under Settings > General > Features"
-    return f"give the job `{permission}` under `permissions:`" if status in (403, 404) else _TRY_LATER
+    if status in (403, 404):
+        return f"give the job `{permission}` under `permissions:`"
+    return _TRY_LATER
 
 
 def _message(error: GithubException) -> str:
-    data = error.data if isinstance(error.data, dict) else {}
-    details = data.get("errors")
-    parts = [data, *(details if isinstance(details, list) else ())]
-    messages = (part.get("message") if isinstance(part, dict) else part for part in parts)
-    return shorten(": ".join(str(message) for message in messages if message), 200)
+    """GitHub's own words for the failure, with its details."""
+    if not isinstance(error.data, dict):
+        return ""
+    parts = [error.data]
+    if isinstance(error.data.get("errors"), list):
+        parts += error.data["errors"]
+    messages = []
+    for part in parts:
+        message = part.get("message") if isinstance(part, dict) else part
+        if message:
+            messages.append(str(message))
+    return shorten(": ".join(messages), 200)

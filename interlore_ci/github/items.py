@@ -46,7 +46,9 @@ class Closing(NamedTuple):
 
 
 def account(user: NamedUser | Organization | None) -> Account:
-    return Account(user.login, user.type == "Bot") if user else Account("")
+    if not user:
+        return Account("")
+    return Account(user.login, user.type == "Bot")
 
 
 def comment_from(comment: IssueComment) -> Comment:
@@ -62,6 +64,9 @@ def comment_from(comment: IssueComment) -> Comment:
 
 
 def thread_from(item: Issue | PullRequest) -> Thread:
+    closed = ""
+    if item.state == "closed":
+        closed = _time(item.closed_at or item.updated_at)
     return Thread(
         number=item.number,
         is_pull=item.html_url.split("/")[-2] == "pull",
@@ -69,7 +74,7 @@ def thread_from(item: Issue | PullRequest) -> Thread:
         body=_listed(item, "body"),
         created=_time(item.created_at),
         updated=_time(item.updated_at),
-        closed=_time(item.closed_at or item.updated_at) if item.state == "closed" else "",
+        closed=closed,
         state_reason=_listed(item, "state_reason"),
     )
 
@@ -80,4 +85,6 @@ def _listed(item: Issue | PullRequest | IssueComment, name: str) -> str:
 
 
 def _time(moment: datetime | None) -> str:
-    return format_time(moment) if moment else ""
+    if not moment:
+        return ""
+    return format_time(moment)

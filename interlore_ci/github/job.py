@@ -24,7 +24,9 @@ class Job(NamedTuple):
         """The payload's value at a dotted path, or None."""
         value: Any = self.payload
         for key in path.split("."):
-            value = value.get(key) if isinstance(value, Mapping) else None
+            if not isinstance(value, Mapping):
+                return None
+            value = value.get(key)
         return value
 
     def number(self, path: str) -> int:
@@ -59,7 +61,9 @@ def read_job(environ: Mapping[str, str]) -> Job:
     sha = environ.get("GITHUB_SHA", "")
     server_url = (environ.get("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
     # An Enterprise Server's token must never go to github.com because one variable was left out.
-    usual_api = "https://api.github.com" if server_url == "https://github.com" else f"{server_url}/api/v3"
+    usual_api = f"{server_url}/api/v3"
+    if server_url == "https://github.com":
+        usual_api = "https://api.github.com"
     api_url = (environ.get("GITHUB_API_URL") or usual_api).rstrip("/")
     if not api_url.startswith(("https://", "http://")):
         raise UsageError("GITHUB_API_URL and GITHUB_SERVER_URL must start with https:// or http://")

@@ -11,7 +11,9 @@ _LONGEST_MESSAGE = 4000
 
 def annotation(level: str, title: str, message: str, place: Place | None = None) -> str:
     """One workflow command. Nothing in its values can end it or start another."""
-    where = {"file": place.path, "line": str(place.line), "endLine": str(place.end_line)} if place else {}
+    where = {}
+    if place:
+        where = {"file": place.path, "line": str(place.line), "endLine": str(place.end_line)}
     properties = ",".join(f"{name}={_property(value)}" for name, value in {**where, "title": title}.items())
     return f"::{level} {properties}::{_data(shorten(message, _LONGEST_MESSAGE))}"
 
@@ -21,7 +23,7 @@ def output_lines(values: Mapping[str, object]) -> str:
 
 
 def save(path: str, mode: str, text: str) -> str | None:
-    """The cause, if it fails. By now the posts are made, so the findings should still be printed."""
+    """Write the file. Returns the cause of a failure instead of raising, so that the findings are still printed."""
     try:
         os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
         with open(path, mode, encoding="utf-8", errors="replace", newline="\n") as file:
