@@ -80,7 +80,7 @@ def from_corrections(snapshot: Snapshot, posts: Posts, present: Collection[str],
 
 
 def _closing(run: Run, post: Post) -> list[Event] | None:
-    """The outcomes that closing the post gave. None if we closed it; empty if a bot did, or someone who may only triage."""
+    """The outcomes of the post's closing. None if we closed it; empty if a bot did, or one who may only triage."""
     by, merged = run.github.closing(post.thread)
     if post.marker.closed and not merged and by.login in ("", post.thread.author.login):
         return None

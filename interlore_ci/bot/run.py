@@ -124,7 +124,7 @@ class Run(ExitStack):
         return events_of(Snapshot(self.session, tree, TreeSettings(self.session, tree, lenient=True)))
 
     def record(self, events: Sequence[Event]) -> bool:
-        """Push these events, and any that this clone still had to send, to the remote's ledger. False if that failed."""
+        """Push these events, and any still unsent in this clone, to the remote's ledger. False if that failed."""
         git = self.remote.git
 
         def send() -> int:

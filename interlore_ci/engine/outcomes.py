@@ -14,7 +14,7 @@ from interlore_ci.ladder.ledger import append_events
 from interlore_ci.ladder.local import events_of
 from interlore_ci.ladder.proposal_drafts import draft_proposal
 from interlore_ci.ladder.proposal_merge import add, set_status
-from interlore_ci.ladder.proposals_file import about, empty_proposals, load_proposals, save_proposals
+from interlore_ci.ladder.proposals_file import empty_proposals, load_proposals, outcome_template, save_proposals
 from interlore_ci.model.config import PROPOSALS_PATH
 from interlore_ci.model.document import Notice, Place
 from interlore_ci.model.errors import InterloreError, UsageError
@@ -76,7 +76,7 @@ def _subject(reference: Reference, finding: Finding | None, events: Sequence[Eve
         event = Event("outcome", "", finding.id, "", finding.candidate.signature, finding.candidate.detector, "review")
         return event._replace(path=finding.place.path, work_keys=finding.candidate.work_keys)
     if reference.proposal:
-        return about(reference.proposal)
+        return outcome_template(reference.proposal)
     for event in reversed(events):  # raised on another branch, or answered before its text changed
         if reference.finding_id and event.finding == reference.finding_id and event.signature:
             return event._replace(kind="outcome", where="review", actor="")

@@ -20,21 +20,29 @@ def gather(candidates: Sequence[Candidate], state: LedgerState, limits: RunLimit
         else:
             gathered.append(finding.candidate)
     for signature, group in groups.items():
-        outcome = state.outcomes.get(identify(signature, state.known))
-        if outcome and not outcome.is_correction:
-            # The answer settles the work items that it was about. Later drift is news.
-            joined = [finding for finding in group if set(finding.work_keys) & set(outcome.work_keys)]
-        else:
-            joined = group if _work_items(group) >= WORK_ITEMS else []
-        places = {finding.place for finding in joined}
-        gathered += [finding for finding in group if finding.place not in places]
-        gathered += [_as_one(signature, joined)] if joined else []
+        joined = _joined(group, state.outcomes.get(identify(signature, state.known)))
+        places = {candidate.place for candidate in joined}
+        gathered += [candidate for candidate in group if candidate.place not in places]
+        if joined:
+            gathered.append(_as_one(signature, joined))
     return gathered
+
+
+def _joined(group: list[Candidate], outcome: Event | None) -> list[Candidate]:
+    """Those of one principle's candidates that become one question."""
+    if outcome and not outcome.is_correction:
+        # The answer settles the work items that it was about. Later drift is news.
+        return [candidate for candidate in group if set(candidate.work_keys) & set(outcome.work_keys)]
+    if _work_items(group) >= WORK_ITEMS:
+        return group
+    return []
 
 
 def dismissal(finding: Finding, state: LedgerState) -> Event | None:
     """The waiver or rejection of the question that this drift became part of."""
-    outcome = state.outcomes.get(identify(_question(finding), state.known)) if finding.type == "drift" else None
+    if finding.type != "drift":
+        return None
+    outcome = state.outcomes.get(identify(_question(finding), state.known))
     if outcome and outcome.action in ("waive", "reject") and set(finding.candidate.work_keys) & set(outcome.work_keys):
         return outcome
     return None
@@ -45,14 +53,20 @@ def _question(finding: Finding) -> Signature:
 
 
 def _as_one(signature: Signature, group: Sequence[Candidate]) -> Candidate:
+    detector = "amendment"
+    if all(candidate.detector == JUDGE for candidate in group):
+        detector = JUDGE
+    work_keys: list[str] = []
+    for candidate in group:
+        work_keys += candidate.work_keys
     return group[0]._replace(
-        detector=JUDGE if all(each.detector == JUDGE for each in group) else "amendment",
+        detector=detector,
         signature=signature,
         summary=f"{_work_items(group)} work items go against this principle.",
         missing_proof="Whether the team still holds the principle.",
         needs_person="enforce the principle, or amend it",
         evidence=tuple(finding.place for finding in group[1:]),
-        work_keys=tuple(dict.fromkeys(key for finding in group for key in finding.work_keys)),
+        work_keys=tuple(dict.fromkeys(work_keys)),
         security=any(finding.security for finding in group),
     )
 

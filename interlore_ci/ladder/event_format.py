@@ -1,5 +1,6 @@
-"""Events and signatures as JSON. docs/ledger.md describes the format."""
+"""Events and signatures as JSON."""
 
+import hashlib
 import json
 from datetime import datetime
 from typing import Any, TypeGuard
@@ -12,7 +13,12 @@ _STEM_FIELDS = ("chosen", "rejected", "against")
 
 
 def signature_to_json(signature: Signature) -> dict[str, Any]:
-    return {"type": signature.type, **{name: list(getattr(signature, name)) for name in _STEM_FIELDS}}
+    return {
+        "type": signature.type,
+        "chosen": list(signature.chosen),
+        "rejected": list(signature.rejected),
+        "against": list(signature.against),
+    }
 
 
 def signature_from_json(value: object) -> Signature | None:
@@ -20,15 +26,17 @@ def signature_from_json(value: object) -> Signature | None:
     if not isinstance(value, dict) or not isinstance(value.get("type"), str):
         return None
     parts = [value.get(name, []) for name in _STEM_FIELDS]
-    return Signature(value["type"], *map(tuple, parts)) if all(map(_is_text_list, parts)) else None
+    if not all(map(_is_text_list, parts)):
+        return None
+    return Signature(value["type"], *map(tuple, parts))
 
 
 def encode_event(event: Event) -> bytes:
     """One line, without its line end. Equal events give equal lines, and lines sort by time."""
-    import hashlib
-
     fields: dict[str, Any] = {"v": FORMAT_VERSION}
-    fields.update((name, text) for name in _TEXT_FIELDS if (text := getattr(event, name)))
+    for name in _TEXT_FIELDS:
+        if getattr(event, name):
+            fields[name] = getattr(event, name)
     if event.work_keys:
         fields["work_keys"] = list(event.work_keys)
     if event.signature:

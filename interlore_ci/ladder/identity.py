@@ -22,7 +22,10 @@ def fresh_id(signature: Signature) -> str:
 
 def identify(signature: Signature, known: Iterable[tuple[str, Signature]], otherwise: str = "") -> str:
     """The id of the first known signature that this one matches; `known` is oldest first."""
-    return next((id_ for id_, stored in known if same_finding(signature, stored)), otherwise) or fresh_id(signature)
+    for finding_id, stored in known:
+        if same_finding(signature, stored):
+            return finding_id or fresh_id(signature)
+    return otherwise or fresh_id(signature)
 
 
 class Identities:
@@ -36,16 +39,20 @@ class Identities:
                 self._positions.setdefault(key, []).append(position)
 
     def of(self, signature: Signature) -> str:
-        if exact := self._positions.get(signature):  # two look-alikes that were first seen together keep their own ids
+        exact = self._positions.get(signature)
+        if exact:  # two look-alikes that were first seen together keep their own ids
             return self._known[exact[0]][0]
-        if not (subject := _subject(signature)):
+        subject = _subject(signature)
+        if not subject:
             return identify(signature, self._known)
-        near = {at for key in (None, *subject) for at in self._positions.get(key, ())[:MOST_COMPARED]}
+        near: set[int] = set()
+        for key in (None, *subject):  # None holds those with no subject
+            near.update(self._positions.get(key, ())[:MOST_COMPARED])
         return identify(signature, (self._known[at] for at in sorted(near)))
 
 
 def _subject(signature: Signature) -> set[str]:
-    """Every breach of "never rewrite" says "rewrite". What is rewritten tells one from another."""
+    """The decision's words that are not the principle's: every breach of "never rewrite" says "rewrite"."""
     return set(signature.chosen or signature.rejected).difference(signature.against)
 
 
@@ -65,7 +72,9 @@ def same_finding(new: Signature, old: Signature) -> bool:
     if not new_subject or not old_subject:
         return _share(new_point, old_point) >= SAME_CHOICE
     shared, fewer = len(new_subject & old_subject), min(len(new_subject), len(old_subject))
-    return (2 * shared > fewer or 2 * shared == fewer >= 4) and _share(new_point, old_point) >= SAME_SUBJECT
+    shares_most = 2 * shared > fewer
+    shares_half_of_many = 2 * shared == fewer and fewer >= 4
+    return (shares_most or shares_half_of_many) and _share(new_point, old_point) >= SAME_SUBJECT
 
 
 def same_axis(first: str, second: str) -> bool:
@@ -91,8 +100,8 @@ def _opposed(new_for: set[str], new_against: set[str], old_for: set[str], old_ag
 
 def _share(a: set[str], b: set[str]) -> float:
     """Dice's coefficient, except that adding a reason to a statement of some length does not make it another one."""
-    if not a or not b:
-        return float(a == b)
+    if a == b:
+        return 1.0
     shared, shorter = len(a & b), min(len(a), len(b))
     if shorter >= 3 and shared >= 0.8 * shorter:
         return shared / shorter

@@ -46,6 +46,9 @@ class _Copy(NamedTuple):
     lines: frozenset[bytes]
 
 
+_NO_COPY = _Copy(None, EMPTY_TREE, frozenset())
+
+
 def read_events(git: Git) -> list[Event]:
     """What this clone recorded and what it last fetched, oldest first. Never uses the network."""
     blobs, _ = _list_notes(git, LEDGER_REF, FETCHED_REF)
@@ -128,10 +131,12 @@ def _merge(git: Git, new: Iterable[bytes] = (), with_fetched: bool = True) -> tu
     """Move the local ref to the union of both copies and `new`. Returns the local and the fetched copy."""
     for _ in _attempts(ATTEMPTS):
         ours = _read_copy(git, LEDGER_REF)
-        theirs = _read_copy(git, FETCHED_REF if with_fetched else None)
+        theirs = _read_copy(git, FETCHED_REF) if with_fetched else _NO_COPY
         lines = ours.lines.union(theirs.lines, new)
         # Building on their commit keeps the history linear, and makes every push a fast-forward.
-        merged = ours if theirs.commit is None or _descends(git, ours.commit, theirs.commit) else theirs
+        merged = ours
+        if theirs.commit and not _descends(git, ours.commit, theirs.commit):
+            merged = theirs
         if lines != merged.lines:
             from interlore_ci.repo.commits import build_commit
 
@@ -147,10 +152,10 @@ def _merge(git: Git, new: Iterable[bytes] = (), with_fetched: bool = True) -> tu
     raise InterloreError(f"cannot update {LEDGER_REF} ({cause})")
 
 
-def _read_copy(git: Git, ref: str | None) -> _Copy:
-    commit = git.maybe("rev-parse", "--quiet", "--verify", ref) if ref else None
+def _read_copy(git: Git, ref: str) -> _Copy:
+    commit = git.maybe("rev-parse", "--quiet", "--verify", ref)
     if not commit:
-        return _Copy(None, EMPTY_TREE, frozenset())
+        return _NO_COPY
     blobs, incomplete = _list_notes(git, commit)
     if incomplete:
         raise InterloreError(f"objects of {ref} are missing from this clone, so merging it would lose events")
@@ -163,9 +168,14 @@ def _list_notes(git: Git, *revisions: str) -> tuple[dict[str, str], bool]:
     Unlike cat-file, rev-list can be told not to fetch what is missing, in every version of git.
     """
     listing = git.text("rev-list", "--objects", "--no-walk", "--missing=print", "--ignore-missing", *revisions, "--")
-    rows = [row.partition(" ") for row in listing.splitlines()]
-    blobs = {blob: path for blob, _, path in rows if path.replace("/", "") == EMPTY_TREE}
-    return blobs, any(blob.startswith("?") for blob, _, _ in rows)
+    blobs, incomplete = {}, False
+    for row in listing.splitlines():
+        blob, _, path = row.partition(" ")
+        if path.replace("/", "") == EMPTY_TREE:
+            blobs[blob] = path
+        if blob.startswith("?"):
+            incomplete = True
+    return blobs, incomplete
 
 
 def _known_lines(git: Git) -> frozenset[bytes]:
@@ -173,8 +183,11 @@ def _known_lines(git: Git) -> frozenset[bytes]:
 
 
 def _lines(git: Git, blobs: Iterable[str]) -> frozenset[bytes]:
-    notes = (git.run("cat-file", "blob", blob) for blob in blobs)
-    return frozenset(line.strip() for note in notes for line in note.split(b"\n")) - {b""}
+    lines: set[bytes] = set()
+    for blob in blobs:
+        note = git.run("cat-file", "blob", blob)
+        lines.update(map(bytes.strip, note.split(b"\n")))
+    return frozenset(lines - {b""})
 
 
 def _is_full(lines: frozenset[bytes]) -> bool:
@@ -190,7 +203,7 @@ def _cause(error: GitError) -> str:
 
 
 def _attempts(most: int) -> Iterator[None]:
-    """Pauses between tries grow with the time that a try takes, so rivals spread out on a slow link too."""
+    """Yield once for each try. The pauses grow with the time that a try takes, so rivals spread out on a slow link."""
     import random
 
     for number in range(1, most + 1):

@@ -26,4 +26,6 @@ def _read_events(snapshot: Snapshot) -> list[Event]:
 
     git = snapshot.workspace.git
     recorded: list[Event] = snapshot.settings.from_proposals(parse, [])
-    return (read_events(git) if git else []) + recorded
+    if not git:
+        return list(recorded)
+    return read_events(git) + recorded

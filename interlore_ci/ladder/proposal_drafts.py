@@ -21,22 +21,26 @@ class Origin(NamedTuple):
 
 
 def draft_proposal(findings: Sequence[Finding], pattern: Pattern | None, origins: Mapping[str, Origin]) -> Proposal:
-    """`findings` share an id."""
+    """A pending proposal for `findings`, which share an id."""
     finding = findings[0]
-    places = [place for each in findings for place in (each.place, *each.candidate.evidence)]
     against = finding.against
+    places: list[Place] = []
+    work_keys: set[str] = set()
+    for each in findings:
+        places += (each.place, *each.candidate.evidence)
+        work_keys.update(each.candidate.work_keys)
     proposal: Proposal = {
         "id": "",
         "type": finding.type,
         "classification": "nascent",
-        "tradeoff_axis": pattern.tradeoff_axis if pattern else shorten(against.excerpt if against else "", 100),
-        "chosen_pole": pattern.chosen_pole if pattern else shorten(finding.place.excerpt, 100),
+        "tradeoff_axis": "",
+        "chosen_pole": shorten(finding.place.excerpt, 100),
         "evidence": _evidence(places, origins),
         "unique_decisions": 0,
         "time_span": {},
-        "philosophy_match": f"{against} — {against.excerpt}" if against else None,
-        "proposed_text": pattern.proposed_text if pattern else None,
-        "proposed_section": pattern.proposed_section if pattern else None,
+        "philosophy_match": None,
+        "proposed_text": None,
+        "proposed_section": None,
         "status": "pending",
         "rejection_reason": None,
         "decided_at": None,
@@ -47,23 +51,38 @@ def draft_proposal(findings: Sequence[Finding], pattern: Pattern | None, origins
         "confidence": round(finding.candidate.confidence, 3),
     }
     if against:
-        question = f" Decide whether to {finding.candidate.needs_person}." if finding.candidate.needs_person else ""
-        proposal["summary"] = finding.candidate.summary + question
+        proposal["tradeoff_axis"] = shorten(against.excerpt, 100)
+        proposal["philosophy_match"] = f"{against} — {against.excerpt}"
+        proposal["summary"] = finding.candidate.summary
+        if finding.candidate.needs_person:
+            proposal["summary"] += f" Decide whether to {finding.candidate.needs_person}."
         proposal["against"] = {"path": against.path, "line": against.line}
-        proposal["work_keys"] = sorted({key for each in findings for key in each.candidate.work_keys})
+        proposal["work_keys"] = sorted(work_keys)
+    if pattern:
+        proposal["tradeoff_axis"] = pattern.tradeoff_axis
+        proposal["chosen_pole"] = pattern.chosen_pole
+        proposal["proposed_text"] = pattern.proposed_text
+        proposal["proposed_section"] = pattern.proposed_section
     recount(proposal)
     return proposal
 
 
 def recount(proposal: Proposal) -> None:
     """Set the count, the span and the class from the evidence that is not stale."""
-    evidence = live_evidence(proposal)
-    items = {str(entry.get("work_item") or entry.get("bead") or entry["path"]).lower() for entry in evidence}
-    days = sorted(filter(None, (_day(entry.get("date")) for entry in evidence)))
+    items, days = set(), []
+    for entry in live_evidence(proposal):
+        items.add(str(entry.get("work_item") or entry.get("bead") or entry["path"]).lower())
+        day = _day(entry.get("date"))
+        if day:
+            days.append(day)
     proposal["unique_decisions"] = len(items)
-    if days or not proposal.get("time_span"):
-        proposal["time_span"] = {"earliest": str(days[0]) if days else None, "latest": str(days[-1]) if days else None}
-    proposal["classification"] = classify(len(items), (days[-1] - days[0]).days if days else 0)
+    span = 0
+    if days:
+        proposal["time_span"] = {"earliest": str(min(days)), "latest": str(max(days))}
+        span = (max(days) - min(days)).days
+    elif not proposal.get("time_span"):
+        proposal["time_span"] = {"earliest": None, "latest": None}
+    proposal["classification"] = classify(len(items), span)
 
 
 def _evidence(places: Iterable[Place], origins: Mapping[str, Origin]) -> list[dict[str, Any]]:

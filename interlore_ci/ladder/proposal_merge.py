@@ -7,7 +7,7 @@ from typing import Any
 from interlore_ci.ladder.identity import same_axis
 from interlore_ci.ladder.ledger import read_events
 from interlore_ci.ladder.proposal_drafts import Origin, recount
-from interlore_ci.ladder.proposals_file import about, load_proposals, proposal_events, save_proposals
+from interlore_ci.ladder.proposals_file import load_proposals, outcome_template, proposal_events, save_proposals
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.model.finding import Event
 from interlore_ci.model.result import Proposal, ProposalFile, is_undecided, live_evidence
@@ -31,7 +31,10 @@ def merge(
     patterns = [proposal for proposal in stored["proposals"] if "against" not in proposal]
     new, found = [], {}
     for draft in drafts:
-        match = _match(patterns if draft["type"] == "emerging" else by_finding.get(draft["finding"], []), draft)
+        if draft["type"] == "emerging":
+            match = _match(patterns, draft)
+        else:
+            match = _match(by_finding.get(draft["finding"], []), draft)
         if match is None:
             new.append(draft)
         elif is_undecided(match) and match["id"] not in found:
@@ -42,13 +45,18 @@ def merge(
 
 
 def add(stored: ProposalFile, drafts: Sequence[Proposal], now: str) -> list[Proposal]:
-    numbers = [int(number) for p in stored["proposals"] if (number := p["id"].rpartition("-")[2]).isdecimal()]
-    added = [
-        draft
-        | {"id": f"p-{number:03d}", "first_seen": now}
-        | ({"drafted": _checksum(draft)} if draft["proposed_text"] else {})
-        for number, draft in enumerate(drafts, max(numbers, default=0) + 1)
-    ]
+    """Append the drafts under the next free ids, and return them as stored."""
+    highest = 0
+    for proposal in stored["proposals"]:
+        suffix = proposal["id"].rpartition("-")[2]
+        if suffix.isdecimal():
+            highest = max(highest, int(suffix))
+    added = []
+    for number, draft in enumerate(drafts, highest + 1):
+        proposal = draft | {"id": f"p-{number:03d}", "first_seen": now}
+        if draft["proposed_text"]:
+            proposal["drafted"] = _checksum(draft)
+        added.append(proposal)
     stored["proposals"] += added
     return added
 
@@ -56,16 +64,22 @@ def add(stored: ProposalFile, drafts: Sequence[Proposal], now: str) -> list[Prop
 def set_status(stored: ProposalFile, proposal: Proposal, verb: str, reason: str, time: str) -> None:
     status = {"accept": "accepted", "reopen": "pending"}.get(verb, "rejected")
     proposal.pop("waived", None)
-    proposal["status"], proposal["decided_at"] = status, None if verb == "reopen" else time
-    proposal["rejection_reason"] = reason if status == "rejected" else None
+    proposal.update(status=status, decided_at=time, rejection_reason=None)
+    if verb == "reopen":
+        proposal["decided_at"] = None
+    if status == "rejected":
+        proposal["rejection_reason"] = reason
     if verb == "waive":
         proposal["waived"] = True
     axis = proposal.get("tradeoff_axis")
     if axis and "against" not in proposal:
         kept = [entry for entry in stored["rejected_patterns"] if entry["tradeoff_axis"] != axis]
-        entry = {"tradeoff_axis": axis, "rejected_at": time, "reason": reason}
-        entry |= {"finding": proposal["finding"]} if proposal.get("finding") else {}
-        stored["rejected_patterns"] = [*kept, entry] if verb == "reject" else kept
+        if verb == "reject":
+            entry = {"tradeoff_axis": axis, "rejected_at": time, "reason": reason}
+            if proposal.get("finding"):
+                entry["finding"] = proposal["finding"]
+            kept.append(entry)
+        stored["rejected_patterns"] = kept
 
 
 def current_proposals(workspace: Workspace) -> ProposalFile | None:
@@ -73,8 +87,11 @@ def current_proposals(workspace: Workspace) -> ProposalFile | None:
     stored = load_proposals(workspace.root, workspace.cache)
     if stored is None:
         return None
-    outcomes = ledger_state(proposal_events(stored) + (read_events(workspace.git) if workspace.git else [])).outcomes
-    for proposal in filter(about, stored["proposals"]):
+    events = proposal_events(stored)
+    if workspace.git:
+        events += read_events(workspace.git)
+    outcomes = ledger_state(events).outcomes
+    for proposal in filter(outcome_template, stored["proposals"]):
         outcome = outcomes.get(proposal["finding"])
         if outcome is None and not is_undecided(proposal):
             set_status(stored, proposal, "reopen", "", "")
@@ -84,7 +101,7 @@ def current_proposals(workspace: Workspace) -> ProposalFile | None:
 
 
 def catch_up(workspace: Workspace) -> None:
-    """Write those answers into the file."""
+    """Write the answers that people gave elsewhere into the proposals file."""
     with workspace.lock():
         stored = current_proposals(workspace)
         if stored and stored != load_proposals(workspace.root, workspace.cache):
@@ -92,10 +109,13 @@ def catch_up(workspace: Workspace) -> None:
 
 
 def _settles(outcome: Event, proposal: Proposal) -> bool:
+    """Whether a person's answer covers all of the proposal's work items."""
+    if outcome.is_correction:
+        return False
     if outcome.action == "reject" or not outcome.work_keys:
-        return not outcome.is_correction
+        return True
     items = {entry.get("work_item") for entry in live_evidence(proposal)}
-    return not outcome.is_correction and items <= set(outcome.work_keys)
+    return items <= set(outcome.work_keys)
 
 
 def _match(candidates: Sequence[Proposal], draft: Proposal) -> Proposal | None:
@@ -111,28 +131,53 @@ def _match(candidates: Sequence[Proposal], draft: Proposal) -> Proposal | None:
 def _update(
     proposal: Proposal, draft: Proposal | None, origins: Mapping[str, Origin], exists: Callable[[str], bool]
 ) -> None:
-    current = {entry["path"]: entry for entry in draft["evidence"]} if draft else {}
-    old = {entry["path"]: entry for entry in reversed(proposal.get("evidence") or ())}
-    evidence = [_fresh(old.get(path, {}), entry) for path, entry in current.items()]
-    for entry in proposal.get("evidence") or ():
-        if entry["path"] not in current or ("line" not in entry and entry is not old[entry["path"]]):
-            # Evidence with no line came from another program, which may see what we do not.
-            gone = "line" in entry or not exists(entry["path"])
-            origin = origins.get(entry["path"])
-            dated = {"date": origin.date, "work_item": origin.work_item} if origin and draft else {}
-            evidence.append(entry | {"stale": True} if gone else _fresh(entry, dated))
+    """Bring an undecided proposal up to date. `draft` is None if this scan did not find it."""
+    evidence = _merged_evidence(proposal.get("evidence") or [], draft, origins, exists)
     changed = evidence != (proposal.get("evidence") or [])
     if draft:
-        untouched = proposal.get("drafted") == _checksum(proposal) or not proposal.get("proposed_text")
-        kept: tuple[str, ...] = _PEOPLES_OWN if untouched else _PEOPLES_OWN + _WORDING
-        if not untouched and "drafted" not in proposal:
-            kept += ("tradeoff_axis", "chosen_pole", "philosophy_match", "type")
-        proposal.update((key, value) for key, value in draft.items() if key not in kept)
-        if untouched and proposal["proposed_text"]:
-            proposal["drafted"] = _checksum(proposal)
+        _take_fields(proposal, draft)
     if draft or changed:
         proposal["evidence"] = evidence
         recount(proposal)
+
+
+def _merged_evidence(
+    stored: list[dict[str, Any]], draft: Proposal | None, origins: Mapping[str, Origin], exists: Callable[[str], bool]
+) -> list[dict[str, Any]]:
+    """The draft's evidence, then the stored entries that it does not replace."""
+    first_stored = {entry["path"]: entry for entry in reversed(stored)}
+    current = {}
+    if draft:
+        for entry in draft["evidence"]:
+            current[entry["path"]] = _fresh(first_stored.get(entry["path"], {}), entry)
+    evidence = list(current.values())
+    for entry in stored:
+        path = entry["path"]
+        is_ours = "line" in entry  # evidence with no line came from another program, which may see what we do not
+        if path in current and (is_ours or entry is first_stored[path]):
+            continue
+        if is_ours or not exists(path):
+            evidence.append(entry | {"stale": True})
+        elif draft and path in origins:
+            evidence.append(_fresh(entry, {"date": origins[path].date, "work_item": origins[path].work_item}))
+        else:
+            evidence.append(_fresh(entry, {}))
+    return evidence
+
+
+def _take_fields(proposal: Proposal, draft: Proposal) -> None:
+    """Copy the draft's fields, except those that a person or another program wrote."""
+    untouched = proposal.get("drafted") == _checksum(proposal) or not proposal.get("proposed_text")
+    kept = set(_PEOPLES_OWN)
+    if not untouched:
+        kept.update(_WORDING)
+        if "drafted" not in proposal:
+            kept.update(("tradeoff_axis", "chosen_pole", "philosophy_match", "type"))
+    for key, value in draft.items():
+        if key not in kept:
+            proposal[key] = value
+    if untouched and proposal["proposed_text"]:
+        proposal["drafted"] = _checksum(proposal)
 
 
 def _fresh(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
@@ -140,5 +185,5 @@ def _fresh(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
 
 
 def _checksum(proposal: Proposal) -> int:
-    """Tells our wording, which a later scan may improve, from a person's."""
+    """A checksum of the wording. It tells ours, which a later scan may improve, from a person's."""
     return zlib.crc32(ascii([proposal.get(key) for key in _WORDING]).encode())

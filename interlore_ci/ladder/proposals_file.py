@@ -26,7 +26,9 @@ def parse_proposals(data: bytes, cache: Cache) -> ProposalFile:
 
 def load_proposals(root: str, cache: Cache) -> ProposalFile | None:
     data = read_file(root, PROPOSALS_PATH)
-    return None if data is None else parse_proposals(data, cache)
+    if data is None:
+        return None
+    return parse_proposals(data, cache)
 
 
 def save_proposals(root: str, cache: Cache, stored: ProposalFile) -> None:
@@ -44,7 +46,9 @@ def _parse(data: bytes) -> ProposalFile:
     stored = load_checked(PROPOSALS_PATH, data, "ladder/proposals")
     if stored and not stored.keys() & empty_proposals().keys():
         raise BadFileError(PROPOSALS_PATH, 1, "this is not a proposals file: it has no 'version' or 'proposals'")
-    stored = {"version": 1} | stored | {key: stored.get(key) or [] for key in ("proposals", "rejected_patterns")}
+    stored = {"version": 1} | stored
+    for key in ("proposals", "rejected_patterns"):
+        stored[key] = stored.get(key) or []
     seen = set()
     for number, proposal in enumerate(stored["proposals"]):
         if proposal["id"] in seen:
@@ -58,13 +62,13 @@ def proposal_events(stored: ProposalFile) -> list[Event]:
     """What the file knows, as the ledger would say it. A pending proposal only keeps its finding's id."""
     events = []
     for proposal in stored["proposals"]:
-        if event := about(proposal):
-            events.append(event._replace(kind="proposal", time=_utc(proposal.get("first_seen"))))
-            if not is_undecided(proposal):
-                verb = "accept" if proposal["status"] == "accepted" else "reject"
-                verb = "waive" if verb == "reject" and proposal.get("waived") else verb
-                reason = str(proposal.get("rejection_reason") or "")
-                events.append(event._replace(action=verb, time=_utc(proposal.get("decided_at")), reason=reason))
+        event = outcome_template(proposal)
+        if not event:
+            continue
+        events.append(event._replace(kind="proposal", time=_utc(proposal.get("first_seen"))))
+        if not is_undecided(proposal):
+            reason = str(proposal.get("rejection_reason") or "")
+            events.append(event._replace(action=_verb(proposal), time=_utc(proposal.get("decided_at")), reason=reason))
     for entry in stored["rejected_patterns"]:
         axis = entry["tradeoff_axis"]
         finding, signature = str(entry.get("finding") or axis), Signature("emerging", (), (), (axis,))
@@ -74,8 +78,11 @@ def proposal_events(stored: ProposalFile) -> list[Event]:
     return events
 
 
-def about(proposal: Proposal) -> Event | None:
-    """An outcome for this proposal's finding, without its verb and time. None if another program wrote it."""
+def outcome_template(proposal: Proposal) -> Event | None:
+    """An event about the proposal's finding, for the caller to give a verb and a time.
+
+    None if the proposal names no finding, because another program wrote it.
+    """
     signature = signature_from_json(proposal.get("signature"))
     if not signature or not proposal.get("finding"):
         return None
@@ -92,10 +99,23 @@ def about(proposal: Proposal) -> Event | None:
     )
 
 
+def _verb(proposal: Proposal) -> str:
+    """The answer that a decided proposal records."""
+    if proposal["status"] == "accepted":
+        return "accept"
+    if proposal.get("waived"):
+        return "waive"
+    return "reject"
+
+
 def _utc(value: Any) -> str:
     try:
         time = datetime.fromisoformat(str(value))
-        return format_time(time.astimezone(UTC) if time.tzinfo else time)
+        if time.tzinfo:
+            time = time.astimezone(UTC)
+        return format_time(time)
     except (ValueError, OverflowError):
         day = parse_date(str(value))
-        return f"{day}T00:00:00Z" if day else _LONG_AGO
+        if not day:
+            return _LONG_AGO
+        return format_time(datetime.fromisoformat(day))

@@ -1,4 +1,4 @@
-"""Folds events into what we know."""
+"""Replays the ledger's events into its current state."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -21,7 +21,7 @@ class LedgerState(NamedTuple):
 
 
 def ledger_state(events: Iterable[Event]) -> LedgerState:
-    """The result does not depend on the order of the events, or on repeats."""
+    """Replay the events. The result does not depend on their order, or on repeats."""
     ordered = sorted(set(events), key=lambda event: (event.time, repr(event)))
     outcomes: dict[str, Event] = {}
     settled: dict[str, tuple[Event, ...]] = {}
@@ -36,8 +36,9 @@ def ledger_state(events: Iterable[Event]) -> LedgerState:
                 settled[event.finding] = (*earlier, event)
     baseline = [event.finding for event in ordered if event.kind == "baseline"]
     corrected = {event.finding for event in ordered if event.is_correction}
+    known = [(event.finding, event.signature) for event in ordered if event.finding and event.signature]
     return LedgerState(
-        known=tuple(dict.fromkeys((e.finding, e.signature) for e in ordered if e.finding and e.signature)),
+        known=tuple(dict.fromkeys(known)),
         outcomes=outcomes,
         settled=settled,
         interventions=tuple(event for event in ordered if event.kind == "intervention"),

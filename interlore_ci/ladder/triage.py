@@ -66,7 +66,9 @@ def fails(finding: Finding, threshold: Step, trust_judge: bool = False) -> bool:
         return finding.level == "human"
     level = finding.level
     if level == "human":
-        level = "issue" if candidate.confidence >= HIGH else "digest"
+        level = "digest"
+        if candidate.confidence >= HIGH:
+            level = "issue"
     return LADDER.index(level) >= LADDER.index(threshold)
 
 
@@ -81,7 +83,7 @@ def issues_this_week(state: LedgerState, now: str) -> int:
 
 
 def _level(candidate: Candidate, state: LedgerState) -> tuple[Step, Cause, str]:
-    """Of a candidate that nothing silences."""
+    """The level, cause and detail of a candidate that nothing silences."""
     if candidate.waived_by_change:
         return "digest", Cause.WAIVED_BY_CHANGE, candidate.waived_by_change
     if candidate.needs_person:
@@ -90,7 +92,8 @@ def _level(candidate: Candidate, state: LedgerState) -> tuple[Step, Cause, str]:
         return "digest", Cause.MODERATE_CONFIDENCE, ""
     if candidate.undated:
         return "digest", Cause.UNDATED, ""
-    if rejections := state.demoted.get(candidate.detector):
+    rejections = state.demoted.get(candidate.detector)
+    if rejections:
         return "digest", Cause.DEMOTED, f"{rejections} of its last {CALIBRATION_WINDOW} outcomes were rejections"
     if candidate.addition:
         return "draft", Cause.ONLY_ADDS_TEXT, ""
@@ -104,7 +107,8 @@ def _answer(finding_id: str, candidate: Candidate, state: LedgerState, limits: R
         return Cause.REJECTED, _when_and_why(outcome)
     for answer in reversed(state.settled.get(finding_id, ())):
         if _covers(answer, candidate, limits):
-            return Cause.ACCEPTED if answer.action == "accept" else Cause.WAIVED, _when_and_why(answer)
+            cause = Cause.ACCEPTED if answer.action == "accept" else Cause.WAIVED
+            return cause, _when_and_why(answer)
     return None
 
 
@@ -122,7 +126,7 @@ def _silence(candidate: Candidate) -> tuple[Cause, str] | None:
 
 
 def _rejected_axis(candidate: Candidate, state: LedgerState) -> Event | None:
-    """Rejecting a pattern retires its axis, whichever pole leads later."""
+    """The rejection of a pattern on the candidate's axis, which holds whichever pole leads later."""
     if candidate.type != "emerging":
         return None
     for event in state.outcomes.values():
@@ -149,8 +153,12 @@ def _covers(answer: Event, candidate: Candidate, limits: RunLimits) -> bool:
 
 
 def _when_and_why(event: Event) -> str:
-    when = f" on {event.time[:10]}" if event.time else ""
-    return f"{when}: {event.reason}" if event.reason else when
+    text = ""
+    if event.time:
+        text += f" on {event.time[:10]}"
+    if event.reason:
+        text += f": {event.reason}"
+    return text
 
 
 class _Budget:
@@ -158,7 +166,9 @@ class _Budget:
 
     def __init__(self, state: LedgerState, limits: RunLimits) -> None:
         self.raised = {event.finding for event in state.interventions if event.action == "issue"}
-        self.issues = limits.issues_per_week - (issues_this_week(state, limits.now) if limits.now else 0)
+        self.issues = limits.issues_per_week
+        if limits.now:
+            self.issues -= issues_this_week(state, limits.now)
         self.draft = limits.open_draft
 
     def take_draft(self, finding_id: str) -> bool:
@@ -196,9 +206,19 @@ def _merged_rung(
         return "digest", "its issue or draft was closed"
     may_draft = level == "draft" and limits.max_rung == "draft"
     if finding.id == limits.open_draft:
-        return ("draft", "") if may_draft else ("digest", "its draft is open")
+        if may_draft:
+            return "draft", ""
+        return "digest", "its draft is open"
     if may_draft and finding.id not in budget.raised:
-        return ("draft", "") if budget.take_draft(finding.id) else ("digest", "another draft is open")
-    if not budget.take_issue(finding.id):
+        has_draft = budget.take_draft(finding.id)
+        if has_draft:
+            return "draft", ""
+        return "digest", "another draft is open"
+    has_issue = budget.take_issue(finding.id)
+    if not has_issue:
         return "digest", f"this week's {limits.issues_per_week} issues are used up"
-    return "issue", "it has an issue already" if may_draft else limit if level == "draft" else ""
+    if may_draft:
+        return "issue", "it has an issue already"
+    if level == "draft":
+        return "issue", limit
+    return "issue", ""

@@ -32,8 +32,11 @@ class BindingFile(NamedTuple):
 
 def find_binding_files(store: DocumentStore) -> dict[str, BindingFile]:
     """Principles files first, then sections, then agents' instructions; in each group, the outermost first."""
-    files = _discovered(store) if store.config.principles is None else _configured(store)
-    files = {path: file for path, file in files.items() if file.role != "sections" or _has_sections(store, path, file)}
+    found = _discovered(store) if store.config.principles is None else _configured(store)
+    files = {}
+    for path, file in found.items():
+        if file.role != "sections" or _has_sections(store, path, file):
+            files[path] = file
     for path, file in list(files.items()):
         if file.role == "instructions":
             _add_imports(store, files, path, file.scope)
@@ -57,9 +60,15 @@ def _discovered(store: DocumentStore) -> dict[str, BindingFile]:
     listed = store.listing(f"binding {exclude}", lambda path: _is_found(path) and not matches(path, exclude))
     files = {}
     for path in listed:
-        if (role := role_of(path)) and (scope := _own_scope(store, path)):
+        role = role_of(path)
+        if not role:
+            continue
+        scope = _own_scope(store, path)
+        if scope:
             files[path] = BindingFile(role, scope)
-    for path in [path for path in _OPENCODE if path in listed]:
+    for path in _OPENCODE:
+        if path not in listed:
+            continue
         for named in _opencode_instructions(store, path):
             files.setdefault(named, BindingFile("instructions", Scope(), imported_by=path))
     return files
@@ -70,9 +79,11 @@ def _is_found(path: str) -> bool:
 
 
 def _opencode_instructions(store: DocumentStore, path: str) -> list[str]:
-    """Only the one list is read, since the file may hold comments."""
+    """The files that OpenCode's config names. Only that list is read, since the config may hold comments."""
     found = _INSTRUCTIONS.search(store.read(path) or b"")
-    globs = tuple(re.findall(r'(?m)(?:^|,)\s*"([^"\n]+)"', found[1].decode("utf-8", "replace"))) if found else ()
+    if not found:
+        return []
+    globs = tuple(re.findall(r'(?m)(?:^|,)\s*"([^"\n]+)"', found[1].decode("utf-8", "replace")))
     if not globs:
         return []
     listed = store.listing(f"opencode {globs}", lambda path: is_rules_text(path) and matches(path, globs))
@@ -96,8 +107,16 @@ def _configured(store: DocumentStore) -> dict[str, BindingFile]:
             scope = Scope(governed_folder(path))
         if scope and titles and all(titles):
             files[path] = BindingFile("sections", scope, titles)
+        elif scope and role == "instructions":
+            files[path] = BindingFile("instructions", scope)
         elif scope:
-            files[path] = BindingFile("instructions" if role == "instructions" else "principles", scope)
+            files[path] = BindingFile("principles", scope)
+    _warn_of_missing(store, entries, listed)
+    return files
+
+
+def _warn_of_missing(store: DocumentStore, entries: list[tuple[str, str]], listed: dict[str, str]) -> None:
+    """Warn of each file or section that the config names under `principles` and the tree lacks."""
     for glob, title in entries:
         paths = [path for path in listed if matches(path, (glob,))]
         section = BindingFile("sections", Scope(), (title,))
@@ -105,7 +124,6 @@ def _configured(store: DocumentStore) -> dict[str, BindingFile]:
             store.warn(Notice(glob, "the config names this under principles, but there is no such file"))
         elif title and not any(_has_sections(store, path, section) for path in paths):
             store.warn(Notice(glob, f"the config names its section '{title}', but it has no such heading"))
-    return files
 
 
 def _own_scope(store: DocumentStore, path: str) -> Scope | None:
@@ -150,7 +168,10 @@ def _imported(store: DocumentStore, importers: list[str]) -> Iterator[tuple[str,
     for importer in importers:
         imports = store.cached("imports", importer, _read_imports, warn=False) or ()
         followed = [each for each in imports if each.is_loaded or store.config.principles is None]
-        tracked = store.tree.tracked([path for each in followed for path in each.paths])
+        named: list[str] = []
+        for each in followed:
+            named += each.paths
+        tracked = store.tree.tracked(named)
         for each in followed:
             path = next((path for path in each.paths if path in tracked), None)
             if path and store.tree.blob(path):
@@ -166,7 +187,7 @@ def _read_imports(parsed: ParsedDocument) -> "tuple[Import, ...]":
 
 
 def _may_be_imported(store: DocumentStore, path: str) -> bool:
-    """An agent is also pointed to the README and to the current plan, which are not rules."""
+    """Whether an imported file holds rules. An agent is also pointed to the README and the current plan."""
     if matches(path, store.config.exclude) or not store.tree.tracked([path]):
         return False
     if role_of(path) in ("principles", "instructions") or stem(path) == "contributing":

@@ -23,6 +23,13 @@ _MISSING = object()
 _KEY = "kind = ? AND path = ? AND version = ?"
 _SCHEMA = """CREATE TABLE IF NOT EXISTS entry
     (kind TEXT, path BLOB, version TEXT, checksum INTEGER, value BLOB, UNIQUE (kind, path, version))"""
+_NOT_CORRUPT = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_CANTOPEN,
+)
 _CACHED_FOLDERS = ("model", "text", "documents", "detectors", "repo", "ladder", "judge", "patterns", "lore", "engine")
 
 
@@ -50,9 +57,11 @@ class Cache:
         data = self._pending.get(key)
         if data is None:
             rows = self._query(f"SELECT checksum, value FROM entry WHERE {_KEY}", key)
-            if not rows or not isinstance(rows[0][1], bytes) or rows[0][0] != zlib.crc32(rows[0][1]):
+            if not rows:
                 return default
-            data = rows[0][1]
+            checksum, data = rows[0]
+            if not isinstance(data, bytes) or checksum != zlib.crc32(data):
+                return default
         try:
             return _Unpickler(io.BytesIO(data)).load()
         except Exception:  # pickle raises nearly anything on bytes that it did not write
@@ -106,7 +115,8 @@ class Cache:
             return self._connection.execute(sql, values).fetchall()
         except (OSError, ValueError, sqlite3.Error) as error:
             self._disconnect()
-            if not any(word in str(error).lower() for word in ("locked", "readonly", "full", "unable to open")):
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # without its detail
+            if code not in _NOT_CORRUPT:
                 with suppress(OSError):
                     os.unlink(self._file)  # it is corrupt; the next run starts another
             self._file = None

@@ -30,9 +30,13 @@ def build_commit(
         # Opened on the objects alone: libgit2 refuses a whole repository that uses reftable or a sparse index.
         repository = pygit2.Repository()
         repository.set_odb(pygit2.Odb(objects))
-        tree = _with_files(repository, repository[parent].peel(pygit2.Tree) if parent else None, files)
+        parents, old_tree = [], None
+        if parent:
+            parents.append(parent)
+            old_tree = repository[parent].peel(pygit2.Tree)
+        tree = _with_files(repository, old_tree, files)
         who = pygit2.Signature(*author)
-        return str(repository.create_commit(None, who, who, message, tree, [parent] if parent else []))
+        return str(repository.create_commit(None, who, who, message, tree, parents))
     except (pygit2.GitError, KeyError, OSError, ValueError) as error:
         raise InterloreError(f"cannot write a commit to {objects}: {error}") from error
 
@@ -48,7 +52,8 @@ def _with_files(repository: pygit2.Repository, tree: pygit2.Tree | None, files: 
         old = builder.get(name)
         if old is not None and old.filemode not in (FileMode.BLOB, FileMode.BLOB_EXECUTABLE):
             raise ValueError(f"{name} is not a regular file")
-        builder.insert(name, repository.create_blob(data), FileMode.BLOB if old is None else old.filemode)
+        mode = FileMode.BLOB if old is None else old.filemode
+        builder.insert(name, repository.create_blob(data), mode)
     for name, inner in folders.items():
         old = builder.get(name)
         if old is not None and old.filemode != FileMode.TREE:

@@ -1,4 +1,4 @@
-"""`.interlore/config.yaml`."""
+"""Reads `.interlore/config.yaml`. config.schema.json gives its shape."""
 
 from typing import Any
 
@@ -26,4 +26,6 @@ def _stated(mapping: dict[str, Any]) -> dict[str, Any]:
 
 
 def _listed(value: Any) -> tuple[Any, ...]:
-    return (value,) if isinstance(value, str) else tuple(value)
+    if isinstance(value, str):
+        return (value,)
+    return tuple(value)

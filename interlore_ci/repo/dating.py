@@ -14,6 +14,7 @@ from interlore_ci.repo.workspace import Workspace
 from interlore_ci.text.words import words
 
 SAME_TEXT = 0.8  # of a quote's word pairs, so that markup and a mended typo do not make a statement new
+_UNCOMMITTED = 1 << 60  # after the order of any commit
 _LINK_TARGET = re.compile(r"\]\([^()\s]{0,500}\)")
 
 
@@ -30,7 +31,8 @@ class Dating:
     def order(self, document: Document) -> tuple[str, int, str]:
         """Sorts documents from old to new. One that is neither dated nor committed is the newest."""
         versions = self._history.versions(document.path)
-        return self.date(document) or "9999", versions[0].order if versions else 1 << 60, document.path
+        first_commit = versions[0].order if versions else _UNCOMMITTED
+        return self.date(document) or "9999", first_commit, document.path
 
     def dated(self, finding: Candidate, document: Document) -> Candidate:
         """A drift finding, marked if its decision is older than its principle, or if nobody can tell."""
@@ -41,7 +43,10 @@ class Dating:
         return finding._replace(predates=self._predates(finding.place, finding.against, document))
 
     def _predates(self, decision: Place, principle: Place, document: Document) -> bool:
-        if not self._history.versions(principle.path) or not (decided := self._first_holding(decision)):
+        if not self._history.versions(principle.path):
+            return False
+        decided = self._first_holding(decision)
+        if not decided:
             return False
         stated = self._first_holding(principle)
         if not stated:  # the principle is not committed yet
@@ -59,7 +64,9 @@ class Dating:
         return None
 
     def _read_pairs(self, blob: str) -> set[tuple[str, str]]:
-        data = self._git.blob(blob, MAX_DOCUMENT_BYTES) if self._git else None
+        if not self._git:
+            return set()
+        data = self._git.blob(blob, MAX_DOCUMENT_BYTES)
         try:
             return set(pairwise(words(_LINK_TARGET.sub(" ", decode(data or b"")))))
         except UnreadableDocumentError:

@@ -54,7 +54,7 @@ class TreeSettings:
                 continue
             folder = posixpath.normpath(posixpath.join(posixpath.dirname(path), named.replace("\\", "/")))
             if named:
-                folders.append("" if folder == "." else f"{folder}/")
+                folders.append(f"{folder}/".removeprefix("./"))
         return tuple(folders)
 
     @cached_property
@@ -81,12 +81,15 @@ class TreeSettings:
     def _config_data(self, path: str) -> bytes | None:
         named = bool(self._workspace.config_path)
         outside = path.startswith("../")
-        data = None if outside else self._tree.read(path)
+        data = None
+        if not outside:
+            data = self._tree.read(path)
         if data is None and named and (outside or not self._lenient):
             data = read_file(*os.path.split(os.path.realpath(os.path.join(self._workspace.root, path))))
         if data is None and named:
             raise BadFileError(path, None, "no such file")
-        if data is None and self._tree.read(misnamed := path.removesuffix("yaml") + "yml") is not None:
+        misnamed = path.removesuffix("yaml") + "yml"
+        if data is None and self._tree.read(misnamed) is not None:
             self._workspace.warn(Notice(misnamed, f"not read; rename it to {path}"))
         return data
 
@@ -105,13 +108,15 @@ class TreeSettings:
         except BadFileError as error:
             if not self._lenient:
                 raise
-            where = f"line {error.line}: " if error.line else ""
-            self._workspace.warn(Notice(path, f"{where}{error.cause}; going on without this version of the file"))
+            cause = error.cause
+            if error.line:
+                cause = f"line {error.line}: {cause}"
+            self._workspace.warn(Notice(path, f"{cause}; going on without this version of the file"))
             return default
 
 
 class DocumentStore:
-    """`settings` may come from another tree: on a pull request, the base's govern the head's documents."""
+    """One tree's documents. `settings` may come from another: on a pull request, the base's govern the head."""
 
     def __init__(self, workspace: Workspace, tree: Tree, settings: TreeSettings | None = None) -> None:
         self.workspace, self.tree = workspace, tree
@@ -155,7 +160,7 @@ class DocumentStore:
             return ""
 
     def parse(self, path: str, warn: bool = True) -> ParsedDocument | None:
-        """None, with a warning, if it cannot be read."""
+        """The parsed document; None, with a warning, if it cannot be read."""
         if self._last_parsed and self._last_parsed.document.path == path:
             return self._last_parsed
         try:
@@ -180,11 +185,16 @@ class DocumentStore:
             return None
         if self._is_in_record_folder(path) and source_kind(path) != "adr":
             name += " of a record"
+        # A value is stored in a tuple, since None stands for a miss.
         cached: tuple[T] | None = cache.get(name, path, blob) if blob else None
-        if cached is None and (parsed := self.parse(path, warn)):
-            cached = (compute(parsed),)
-            cache.put(name, path, blob, cached)
-        return cached[0] if cached else None
+        if cached:
+            return cached[0]
+        parsed = self.parse(path, warn)
+        if not parsed:
+            return None
+        value = compute(parsed)
+        cache.put(name, path, blob, (value,))
+        return value
 
     def facts(self, path: str, warn: bool = True) -> ExtractedDocument | None:
         facts = self.cached("facts", path, self.facts_of, warn)
@@ -193,7 +203,7 @@ class DocumentStore:
         return facts
 
     def facts_of(self, parsed: ParsedDocument) -> ExtractedDocument:
-        """For a cached value that builds on the facts."""
+        """The facts of a document that is already parsed, for a cached value that builds on them."""
         if not self._last_facts or self._last_facts.document.path != parsed.document.path:
             self._last_facts = extract_facts(parsed)
         return self._last_facts

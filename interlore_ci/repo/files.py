@@ -16,7 +16,9 @@ def inside(root: str, path: str) -> str | None:
     real = os.path.realpath(os.path.join(real_root, path))
     if not real.startswith(os.path.join(real_root, "")):
         return None
-    return None if ".git" in real[len(real_root) :].lower().split(os.sep) else real
+    if ".git" in real[len(real_root) :].lower().split(os.sep):
+        return None
+    return real
 
 
 def read_file(root: str, path: str) -> bytes | None:
@@ -31,7 +33,7 @@ def read_file(root: str, path: str) -> bytes | None:
 
 
 def write_atomic(root: str, path: str, data: bytes) -> None:
-    """Whatever happens, the file holds all of its old bytes or all of the new ones."""
+    """Write the file so that, whatever happens, it holds all of its old bytes or all of the new ones."""
     target = _located(root, path)
     folder, name = os.path.split(target)
     temporary = os.path.join(folder, f".{name}.{os.getpid()}{_TEMPORARY}")
@@ -55,7 +57,8 @@ def write_atomic(root: str, path: str, data: bytes) -> None:
 
 
 def _located(root: str, path: str) -> str:
-    if real := inside(root, path):
+    real = inside(root, path)
+    if real:
         return real
     raise BadFileError(path, None, "it leads out of the repository, so it is not followed")
 

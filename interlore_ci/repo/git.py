@@ -19,12 +19,18 @@ class GitError(InterloreError):
         self.stderr, self.stdout = stderr, stdout
 
 
+class GitNotInstalledError(GitError):
+    """There is no `git` command."""
+
+
 class Git:
     """One repository. The environment is passed on, since a hook's GIT_INDEX_FILE says what is staged."""
 
     def __init__(self, root: str | os.PathLike[str], offline: bool = False) -> None:
         self.root = os.fspath(root)
-        self.env = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", **(_OFFLINE if offline else {})}
+        self.env = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
+        if offline:
+            self.env.update(_OFFLINE)
         self._batch: subprocess.Popen[bytes] | None = None
 
     @classmethod
@@ -33,8 +39,10 @@ class Git:
         git = cls(folder, offline)
         try:
             git.root = os.path.normpath(git._layout[0])
+        except GitNotInstalledError:
+            return None
         except GitError as error:
-            if "not a git repository" in error.stderr or "not installed" in error.stderr:
+            if "not a git repository" in error.stderr:
                 return None
             raise
         return git
@@ -49,7 +57,7 @@ class Git:
                 capture_output=True,
             )
         except FileNotFoundError:
-            raise GitError(args[0], "git is not installed") from None
+            raise GitNotInstalledError(args[0], "git is not installed") from None
         if done.returncode:
             raise GitError(args[0], done.stderr.decode(errors="replace"), done.stdout.decode(errors="replace"))
         return done.stdout
@@ -98,15 +106,19 @@ class Git:
         if len(header) != 3 or not header[2].isdigit():
             return None
         size = int(header[2])
-        data = replies.read(size if limit is None else min(size, limit))
+        wanted = size if limit is None else min(size, limit)
+        data = replies.read(wanted)
         if len(data) < size:
             self.close()
         else:
             replies.read(1)
-        return data if header[1] == b"blob" else None
+        if header[1] != b"blob":
+            return None
+        return data
 
     def close(self) -> None:
-        if batch := self._batch:
+        batch = self._batch
+        if batch:
             self._batch = None
             batch.kill()
             with suppress(OSError), batch:

@@ -38,7 +38,8 @@ class GitHistory:
         # Finding an edited rename reads blobs, which a partial clone would fetch one commit at a time.
         partial = git.maybe("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$")
         flags = ("--reverse", "--date-order", "--raw", "--root", "-z", "--no-abbrev", "--no-show-signature")
-        log = git.maybe("log", *flags, "-M100%" if partial else "-M", "--format=%as", "HEAD", "--", *_PATHSPECS)
+        renames = "-M100%" if partial else "-M"
+        log = git.maybe("log", *flags, renames, "--format=%as", "HEAD", "--", *_PATHSPECS)
         versions: dict[str, list[Version]] = {}
         fields, order, date = iter((log or "").split("\0")), -1, ""
         for field in fields:
@@ -70,6 +71,7 @@ def renames_since(workspace: Workspace, base: str = "HEAD") -> Callable[[str, st
         before = workspace.commit_tree(base)
         if before.blob(old) is not None:
             return before.blob(new) is None
-        return any(first in history.versions(new) for first in history.versions(old)[:1])
+        old_versions = history.versions(old)
+        return bool(old_versions) and old_versions[0] in history.versions(new)
 
     return renamed

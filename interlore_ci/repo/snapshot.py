@@ -39,8 +39,12 @@ class Snapshot(DocumentStore):
 
     def binding_documents(self) -> list[ParsedDocument]:
         """The binding files that can be read, each with only the blocks that may bind."""
-        read = ((self.parse(path), file) for path, file in self.binding_files.items())
-        return [binding_part(parsed, file) for parsed, file in read if parsed]
+        documents = []
+        for path, file in self.binding_files.items():
+            parsed = self.parse(path)
+            if parsed:
+                documents.append(binding_part(parsed, file))
+        return documents
 
     @property
     def imported_files(self) -> list[str]:
@@ -68,7 +72,8 @@ class Timeline:
         """By path: a key that sorts the records from old to new."""
         orders = {}
         for path in self._snapshot.record_files:
-            if facts := self._snapshot.facts(path, warn=False):
+            facts = self._snapshot.facts(path, warn=False)
+            if facts:
                 orders[path] = self.dating.order(facts.document)
         return orders
 

@@ -74,7 +74,9 @@ class _GitTree(Tree):
 
     def blob(self, path: str) -> str | None:
         entry = self.entry(path)
-        return self.resolve(path, entry) if entry else None
+        if not entry:
+            return None
+        return self.resolve(path, entry)
 
     def resolve(self, path: str, entry: str | None) -> str:
         target = path
@@ -83,13 +85,17 @@ class _GitTree(Tree):
                 return entry or ""
             text = (self.git.blob(entry.removeprefix(_LINK), 4096) or b"/").decode("utf-8", "surrogateescape")
             target = self.links[path] = posixpath.normpath(posixpath.join(posixpath.dirname(target), text))
-            entry = None if target.startswith(("/", "..")) or "\0" in target else self.entry(target)
+            if target.startswith(("/", "..")) or "\0" in target:
+                return ""
+            entry = self.entry(target)
         return ""
 
     def content(self, path: str, blob: str) -> bytes:
-        data = self.git.blob(blob, MAX_DOCUMENT_BYTES + 1) if blob else None
+        if not blob:
+            raise UnreadableDocumentError(LEAVES_REPOSITORY)
+        data = self.git.blob(blob, MAX_DOCUMENT_BYTES + 1)
         if data is None:
-            raise UnreadableDocumentError("this partial clone has not fetched it" if blob else LEAVES_REPOSITORY)
+            raise UnreadableDocumentError("this partial clone has not fetched it")
         return data
 
 
@@ -119,7 +125,8 @@ class CommitTree(_GitTree):
         listed, entries = self._cache.get(name, "", key, (None, {}))
         if listed != self.id:
             try:
-                entries = _apply(entries, self._since(listed) if listed else self._all, wanted)
+                changes = self._since(listed) if listed else self._all
+                entries = _apply(entries, changes, wanted)
             except GitError:  # that commit is gone
                 entries = _apply({}, self._all, wanted)
             self._cache.put(name, "", key, (self.id, entries))
@@ -133,9 +140,11 @@ class CommitTree(_GitTree):
         return changes
 
     def tracked(self, paths: Collection[str]) -> set[str]:
-        if unknown := [path for path in paths if path not in self.known]:
+        unknown = [path for path in paths if path not in self.known]
+        if unknown:
             listed = self._list(*unknown)
-            self.known.update((path, listed.get(path, "")) for path in unknown)
+            for path in unknown:
+                self.known[path] = listed.get(path, "")
         return {path for path in paths if self.known[path]}
 
     def _since(self, commit: str) -> dict[str, str]:
@@ -151,8 +160,14 @@ class CommitTree(_GitTree):
 
     def _list(self, *paths: str) -> dict[str, str]:
         output = self.git.text("ls-tree", "-r", "-z", self.id, "--", *paths, env={"GIT_LITERAL_PATHSPECS": "1"})
-        records = (record.partition("\t") for record in output.split("\0")[:-1])
-        return {path: entry for about, _, path in records if (entry := _entry(about[:6], about[12:]))}
+        entries = {}
+        for record in output.split("\0")[:-1]:
+            about, _, path = record.partition("\t")
+            mode, _, blob = about.split()
+            entry = _entry(mode, blob)
+            if entry:
+                entries[path] = entry
+        return entries
 
 
 class StagedTree(_GitTree):
@@ -167,10 +182,14 @@ class StagedTree(_GitTree):
         if path not in self._staged:
             return self.head.read(path)
         blob = self.resolve(path, self._staged[path])
-        return self.git.blob(blob) if blob else None
+        if not blob:
+            return None
+        return self.git.blob(blob)
 
     def entry(self, path: str) -> str | None:
-        return (self._staged[path] or None) if path in self._staged else self.head.entry(path)
+        if path in self._staged:
+            return self._staged[path] or None
+        return self.head.entry(path)
 
     def entries(self, wanted: _Kept, key: str | None) -> dict[str, str]:
         return _apply(self.head.entries(wanted, key), self._staged, wanted)
@@ -183,7 +202,9 @@ class StagedTree(_GitTree):
         if old is self.head:
             return self._staged
         changes = self._diff(old)
-        self.head.known.update((path, entry) for path, entry in changes.items() if path not in self._staged)
+        for path, entry in changes.items():
+            if path not in self._staged:
+                self.head.known[path] = entry
         return changes
 
     def _diff(self, old: CommitTree) -> dict[str, str]:
@@ -200,7 +221,12 @@ def _changes(old: CommitTree, command: str, *args: str) -> Iterator[tuple[str, s
 
 
 def _entry(mode: str, blob: str) -> str:
-    return blob if mode.startswith("100") else _LINK + blob if mode == "120000" else ""
+    """A file's blob id, marked if it is a symbolic link; "" for a deletion or a submodule."""
+    if mode.startswith("100"):
+        return blob
+    if mode == "120000":
+        return _LINK + blob
+    return ""
 
 
 def _apply(entries: dict[str, str], changes: dict[str, str], wanted: _Kept) -> dict[str, str]:
@@ -225,10 +251,16 @@ class OverlayTree(Tree):
         return self._tree.tracked(paths)
 
     def blob(self, path: str) -> str | None:
-        return blob_id(self._data) if path == self._path else self._tree.blob(path)
+        if path == self._path:
+            return blob_id(self._data)
+        return self._tree.blob(path)
 
     def read(self, path: str) -> bytes | None:
-        return self._data if path == self._path else self._tree.read(path)
+        if path == self._path:
+            return self._data
+        return self._tree.read(path)
 
     def content(self, path: str, blob: str) -> bytes:
-        return self._data if path == self._path else self._tree.content(path, blob)
+        if path == self._path:
+            return self._data
+        return self._tree.content(path, blob)

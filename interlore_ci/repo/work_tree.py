@@ -20,13 +20,19 @@ class WorkTree(Tree):
 
     def __init__(self, root: str, git: Git | None) -> None:
         self.root, self.git = root, git
+        self._object_format = git.object_format if git else "sha1"
         self.links = {}
         self._blobs: dict[str, str | None] = {}
         self._folders: dict[str, str | None] = {"": root}
         self._untracked: set[str] = set()  # filled with `_paths`
 
     def documents(self, wanted: Wanted = is_document, key: str | None = None) -> dict[str, str]:
-        return {path: blob for path in self._paths if wanted(path) and (blob := self.blob(path)) is not None}
+        documents = {}
+        for path in filter(wanted, self._paths):
+            blob = self.blob(path)
+            if blob is not None:
+                documents[path] = blob
+        return documents
 
     def tracked(self, paths: Collection[str]) -> set[str]:
         return {path for path in paths if path in self._paths and path not in self._untracked}
@@ -37,33 +43,50 @@ class WorkTree(Tree):
             if os.path.lexists(os.path.join(self.root, path)):
                 self._blobs[path] = ""
                 with suppress(UnreadableDocumentError):
-                    self._blobs[path] = blob_id(self._from_disk(path), self.git.object_format if self.git else "sha1")
+                    self._blobs[path] = blob_id(self._from_disk(path), self._object_format)
         return self._blobs[path]
 
     def read(self, path: str) -> bytes | None:
         data = read_file(self.root, path)
-        return self._outside_checkout(path) if data is None else data
+        if data is None:
+            return self._outside_checkout(path)
+        return data
 
     def content(self, path: str, blob: str) -> bytes:
-        data = None if os.path.lexists(os.path.join(self.root, path)) else self._outside_checkout(path)
-        return self._from_disk(path) if data is None else data
+        if not os.path.lexists(os.path.join(self.root, path)):
+            data = self._outside_checkout(path)
+            if data is not None:
+                return data
+        return self._from_disk(path)
 
     def _outside_checkout(self, path: str) -> bytes | None:
         blob = self._paths.get(path)
-        return self.git.blob(blob, MAX_DOCUMENT_BYTES + 1) if blob and self.git else None
+        if not blob or not self.git:
+            return None
+        return self.git.blob(blob, MAX_DOCUMENT_BYTES + 1)
 
-    def _from_disk(self, path: str) -> bytes:
+    def _real_location(self, path: str) -> str | None:
+        """Where the file is once links are followed; None if that is outside the repository."""
         folder, _, name = path.rpartition("/")
         if folder not in self._folders:
             self._folders[folder] = inside(self.root, folder)
         real_folder = self._folders[folder]
-        real = os.path.join(real_folder, name) if real_folder else None
-        if real and os.path.islink(real) and (real := inside(self.root, path)):
-            self.links[path] = os.path.relpath(real, os.path.realpath(self.root)).replace(os.sep, "/")
+        if not real_folder:
+            return None
+        location = os.path.join(real_folder, name)
+        if not os.path.islink(location):
+            return location
+        target = inside(self.root, path)
+        if target:
+            self.links[path] = os.path.relpath(target, os.path.realpath(self.root)).replace(os.sep, "/")
+        return target
+
+    def _from_disk(self, path: str) -> bytes:
+        real = self._real_location(path)
         if not real or not os.path.isfile(real):
-            raise UnreadableDocumentError(
-                "it is not a regular file" if real and os.path.exists(real) else LEAVES_REPOSITORY
-            )
+            if real and os.path.exists(real):
+                raise UnreadableDocumentError("it is not a regular file")
+            raise UnreadableDocumentError(LEAVES_REPOSITORY)
         try:
             with open(real, "rb") as file:
                 return file.read(min(os.fstat(file.fileno()).st_size, MAX_DOCUMENT_BYTES) + 1)

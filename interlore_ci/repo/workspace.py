@@ -19,12 +19,15 @@ Progress = Callable[[Sequence[str]], Iterable[str]]
 
 
 class Workspace:
-    """Use it in a `with` block, which saves the cache."""
+    """A root folder with its git, cache and warnings. Use it in a `with` block, which saves the cache."""
 
     def __init__(self, root: str, git: Git | None, cache_dir: str | None, config_path: str | None) -> None:
         self.root, self.git = root, git
         self.cache_dir = os.path.abspath(cache_dir) if cache_dir else None
-        self.cache = Cache(self.cache_dir or (self.state_dir if git else None))
+        folder = self.cache_dir
+        if git and not folder:
+            folder = self.state_dir
+        self.cache = Cache(folder)
         self.config_path = config_path  # None: the usual place
         self.progress: Progress = iter  # wraps the paths of a long loop
         self.parsed: set[str] = set()
