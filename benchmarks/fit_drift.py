@@ -25,7 +25,7 @@ from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.repo.rules_file import parse_rules
-from interlore_ci.text.weights import BASE
+from interlore_ci.text.weights import BASE, log_odds
 from interlore_ci.text.word_lists import PACKAGE_DIR
 
 WEIGHTS = Path(PACKAGE_DIR) / "detectors" / "weights.txt"
@@ -78,18 +78,20 @@ def statements(path: str, text: bytes) -> list[Statement]:
 def examples_of(corpus: str, hits: Sequence[Hit], conflict: bool, copies: int) -> Iterator[Example]:
     for section in CAUTION:
         for is_teams in (False, True):  # a built-in rule must do without the team's
-            own = (
-                h.signals
-                for h in hits
-                if h.detector.removeprefix("built-in-") == section and (h.detector == "rule") == is_teams
-            )
-            if weighed := [signals for signals in own if "the rule's exception" not in signals]:
+            weighed = []
+            for hit in hits:
+                is_own = hit.detector.removeprefix("built-in-") == section and (hit.detector == "rule") == is_teams
+                if is_own and "the rule's exception" not in hit.signals:
+                    weighed.append(hit.signals)
+            if weighed:
                 yield Example(corpus, section, weighed, conflict, copies)
 
 
 def case_examples(label: Mapping[str, Any], baseline: CompiledPrinciples) -> Iterator[Example]:
     plan = f"# Plan\n\n## Key Decisions\n\n{label['text']}\n".encode()
-    hits = [hit for statement in statements(PLAN, plan) for hit in weighed_hits(statement, baseline, PLAN)]
+    hits = []
+    for statement in statements(PLAN, plan):
+        hits += weighed_hits(statement, baseline, PLAN)
     if label["label"] != "contradicts":
         return examples_of(label["corpus"], hits, False, INNOCENT)
     right = [hit for hit in hits if cites(hit, label["principle"])]
@@ -97,19 +99,30 @@ def case_examples(label: Mapping[str, Any], baseline: CompiledPrinciples) -> Ite
 
 
 def cites(hit: Hit, ranges: Sequence[Sequence[int]]) -> bool:
-    quoted = [passage.principle.place for passage in hit.rule.passages] if hit.rule else [hit.principle.place]
-    return any(place.line <= last and first <= place.end_line for place in quoted for first, last in ranges)
+    """Whether the hit's principle, or one that its rule quotes, lies in one of these ranges of lines."""
+    quoted = [hit.principle.place]
+    if hit.rule:
+        quoted = [passage.principle.place for passage in hit.rule.passages]
+    for place in quoted:
+        for first, last in ranges:
+            if place.line <= last and first <= place.end_line:
+                return True
+    return False
 
 
 def read_examples(data: Path) -> Iterator[Example]:
     labels = read_labels(data / "labels" / "drift.jsonl")
     for corpus, path in dict.fromkeys((label["corpus"], label["baseline"]) for label in labels):
         baseline = read_baseline(data, corpus, path)
-        for label in (label for label in labels if label["corpus"] == corpus):
-            yield from case_examples(label, baseline)
+        for label in labels:
+            if label["corpus"] == corpus:
+                yield from case_examples(label, baseline)
     histories = {label["corpus"]: label for label in read_labels(data / "labels" / "noise.jsonl")}
-    for corpus, label in ((corpus, label) for corpus, label in histories.items() if label["principles"]):
-        baseline, root = read_baseline(data, corpus, label["principles"][0]), data / "corpus" / corpus
+    for corpus, label in histories.items():
+        if not label["principles"]:
+            continue
+        baseline = read_baseline(data, corpus, label["principles"][0])
+        root = data / "corpus" / corpus
         for file in sorted(root.glob("*/**/*.md")):
             path = file.relative_to(root).as_posix()
             if path not in (*label["principles"], *label.get("true", ())):
@@ -121,7 +134,8 @@ def weight_lines(path: Path) -> Iterator[tuple[str, str, str]]:
     """Each line, with its section and the signal that it weighs, or ""."""
     section = ""
     for line in path.read_text(encoding="utf-8").splitlines():
-        section = line[1:-1] if line.startswith("[") else section
+        if line.startswith("["):
+            section = line[1:-1]
         yield line, section, line.partition("#")[0].rpartition(":")[0]
 
 
@@ -148,7 +162,7 @@ def fit_section(examples: Sequence[Example], priors: Mapping[str, float]) -> dic
     weights = dict(priors)
 
     def total(signals: Signals) -> float:
-        return weights[BASE] + sum(weights.get(name, 0.0) * value for name, value in signals.items())
+        return log_odds(signals, weights)
 
     for _ in range(PASSES):
         rows = list(prior_examples(priors))
@@ -158,7 +172,9 @@ def fit_section(examples: Sequence[Example], priors: Mapping[str, float]) -> dic
                 known = {name: value for name, value in surest.items() if value and name in priors}
                 rows += [(known, example.conflict)] * example.copies
         fitted = fit_logistic(rows, BASE, 0.0, ROUNDS)
-        weights = {name: fitted[name] if name == BASE or fitted[name] * priors[name] > 0 else 0.0 for name in priors}
+        for name, prior in priors.items():
+            keeps_its_sign = name == BASE or fitted[name] * prior > 0
+            weights[name] = fitted[name] if keeps_its_sign else 0.0
     return weights
 
 
@@ -174,17 +190,23 @@ def fit(examples: Sequence[Example]) -> Weights:
 
 
 def write_weights(weights: Weights) -> None:
-    lines = [
-        f"{name}: {round(weights[section][name], 1) + 0.0:g}{''.join(line.partition('  #')[1:])}" if name else line
-        for line, section, name in weight_lines(WEIGHTS)
-    ]
+    lines = []
+    for line, section, name in weight_lines(WEIGHTS):
+        if name:
+            weight = round(weights[section][name], 1) + 0.0  # adding zero turns -0 into 0
+            _, mark, example = line.partition("  #")
+            line = f"{name}: {weight:g}{mark}{example}"
+        lines.append(line)
     WEIGHTS.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, nargs="+")
-    write_weights(fit([example for data in parser.parse_args().data for example in read_examples(data)]))
+    examples: list[Example] = []
+    for data in parser.parse_args().data:
+        examples += read_examples(data)
+    write_weights(fit(examples))
 
 
 if __name__ == "__main__":

@@ -22,14 +22,20 @@ def build_baseline(
     readings = [read_wording(principle) for principle in principles]
     principles = mark_restatements(principles, readings)
     located = locate(rules, files, principles, scopes)
-    in_force = [(rule, quoted) for rule, quoted in located if quoted]
-    stale = tuple(rule for rule, quoted in located if not quoted)
+    in_force, stale = [], []
+    for rule, quoted in located:
+        if quoted:
+            in_force.append((rule, quoted))
+        else:
+            stale.append(rule)
     built_in = list(switched_on(principles, readings))
-    sections = {file.document.path: tuple(b.text for b in file.blocks if b.kind == "heading") for file in files}
+    sections = {}
+    for file in files:
+        sections[file.document.path] = tuple(block.text for block in file.blocks if block.kind == "heading")
     return CompiledPrinciples(
         tuple(principles),
         tuple(rule for rule, _ in in_force),
-        stale,
+        tuple(stale),
         tuple(rule for rule, _ in built_in),
         sections,
         tuple(_stale_warning(rule, rule.path in sections) for rule in stale),

@@ -138,10 +138,10 @@ def _is_head(reading: Reading, at: int) -> bool:
     """Whether the word is what its span turns down, and not a word far along in it, or spared: "we never edit X"."""
     start = reading.span_at[at].start
     in_qualifier = not word_class("starts a qualifier").isdisjoint(reading.words[start:at])
-    is_spared = any(
-        s == "~modify" or s.lstrip("~") in stem_set("text/reading", "removes") for s in reading.senses[start:at]
-    )
-    return len(reading.substance(start, at)) < _REACH and not in_qualifier and not is_spared
+    for sense in reading.senses[start:at]:
+        if sense == "~modify" or sense.lstrip("~") in stem_set("text/reading", "removes"):
+            return False
+    return len(reading.substance(start, at)) < _REACH and not in_qualifier
 
 
 @lru_cache(maxsize=8192)
@@ -269,7 +269,10 @@ def _hit(
     passage = max(ready.passages, key=lambda p: similarity(statement.topic, p.bag) + p.affinity * _AFFINITY)
     like_violations = _likeness(statement.stance, ready.violations)
     like_allowed = _likeness(statement.stance, ready.allowed)
-    reversed_stance = {key[1:]: value for key, value in statement.stance.items() if key[0] == "-"}
+    reversed_stance = {}  # what it turns down, as if it were chosen
+    for key, value in statement.stance.items():
+        if key.startswith("-"):
+            reversed_stance[key[1:]] = value
     places, spans, roles, fits = [], set(), set(), set()
     for match in found:
         end = min(len(statement.words), match.at + max(1, match.terms))

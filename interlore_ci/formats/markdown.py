@@ -5,9 +5,10 @@ from functools import cache
 from typing import NamedTuple, Protocol
 from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from interlore_ci.formats.escaping import code_span, escape_markdown
+from interlore_ci.formats.templating import template_environment
 from interlore_ci.model.document import DESCRIPTION_PATH, Notice, Place, shorten
 from interlore_ci.model.finding import Finding, for_public
 from interlore_ci.model.result import CheckResult, Counts
@@ -83,12 +84,9 @@ def plural(count: int, noun: str) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("interlore_ci", "."), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.filters.update(
+    return template_environment(
+        ".",
         code=lambda text: code_span(shorten(text, 1000)),
         escape_markdown=lambda text: escape_markdown(shorten(text, 1000)),
         plural=plural,
     )
-    return environment

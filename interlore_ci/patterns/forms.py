@@ -14,11 +14,18 @@ MOST_REMEMBERED = 1 << 16
 _SENSE_ENDINGS = re.compile(r"e?[ai]b(?=i?l)|(?:at)?iv|ful|iz|al|er|en(?=[ct])|it(?=[yi])")
 _DASHES = ("—", "–", " - ", " -- ")
 _SYMBOL = re.compile(rb"\xe2[\x80-\xaf].")  # arrows, curly quotes and the like, in UTF-8
-# Lower case; a comma for each mark that ends a phrase; a space for any other.
-_PLAIN = bytes(
-    byte if byte > 127 or chr(byte).isalnum() else ord("," if chr(byte) in ",;:()|" else " ")
-    for byte in bytes(range(256)).lower()
-)
+
+
+def _plain_byte(byte: int) -> int:
+    """A comma for each mark that ends a phrase, and a space for any other mark."""
+    if byte > 127 or chr(byte).isalnum():
+        return byte
+    if chr(byte) in ",;:()|":
+        return ord(",")
+    return ord(" ")
+
+
+_PLAIN = bytes(map(_plain_byte, bytes(range(256)).lower()))
 _UNMARKED = _PLAIN.replace(b",", b" ")
 
 

@@ -31,7 +31,9 @@ def read_opening(decision: Decision) -> OpeningSentence | None:
     if _UNFIT.search(sentence) or not _lays_down(sentence, decision):
         return None
     marked = tuple(sorted(marked_terms(sentence, decision.stance)))
-    return OpeningSentence(sentence, marked, decision.strength, decision.place) if len(marked) in TERM_COUNTS else None
+    if len(marked) not in TERM_COUNTS:
+        return None
+    return OpeningSentence(sentence, marked, decision.strength, decision.place)
 
 
 def marked_terms(sentence: str, stance: Stance) -> set[str]:
@@ -60,5 +62,8 @@ def alike_groups(wordings: Sequence[OpeningSentence]) -> list[list[int]]:
 
 
 def alike(a: Set[str], b: Set[str]) -> bool:
-    """Of two sets of marked terms."""
-    return 2 * len(a & b) >= ALIKE * (len(a) + len(b)) and not any(f"-{term}" in a ^ b for term in a ^ b)
+    """Whether two sets of marked terms are mostly the same, and neither rejects a term that the other chooses."""
+    if 2 * len(a & b) < ALIKE * (len(a) + len(b)):
+        return False
+    differing = a ^ b
+    return not any(f"-{term}" in differing for term in differing)

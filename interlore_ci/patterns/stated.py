@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from interlore_ci.patterns.forms import WORDS
@@ -58,9 +58,12 @@ def option_key(option: str) -> str:
 def _option(phrase: str) -> str:
     """The first run of naming words: "SQLite" in "we chose SQLite for the queue". A long run is no name."""
     names = [name.rstrip(".") for name in _NAME.findall(phrase)]
-    verb = next((at for at, name in enumerate(names) if name.lower() in _choosing_verbs()), 0)
-    start = next((at for at in range(verb, len(names)) if _names_something(names[at])), len(names))
-    run = list(takewhile(_names_something, names[start:]))
+    for at, name in enumerate(names):
+        if name.lower() in _choosing_verbs():
+            names = names[at:]
+            break
+    from_first_name = dropwhile(lambda name: not _names_something(name), names)
+    run = list(takewhile(_names_something, from_first_name))
     return " ".join(run) if len(run) <= MOST_WORDS else ""
 
 

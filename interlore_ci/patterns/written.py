@@ -72,8 +72,10 @@ class PrincipleCoverage:
         return PoleRelation("emerging")
 
     def _clearest(self, candidate: Cluster, side: int, places: Sequence[Place]) -> _Stand | None:
-        names = [option_key(candidate.axis.poles[one].name) for one in (side, 1 - side)]
-        key = (names[0], names[1]) if candidate.source == "stated" else (candidate.axis.name, side)
+        key: _Key = (candidate.axis.name, side)
+        if candidate.source == "stated":
+            poles = candidate.axis.poles
+            key = (option_key(poles[side].name), option_key(poles[1 - side].name))
         stands = (stand for stand in self._stands.get(key, ()) if _governs(stand.principle, places))
         return max(stands, key=lambda stand: (stand.clarity, -len(stand.principle.text)), default=None)
 
@@ -90,8 +92,10 @@ class PrincipleCoverage:
     def _conflict(self, text: str, place: Place) -> Candidate | None:
         """What the drift check would say about this text, were it a decision at that place."""
         decision = Decision(place._replace(excerpt=text), text, read_stance(text))
-        findings = find_drift(Document(place.path, "plan"), [decision], [], self._baseline)
-        return next((finding for finding in findings if finding.confidence >= MODERATE), None)
+        for finding in find_drift(Document(place.path, "plan"), [decision], [], self._baseline):
+            if finding.confidence >= MODERATE:
+                return finding
+        return None
 
 
 def _stands(principle: Principle, catalogue: TradeoffCatalogue) -> Iterator[tuple[_Key, float]]:

@@ -38,8 +38,9 @@ def compare_projects(sources: Sequence[str], progress: Progress = iter) -> Proje
             failed.append(Notice(source, _cause(source, error)))
             continue
         # Two clones of one repository would agree on everything.
-        if twin := next((earlier for earlier, other in scans.items() if _same_repository(found, other)), None):
-            failed.append(Notice(source, f"it is the same repository as {twin}"))
+        twins = [earlier for earlier, other in scans.items() if _same_repository(found, other)]
+        if twins:
+            failed.append(Notice(source, f"it is the same repository as {twins[0]}"))
         else:
             scans[source] = found
     names = Counter(found.name for found in scans.values())
@@ -70,7 +71,9 @@ def _same_repository(a: Scan, b: Scan) -> bool:
 
 def _cause(source: str, error: InterloreError | OSError) -> str:
     if isinstance(error, FileNotFoundError) and error.filename == str(Path(source)):
-        return "no such file: its scan failed, or the name is wrong" if source.endswith(".json") else "no such folder"
+        if source.endswith(".json"):
+            return "no such file: its scan failed, or the name is wrong"
+        return "no such folder"
     if isinstance(error, BadFileError) and error.path == source:
         return f"line {error.line}: {error.cause}" if error.line else error.cause
     return str(error)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from interlore_ci.portfolio.choices import Side
+from interlore_ci.portfolio.choices import Side, Split
 from interlore_ci.portfolio.comparison import ProjectComparison
 from interlore_ci.portfolio.principles import SharedPrinciple
 from interlore_ci.portfolio.pyro.habits import Habits
@@ -41,9 +41,7 @@ def comparison_json(found: ProjectComparison) -> dict[str, Any]:
         "failed": [failure.path for failure in found.failed],
         "shared_choices": [{"tradeoff_axis": side.axis, **_side(side)} for side in found.shared],
         "shared_principles": list(map(_principle, found.principles)),
-        "opposite_choices": [
-            {"tradeoff_axis": split.axis, "sides": [_side(side) for side in split.sides]} for split in found.opposed
-        ],
+        "opposite_choices": list(map(_split, found.opposed)),
     }
 
 
@@ -52,6 +50,10 @@ def _principle(principle: SharedPrinciple) -> dict[str, Any]:
     for one in principle.statements:
         statements.append({"project": one.project, **one.place._asdict(), "negative": one.negative})
     return {"title": principle.title, "basis": principle.basis, "statements": statements}
+
+
+def _split(split: Split) -> dict[str, Any]:
+    return {"tradeoff_axis": split.axis, "sides": list(map(_side, split.sides))}
 
 
 def _theme(theme: Theme) -> dict[str, Any]:

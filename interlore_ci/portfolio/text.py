@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from interlore_ci.formats.escaping import code_span, escape_markdown, escape_terminal
 from interlore_ci.formats.origin import forge_links
+from interlore_ci.formats.templating import template_environment
 from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.portfolio.comparison import ProjectComparison
@@ -46,7 +45,9 @@ def comparison_page(found: ProjectComparison, form: str) -> str:
         if form == "text":
             return escape_terminal(str(place))
         forge, label = links[project], code_span(str(place))
-        return f"[{label}]({forge.to_lines(place.path, place.line, place.end_line)})" if forge else label
+        if not forge:
+            return label
+        return f"[{label}]({forge.to_lines(place.path, place.line, place.end_line)})"
 
     limits = {"most": MOST_ENTRIES, "most_projects": MOST_PROJECTS, "moderate": MODERATE}
     return _render("portfolio_comparison.md.j2", form, {"found": found, "cite": cite, "examples": _examples, **limits})
@@ -61,7 +62,5 @@ def _examples(choice: ProjectChoice) -> list[Quote]:
 
 
 def _render(template: str, form: str, values: dict[str, Any]) -> str:
-    loader = PackageLoader("interlore_ci.portfolio")
-    environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters.update(_FILTERS[form])
+    environment = template_environment("portfolio/templates", html=False, **_FILTERS[form])
     return environment.get_template(template).render(values).rstrip("\n")

@@ -71,10 +71,10 @@ def _flags(found: Survey) -> dict[str, str]:
 
 def _log(found: Survey) -> list[Listed]:
     """The newest first, and a replaced record below its successor."""
-    documents = [
-        Listed(one.facts.document._replace(date=one.date), one.work_item, one.facts.decisions)
-        for one in found.documents
-    ]
+    documents = []
+    for scanned in found.documents:
+        dated = scanned.facts.document._replace(date=scanned.date)
+        documents.append(Listed(dated, scanned.work_item, scanned.facts.decisions))
     records = by_record(with_current_statuses(documents, found.snapshot))
     newest_first = sorted(records, key=lambda listed: listed.document.date or "", reverse=True)
     return below_successors(newest_first, (), found.snapshot)

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from interlore_ci import __version__
 from interlore_ci.formats.escaping import escape_terminal
 from interlore_ci.formats.markdown import plural
+from interlore_ci.formats.templating import template_environment
 from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.finding import Pattern
 from interlore_ci.report.timeline import Scale
@@ -28,9 +28,9 @@ def report_html(report: HtmlReport) -> str:
     def url(place: Place) -> str:
         return report.links.of(place.path).to_lines(place.path, place.line, place.end_line)
 
-    loader = PackageLoader("interlore_ci.report")
-    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    environment.filters.update(digest=_digest, spans=_spans, short=shorten, plural=plural)
+    environment = template_environment(
+        "report/templates", html=True, digest=_digest, spans=_spans, short=shorten, plural=plural
+    )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment.get_template("report.html.j2").render(
         report=report,

@@ -9,32 +9,40 @@ from interlore_ci.patterns import ScannedDocument
 
 
 def without_weaknesses(found: Survey) -> Survey:
-    weaknesses = [
-        f for f in found.findings if f.candidate.security and f.against and f.candidate.confidence >= MODERATE
-    ]
-    secret = [place for finding in weaknesses for place in (finding.place, *finding.candidate.evidence)]
+    """The scan without the text of any passage that a security finding cites."""
+    secret = []
+    for finding in found.findings:
+        if finding.candidate.security and finding.against and finding.candidate.confidence >= MODERATE:
+            secret += [finding.place, *finding.candidate.evidence]
 
     def is_secret(place: Place) -> bool:
-        return any(place.path == s.path and place.line <= s.end_line and s.line <= place.end_line for s in secret)
+        for other in secret:
+            if place.path == other.path and place.line <= other.end_line and other.line <= place.end_line:
+                return True
+        return False
 
     def kept(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:
         return tuple(one for one in evidence if not is_secret(one.place))
 
     def blanked(one: ScannedDocument) -> ScannedDocument:
-        decisions = tuple(
-            d._replace(text=WITHHELD, place=d.place._replace(excerpt="")) if is_secret(d.place) else d
-            for d in one.facts.decisions
-        )
+        decisions = []
+        for decision in one.facts.decisions:
+            if is_secret(decision.place):
+                decision = decision._replace(text=WITHHELD, place=decision.place._replace(excerpt=""))
+            decisions.append(decision)
         remarks = tuple(remark for remark in one.facts.remarks if not is_secret(remark.place))
-        return one._replace(facts=one.facts._replace(decisions=decisions, remarks=remarks))
+        return one._replace(facts=one.facts._replace(decisions=tuple(decisions), remarks=remarks))
 
     def published(finding: Finding) -> Finding:
         evidence = tuple(place for place in finding.candidate.evidence if not is_secret(place))
         candidate = finding.candidate._replace(security=is_secret(finding.place), evidence=evidence)
         return for_public(finding._replace(candidate=candidate))
 
+    patterns = []
+    for pattern in found.patterns:
+        patterns.append(pattern._replace(evidence=kept(pattern.evidence), opposed=kept(pattern.opposed)))
     return found._replace(
         documents=[blanked(one) for one in found.documents],
-        patterns=[p._replace(evidence=kept(p.evidence), opposed=kept(p.opposed)) for p in found.patterns],
+        patterns=patterns,
         findings=[published(finding) for finding in found.findings],
     )

@@ -14,7 +14,10 @@ def pending_proposals(proposals: Sequence[Proposal], findings: Sequence[Finding]
     for finding in findings:
         if finding.rung != "silent":
             raised.setdefault(finding.id, []).append(finding)
-    found = [_pending(proposal, raised.get(proposal.get("finding") or "", [])) for proposal in proposals]
+    found = []
+    for proposal in proposals:
+        own = raised.get(proposal.get("finding") or "", [])
+        found.append(_pending(proposal, own))
     return sorted(found, key=lambda pending: pending.type == "emerging")
 
 

@@ -73,7 +73,9 @@ def standings(
         place = cited if cited in tables else _holding(cited, principles)
         if place:
             tables[place].setdefault(str(tie.place), tie)
-    found = [PrincipleSupport(principle, tuple(filter(None, table.values()))) for principle, table in ties.items()]
+    found = []
+    for principle, table in ties.items():
+        found.append(PrincipleSupport(principle, tuple(filter(None, table.values()))))
     return sorted(found, key=lambda one: (-len(one.on("drift")), -len(one.opposing), -len(one.supporting)))
 
 

@@ -38,20 +38,25 @@ class Scale:
             return []
         span = self.last - self.first
         steps = TICKS - 1 if span >= 2 * TICKS else 1
-        days = dict.fromkeys(date.fromordinal(self.first + span * step // steps) for step in range(steps + 1))
-        return [(self._percent(day.isoformat()), day.isoformat()) for day in days]
+        ticks = {}
+        for step in range(steps + 1):
+            day = date.fromordinal(self.first + span * step // steps).isoformat()
+            ticks[day] = (self._percent(day), day)
+        return list(ticks.values())
 
     def lane(self, evidence: Iterable[Evidence]) -> Lane:
         first_days: dict[str, str | None] = {}
         for one in sorted(evidence, key=lambda one: (one.date is None, one.date)):
             first_days.setdefault(one.work_item, one.date)
         counts = Counter(day for day in first_days.values() if day)
-        dots = [
-            Dot(self._percent(day), round(min(SMALLEST_DOT * sqrt(count), LARGEST_DOT), 1), day, count)
-            for day, count in counts.items()
-        ]
+        dots = []
+        for day, count in counts.items():
+            radius = min(SMALLEST_DOT * sqrt(count), LARGEST_DOT)
+            dots.append(Dot(self._percent(day), round(radius, 1), day, count))
         return Lane(dots, len(first_days), len(first_days) - counts.total())
 
     def _percent(self, day: str) -> float:
         span = self.last - self.first
-        return round(100 * (date.fromisoformat(day).toordinal() - self.first) / span, 1) if span else 50.0
+        if not span:
+            return 50.0
+        return round(100 * (date.fromisoformat(day).toordinal() - self.first) / span, 1)

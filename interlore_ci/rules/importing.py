@@ -82,7 +82,8 @@ def import_rules(snapshot: Snapshot, replies: Sequence[Mapping[str, Any]], prune
     outgoing = list(baseline_of(snapshot).stale) if prune else []
     added: list[Rule] = []
     refused = []
-    entries, skipped_labels = [], []
+    entries = []
+    skipped_labels: list[str] = []
     for reply in replies:
         entries += _listed(reply["rules"])
         skipped_labels += map(str, _listed(reply.get("skipped")))
@@ -124,16 +125,29 @@ def _rule(entry: object, by_label: Mapping[str, Principle]) -> Rule:
         raise ValueError("it is not a mapping")
     if "quotes" in entry:
         source = {"path": entry.get("path"), "quotes": entry["quotes"]}
-    elif principles := [by_label[name] for name in map(str, _listed(entry.get("principles"))) if name in by_label]:
-        path = principles[0].place.path
-        source = {"path": path, "quotes": [each.text for each in principles if each.place.path == path]}
     else:
-        raise ValueError("it names no principle or rule of today's files; make a new prompt if they changed")
+        source = _quotes_of(_listed(entry.get("principles")), by_label)
     try:
         fields = {name: entry.get(name) for name in _RULE_FIELDS}
         return parse_rules(json.dumps({"rules": [source | fields]}, ensure_ascii=False, default=str).encode())[0]
     except BadFileError as error:
         raise ValueError(error.cause) from None
+
+
+def _quotes_of(labels: Sequence[object], by_label: Mapping[str, Principle]) -> dict[str, Any]:
+    """A rule's `path` and `quotes`, from the labels of its principles. All are from the first one's file."""
+    source: dict[str, Any] = {}
+    for name in labels:
+        principle = by_label.get(str(name))
+        if not principle:
+            continue
+        if not source:
+            source = {"path": principle.place.path, "quotes": []}
+        if principle.place.path == source["path"]:
+            source["quotes"].append(principle.text)
+    if not source:
+        raise ValueError("it names no principle or rule of today's files; make a new prompt if they changed")
+    return source
 
 
 def _checked(rule: Rule, snapshot: Snapshot, is_new: bool) -> Rule:

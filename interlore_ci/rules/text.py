@@ -38,11 +38,14 @@ def report_lines(report: RulesReport) -> list[str]:
 def _rule_lines(rule: RuleReport) -> list[str]:
     state = "noisy" if rule.noisy else "failing"
     lines = [f"{state}: the rule for {where(rule.principle)} {quote(rule.principle.excerpt, 80)}"]
-    lines += [f"  misses its violation {quote(text)}" for text in rule.missed]
-    lines += [f"  fires on what it allows: {quote(text)}" for text in rule.false_alarms]
+    for text in rule.missed:
+        lines.append(f"  misses its violation {quote(text)}")
+    for text in rule.false_alarms:
+        lines.append(f"  fires on what it allows: {quote(text)}")
     if rule.noisy:
         lines.append(f"  fires on {plural(len(rule.past_hits), 'past decision')}:")
-        lines += [f"    {where(place)} {quote(place.excerpt, 160)}" for place in rule.past_hits[:DIGEST_SIZE]]
+        for place in rule.past_hits[:DIGEST_SIZE]:
+            lines.append(f"    {where(place)} {quote(place.excerpt, 160)}")
     return lines
 
 

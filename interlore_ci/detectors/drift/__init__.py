@@ -148,7 +148,10 @@ class StatementHit(NamedTuple):
 
 def opening_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> list[StatementHit]:
     """The hits on the opening of a decision, near misses included."""
-    hits = [_quieted(hit, statement) for hit in weighed_hits(statement, baseline, path) if hit.confidence >= NEAR_MISS]
+    hits = []
+    for hit in weighed_hits(statement, baseline, path):
+        if hit.confidence >= NEAR_MISS:
+            hits.append(_quieted(hit, statement))
     hits += _concrete_hits(statement, baseline, path)
     return [StatementHit(statement, _within_rules(hit, statement, baseline, path)) for hit in hits]
 
@@ -226,10 +229,14 @@ def _may_restate(hit: Hit, statement: Statement) -> bool:
 def _beside_rule(overlap: Overlap, worded: Sequence[Hit], ready: ReadyRule) -> Signals:
     """What the wording of the principles says of a rule's hit."""
     quoted = {passage.sentence for passage in ready.passages}
-    return {
-        "its wording agrees": max((hit.confidence for hit in worded if _quotes(ready, hit.principle)), default=0.0),
-        "echoes another sentence": max((v for text, v in overlap.echoes.items() if text not in quoted), default=0.0),
-    }
+    agreement, echo = 0.0, 0.0
+    for hit in worded:
+        if _quotes(ready, hit.principle):
+            agreement = max(agreement, hit.confidence)
+    for sentence, likeness in overlap.echoes.items():
+        if sentence not in quoted:
+            echo = max(echo, likeness)
+    return {"its wording agrees": agreement, "echoes another sentence": echo}
 
 
 def _within_rules(hit: Hit, statement: Statement, baseline: CompiledPrinciples, path: str) -> Hit:

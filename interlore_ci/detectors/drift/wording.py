@@ -51,8 +51,11 @@ class Overlap:
 
     def held(self, senses: Collection[str], sides: Collection[int]) -> float:
         """The weight of those senses that the statement has on one of these sides."""
-        statement = self.statement
-        return self.weight([sense for sense in senses if sense in statement.at and statement.find(sense, sides)])
+        held = []
+        for sense in senses:
+            if sense in self.statement.at and self.statement.find(sense, sides):
+                held.append(sense)
+        return self.weight(held)
 
     def share(self, senses: Collection[str], sides: Collection[int] = (CHOSEN,)) -> float:
         return self.held(senses, sides) / self.weight(senses) if senses else 0.0
@@ -77,7 +80,10 @@ class Overlap:
             if held > _MOST * self.weight(case):
                 whole_exception = True
         around = self.weight(sense for sense in statement.topic if sense in topic and sense not in matched)
-        echo = max([value for sentence, value in self.echoes.items() if sentence != claim.sentence], default=0.0)
+        echo = 0.0
+        for sentence, likeness in self.echoes.items():
+            if sentence != claim.sentence:
+                echo = max(echo, likeness)
         return {
             "turns down its exception": exception_turned_down,
             "on the principle's topic": min(1.0, around / _MUCH / 1.5),
@@ -138,12 +144,12 @@ def _candidates(statement: Statement, baseline: CompiledPrinciples) -> Iterable[
 def _places(statement: Statement, claim: ForbiddenThing, overlap: Overlap) -> dict[str, int]:
     """Where the decision chooses the most of the forbidden thing within a few words."""
     sides = (CHOSEN, REMOVED) if "forbids removing" in claim.traits else (CHOSEN,)
-    found = {}
-    for sense in claim.core:
+    found: dict[str, list[int]] = {}
+    for sense in dict.fromkeys(claim.core):
         # `--no-color` and "non-blocking" do not choose colour or blocking.
-        places = [at for at in statement.find(sense, sides) if statement.words[at - 1 : at] not in (["no"], ["non"])]
-        if places:
-            found[sense] = places
+        for at in statement.find(sense, sides):
+            if at == 0 or statement.words[at - 1] not in ("no", "non"):
+                found.setdefault(sense, []).append(at)
 
     def around(anchor: int) -> dict[str, int]:
         choice = {}

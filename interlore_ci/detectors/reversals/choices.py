@@ -64,7 +64,11 @@ def read_choice(sentence: str) -> Choice:
             break
         else:
             at += 1
-    manner = next((side for side in names if side in _GIVING_UP and names[side]), "")
+    manner = ""
+    for side, name in names.items():
+        if side in _GIVING_UP and name:
+            manner = side
+            break
     taken, given_up = _terms(names.get(CHOOSING, ())), _terms(names.get(manner, ()))
     return Choice(taken, given_up, tuple(terms(" ".join(purpose))), manner)
 
@@ -89,8 +93,7 @@ def _plain_ban(words: list[str]) -> Choice:
         name, at = _name(words, 1)
     else:
         name, at = _name(words, 0)
-        verbs = (length for length in (1, 2, 3) if " ".join(words[at + 1 : at + 1 + length]) in listed("banned"))
-        length = next(verbs, 0)
+        length = _ban_length(words, at + 1)
         if not length:
             return Choice()
         at += 1 + length
@@ -98,6 +101,14 @@ def _plain_ban(words: list[str]) -> Choice:
     if not name or (rest and rest[0] not in listed("purpose")):  # "No migration is needed."
         return Choice()
     return Choice((), _terms(name), _terms(rest), BANNING)
+
+
+def _ban_length(words: list[str], at: int) -> int:
+    """How many words from here say "not allowed" or its like, or 0."""
+    for length in (1, 2, 3):
+        if " ".join(words[at : at + length]) in listed("banned"):
+            return length
+    return 0
 
 
 def read_name(phrase: str) -> tuple[str, ...]:
@@ -161,7 +172,14 @@ def _technologies() -> dict[str, str]:
 
 
 def _split_versions(name: Sequence[str]) -> tuple[list[str], list[str]]:
-    return [term for term in name if not term.isdigit()], [term for term in name if term.isdigit()]
+    """A name's words, and its version numbers."""
+    words, versions = [], []
+    for term in name:
+        if term.isdigit():
+            versions.append(term)
+        else:
+            words.append(term)
+    return words, versions
 
 
 def _same_word(a: str, b: str) -> bool:

@@ -39,9 +39,12 @@ class RecordLog:
         self.ended_by: dict[tuple[str, int], Profile] = {}
         for record in self.records:
             if record.document.status in (*statuses, "superseded"):
-                self.ended_by.update((old.key, record) for old in self.replaced_by(record))
-        stated = (record for record in self.records if record.document.status in statuses)
-        self.standing = [record for record in stated if record.key not in self.ended_by]
+                for old in self.replaced_by(record):
+                    self.ended_by[old.key] = record
+        self.standing = []
+        for record in self.records:
+            if record.document.status in statuses and record.key not in self.ended_by:
+                self.standing.append(record)
 
     def binding_on(self, subject: Subject) -> list[Profile]:
         """The standing records that came before the document, in its component.
@@ -124,7 +127,9 @@ class RecordLog:
 
 
 def label(record: Profile) -> str:
-    return f"{record.document.path}:{record.span[0]}" if record.is_entry else record.document.path
+    if record.is_entry:
+        return f"{record.document.path}:{record.span[0]}"
+    return record.document.path
 
 
 def is_same(a: Profile, b: Profile) -> bool:

@@ -128,7 +128,11 @@ def _profile(
 
 
 def _title_place(parsed: ParsedDocument, first_line: int) -> Place:
-    line = next((block.line for block in parsed.blocks if block.kind == "heading"), first_line)
+    line = first_line
+    for block in parsed.blocks:
+        if block.kind == "heading":
+            line = block.line
+            break
     return Place(parsed.document.path, line, line, parsed.document.title)
 
 

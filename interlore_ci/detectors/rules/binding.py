@@ -9,7 +9,7 @@ from interlore_ci.detectors.rule_matching import index_triggers, rule_hits
 from interlore_ci.detectors.statement import Statement
 from interlore_ci.documents.principles.claims import excepted
 from interlore_ci.documents.principles.reader import LONGEST, as_principle
-from interlore_ci.model.document import ParsedDocument, Place, shorten
+from interlore_ci.model.document import Block, ParsedDocument, Place, shorten
 from interlore_ci.model.finding import MODERATE
 from interlore_ci.model.principle import Matcher, Principle, QuotedSentence, ReadyRule, Rule, Scope
 from interlore_ci.text.reading import Reading, pattern_of, share_in
@@ -43,16 +43,30 @@ def locate(
                 finders[path] = QuoteFinder(by_path[path])
             for quote in rule.quotes:
                 blocks = [by_path[path].blocks[index] for index in finders[path].find(quote)]
-                known = [by_place[path, block.line] for block in blocks if (path, block.line) in by_place]
-                quoted += known or [as_principle(path, block, scopes.get(path, Scope())) for block in blocks]
+                quoted += _principles_in(path, blocks, by_place, scopes.get(path, Scope()))
             if quoted:
                 break
         located.append((rule, tuple(dict.fromkeys(quoted))))
     return located
 
 
+def _principles_in(
+    path: str, blocks: Sequence[Block], by_place: Mapping[tuple[str, int], Principle], scope: Scope
+) -> list[Principle]:
+    """The known principles among the blocks. If there is none, each block is taken for one."""
+    known = []
+    for block in blocks:
+        if (path, block.line) in by_place:
+            known.append(by_place[path, block.line])
+    return known or [as_principle(path, block, scope) for block in blocks]
+
+
 def build_matcher(located: Sequence[tuple[Rule, tuple[Principle, ...]]]) -> Matcher:
-    return Matcher(tuple(_ready(*pair) for pair in located), index_triggers(rule.triggers for rule, _ in located))
+    ready, triggers = [], []
+    for rule, principles in located:
+        ready.append(_ready(rule, principles))
+        triggers.append(rule.triggers)
+    return Matcher(tuple(ready), index_triggers(triggers))
 
 
 def _ready(rule: Rule, principles: tuple[Principle, ...]) -> ReadyRule:
@@ -77,16 +91,17 @@ def _ready(rule: Rule, principles: tuple[Principle, ...]) -> ReadyRule:
             if _is_title(sentence, principle):
                 affinity -= 1
             passages.append(QuotedSentence(principle, sentence, bag, affinity))
+    cited = [passage for passage in passages if share_in(passage.bag, quoted) >= _QUOTED]
     return ReadyRule(
         rule,
-        tuple([passage for passage in passages if share_in(passage.bag, quoted) >= _QUOTED] or passages),
-        frozenset(breaking | quoted),
-        tuple(text.bag(sided=True) for text in violations),
-        allowed,
-        tuple(filter(None, map(pattern_of, rule.unless))),
-        frozenset(excusing - breaking),
-        not rule.name and any(text.on_request for text in violations),
-        frozenset(breaking - harmless),
+        tuple(cited or passages),
+        vocabulary=frozenset(breaking | quoted),
+        violations=tuple(text.bag(sided=True) for text in violations),
+        allowed=allowed,
+        unless=tuple(filter(None, map(pattern_of, rule.unless))),
+        excusing=frozenset(excusing - breaking),
+        even_on_request=not rule.name and any(text.on_request for text in violations),
+        breaking=frozenset(breaking - harmless),
     )
 
 

@@ -72,8 +72,12 @@ def switched_on(
         on.append((rule, tuple(quotes)))
     at_home = _triggers_at_home([rule for rule, _ in on], readings)
     for number, (rule, quoted) in enumerate(on):
-        if triggers := tuple(t for n, t in enumerate(rule.triggers) if at_home[number, n] < _AT_HOME):
-            yield rule._replace(triggers=triggers), quoted
+        triggers = []
+        for trigger_number, breach in enumerate(rule.triggers):
+            if at_home[number, trigger_number] < _AT_HOME:
+                triggers.append(breach)
+        if triggers:
+            yield rule._replace(triggers=tuple(triggers)), quoted
 
 
 def _literally(reading: Reading) -> Reading:
@@ -144,15 +148,15 @@ def _is_the_thing(reading: Reading, match: Match) -> bool:
     """Whether X itself is ruled out: "do not add a database", not "do not query it", "no second X" or "no X locks"."""
     at = _turned_down(reading, match) or 0
     span = reading.span_at[at]
-    ends = (n for n in range(at + 1, span.end) if reading.words[n] in _ends_a_thing())
-    is_narrowed = any(
-        reading.words[n] not in listed("brings a thing in")
-        for n in range(span.start, at)
-        if reading.substance(n, n + 1)
-    )
-    end = next(ends, span.end)
-    is_narrowed |= end < span.end and reading.words[end] in ("that", "which", "where")
-    return not is_narrowed and len(reading.terms(at, end)) <= match.terms
+    for before in range(span.start, at):
+        if reading.substance(before, before + 1) and reading.words[before] not in listed("brings a thing in"):
+            return False
+    end = at + 1
+    while end < span.end and reading.words[end] not in _ends_a_thing():
+        end += 1
+    if end < span.end and reading.words[end] in ("that", "which", "where"):
+        return False
+    return len(reading.terms(at, end)) <= match.terms
 
 
 @cache
@@ -164,15 +168,19 @@ def _sentence(reading: Reading, places: Sequence[Sequence[int]], describes: bool
     """The first sentence in which all the groups stand close together."""
     for at in places[0]:
         number = reading.span_at[at].sentence
-        near = (
-            any(abs(other - at) <= _STATED_WITHIN and reading.span_at[other].sentence == number for other in group)
-            for group in places[1:]
-        )
+        is_together = all(_is_near(reading, at, group) for group in places[1:])
         sentence = reading.sentences[number]
         in_prose = reading.words[at] in ("no", "never", *words(" ".join(sentence.split("`")[::2])))
-        if all(near) and in_prose and _binds(sentence, describes):
+        if is_together and in_prose and _binds(sentence, describes):
             return sentence
     return ""
+
+
+def _is_near(reading: Reading, at: int, others: Sequence[int]) -> bool:
+    for other in others:
+        if abs(other - at) <= _STATED_WITHIN and reading.span_at[other].sentence == reading.span_at[at].sentence:
+            return True
+    return False
 
 
 def _binds(sentence: str, describes: bool) -> bool:

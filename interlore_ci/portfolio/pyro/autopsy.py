@@ -54,8 +54,12 @@ def _labelled_lines(blocks: Sequence[Block]) -> Iterator[tuple[str, str]]:
 
 
 def _under(blocks: Sequence[Block], word: str) -> list[Block]:
-    prose = (block for block in blocks if block.kind in ("paragraph", "item") and len(block.headings) > 0)
-    return [block for block in prose if word in block.headings[-1].lower().split()]
+    """The prose under a heading that holds this word."""
+    found = []
+    for block in blocks:
+        if block.kind in ("paragraph", "item") and block.headings and word in block.headings[-1].lower().split():
+            found.append(block)
+    return found
 
 
 def _cause(fields: Fields) -> str | None:

@@ -1,4 +1,4 @@
-"""Values from Pyro Kit's files, with the spec's defaults for bad ones."""
+"""Values from Pyro Kit's files, with defaults for bad ones."""
 
 import re
 from collections.abc import Mapping
@@ -22,17 +22,24 @@ class Fields(NamedTuple):
         return self._replace(subject=subject)
 
     def warn(self, message: str) -> None:
-        self.warnings.append(Notice(self.path, shorten(f"{self.subject}: {message}" if self.subject else message)))
+        if self.subject:
+            message = f"{self.subject}: {message}"
+        self.warnings.append(Notice(self.path, shorten(message)))
 
     def text(self, key: str) -> str:
         value = self.values.get(key)
-        return "" if value is None or isinstance(value, list | dict) else " ".join(str(value).split())
+        if value is None or isinstance(value, list | dict):
+            return ""
+        return " ".join(str(value).split())
 
     def names(self, key: str) -> tuple[str, ...]:
         value = self.values.get(key)
         listed = value if isinstance(value, list) else self.text(key).split(",")
-        names = (" ".join(str(name).split()) for name in listed if isinstance(name, str | int | float))
-        return tuple(filter(None, names))
+        names = []
+        for name in listed:
+            if isinstance(name, str | int | float) and str(name).strip():
+                names.append(" ".join(str(name).split()))
+        return tuple(names)
 
     def number(self, key: str) -> int | None:
         """The whole number that the value starts with, as in `3 (Contract)`."""

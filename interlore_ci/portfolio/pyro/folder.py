@@ -122,7 +122,8 @@ def _projects(entries: Iterator[Fields]) -> tuple[Project, ...]:
             fields.warn("it is registered twice; the entry with the later last_activity counts")
             fields = max(fields, latest[key], key=lambda entry: entry.date("last_activity") or "")
         latest[key] = fields
-    return tuple(
-        Project(fields.text("name"), fields.status(), fields.phase(), git_activity(fields.text("path")))
-        for fields in latest.values()
-    )
+    projects = []
+    for fields in latest.values():
+        activity = git_activity(fields.text("path"))
+        projects.append(Project(fields.text("name"), fields.status(), fields.phase(), activity))
+    return tuple(projects)

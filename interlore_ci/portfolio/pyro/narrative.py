@@ -98,7 +98,10 @@ def _themes(habits: Habits) -> list[str]:
         f"covering {len(themes_by_project(spanning))} of {len(habits.projects)} projects."
     ]
     shown = themes_by_project(spanning[:TABLE_THEMES]).values()
-    pairs = Counter((a.theme, b.theme) for themes in shown for a, b in combinations(themes, 2))
+    pairs: Counter[tuple[str, str]] = Counter()
+    for themes in shown:
+        for one, other in combinations(themes, 2):
+            pairs[one.theme, other.theme] += 1
     for (first, second), count in pairs.most_common(1):
         if count >= 2:
             sentences.append(f"{first} and {second} come together in {count} of {len(habits.projects)} projects.")

@@ -33,10 +33,14 @@ def themes_by_project(themes: Iterable[Theme]) -> dict[str, list[Theme]]:
 
 def _merge(entries: Sequence[Theme]) -> Theme:
     latest_first = sorted(entries, key=lambda entry: entry.last_seen or "", reverse=True)
+    descriptions = [entry.description for entry in latest_first if entry.description]
+    projects: list[str] = []
+    for entry in entries:
+        projects += entry.projects
     return Theme(
         theme=entries[0].theme,
-        description=next((entry.description for entry in latest_first if entry.description), ""),
+        description=descriptions[0] if descriptions else "",
         intensity=max(entry.intensity for entry in entries),
-        projects=distinct_names(project for entry in entries for project in entry.projects),
+        projects=distinct_names(projects),
         last_seen=latest_first[0].last_seen,
     )
