@@ -40,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         choices=NAMES,
         metavar="HOST",
-        help=f"also add the hook and the skill for {', '.join(NAMES)}; default: those that the repository shows signs of",
+        help=f"also add the hook and the skill for {', '.join(NAMES)}; default: those the repository shows signs of",
     )
     mode.add_argument("--upgrade", action="store_true", help="bring what init wrote up to date, and show the diff")
     mode.add_argument("--remove", action="store_true", help="take out what init wrote, the judge and its verdicts")

@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 CHARACTERS = 9000
 MOST_FILES = 25
 HEADINGS, LINE_OVERHEAD = 400, 14  # characters that the layout adds in all, and to each item
-PRINCIPLE_LENGTH, RECORD_LENGTH = 260, 170
+PRINCIPLE_LENGTH, RECORD_LENGTH = 200, 170
 STANDING_RECORDS, REJECTED_RECORDS, LESSONS = 15, 3, 3
 RECORDS_IN_DETAIL = 3
 LEAST_FOR_A_REJECTED_RECORD = 0.2
-# A description of the repository in an agent's instructions has to be twice as near as a rule.
-NOT_A_RULE = 0.5
+# A description of the repository in an agent's instructions has to be much nearer than a rule.
+NOT_A_RULE = 0.4
 
 
 def context_of(subject: DraftDocument, characters: int = CHARACTERS) -> list[ContextItem]:
@@ -52,7 +52,7 @@ def _principles(
     firm = [passage for path in paths for passage in rulebook.firm_passages(path)]
     everything = [passage for path in paths for passage in rulebook.principles(path)]
     is_firm = set(firm)
-    passages = [passage for passage in distinct(firm + everything) if passage.block.kind != "heading"]
+    passages = [passage for passage in distinct(firm + everything) if passage.block.kind not in ("heading", "code")]
     nearness = TextIndex([_terms_with_heading(passage) for passage in passages]).best_scores(queries)
     scored = []
     for passage, score in zip(passages, nearness, strict=True):

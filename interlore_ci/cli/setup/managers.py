@@ -8,7 +8,8 @@ import tomllib
 from functools import partial
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.util import load_yaml_guess_indent
 
 from interlore_ci.cli.setup.installation import Source
@@ -108,8 +109,11 @@ def plan_lefthook_removal(git: Git) -> list[Step]:
 def _with_lefthook_command(text: str, command: str | None) -> str | None:
     """The config with our command set, or without it. None if it is not a mapping that we can edit."""
     plain = text.replace("\r\n", "\n")
+    yaml = YAML()
+    yaml.preserve_quotes = True
+    yaml.width = 10_000
     try:
-        config, indent, offset = load_yaml_guess_indent(plain, preserve_quotes=True)
+        config, indent, offset = load_yaml_guess_indent(plain, yaml=yaml)
     except YAMLError:
         return None
     if config is None and command:  # `lefthook install` starts a config of nothing but comments
@@ -127,8 +131,7 @@ def _with_lefthook_command(text: str, command: str | None) -> str | None:
         del hook["commands"]
     if not hook:
         del config["pre-commit"]
-    yaml, stream = YAML(), io.StringIO()
-    yaml.width = 10_000
+    stream = io.StringIO()
     yaml.indent(sequence=indent, offset=offset)
     yaml.dump(config, stream)
     return _with_line_ends_of(text, stream.getvalue())
