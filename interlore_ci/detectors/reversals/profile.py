@@ -96,9 +96,10 @@ def is_proper_name(name: Sequence[str], text: str) -> bool:
     return bool(technology_kind(name)) or _proper_terms(text).issuperset(name)
 
 
-def _proper_terms(text: str) -> set[str]:
+@lru_cache(maxsize=1)  # one decision's text is asked about for each name in it
+def _proper_terms(text: str) -> frozenset[str]:
     """The terms that the text writes as names: with a capital inside a sentence, or as code."""
-    return set(terms(" ".join(_PROPER_NAME.findall(text))))
+    return frozenset(terms(" ".join(_PROPER_NAME.findall(text))))
 
 
 def _profile(
@@ -151,7 +152,7 @@ def _built_on(main: Decision | None) -> frozenset[str]:
     if not main:
         return frozenset()
     prose = re.sub(r"`[^`]*`", "", main.text[:EXCERPT_LIMIT])
-    return frozenset(_proper_terms(prose)).difference(terms(" ".join(main.stance.rejected)))
+    return _proper_terms(prose).difference(terms(" ".join(main.stance.rejected)))
 
 
 def _bans(decision: Decision, is_main: bool) -> Iterator[Ban]:
