@@ -42,7 +42,7 @@ def load_checked(path: str, data: bytes, schema_name: str) -> dict[str, Any]:
     try:
         validator(schema_name)(stated)
     except fastjsonschema.JsonSchemaValueException as error:
-        keys, cause = _explain(error, _keys_to(stated, error.name.removeprefix("data")))
+        keys, cause = _explain(error, _keys_to(stated, str(error.name).removeprefix("data")))
         raise BadFileError(path, line_of(path, data, keys), cause) from None
     return dict(value)
 
