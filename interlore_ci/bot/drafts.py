@@ -17,7 +17,7 @@ from interlore_ci.repo.snapshot import Snapshot
 BRANCH_PREFIX = "interlore/"
 
 
-class Draft:
+class DraftBranch:
     def __init__(self, run: Run, snapshot: Snapshot, finding_id: str) -> None:
         self._run, self._snapshot = run, snapshot
         self._branch = BRANCH_PREFIX + finding_id

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from interlore_ci.bot.citations import cite
-from interlore_ci.bot.drafts import Draft
+from interlore_ci.bot.drafts import DraftBranch
 from interlore_ci.bot.markers import ClosedFor, Draw, Marker
 from interlore_ci.bot.posts import DIGEST, Post, Posts
 from interlore_ci.bot.run import Run
@@ -75,7 +75,7 @@ class Issues:
         finding = group[0]
         if not finding.candidate.addition:
             return False
-        draft = Draft(self._run, self._snapshot, finding.id)
+        draft = DraftBranch(self._run, self._snapshot, finding.id)
         create = partial(draft.open, self._posts, finding, finding.candidate.addition, *self._content("draft", group))
         return self._run.write(f"open a draft pull request for {finding.id}", create)
 
@@ -85,13 +85,13 @@ class Issues:
         return marker, partial(finding_text, finding, draft=kind == "draft")
 
     def _refresh_branch(self, finding: Finding, post: Post) -> bool:
-        draft, addition = Draft(self._run, self._snapshot, finding.id), finding.candidate.addition
+        draft, addition = DraftBranch(self._run, self._snapshot, finding.id), finding.candidate.addition
         if not addition:
             return False
         return bool(self._run.read("read the draft", partial(draft.refresh, post, finding, addition)))
 
     def _has_a_persons_work(self, post: Post) -> bool:
-        draft = Draft(self._run, self._snapshot, post.subject)
+        draft = DraftBranch(self._run, self._snapshot, post.subject)
         return post.thread.is_pull and not self._run.read("read the draft", draft.is_untouched)
 
     def _close(self, post: Post, cause: ClosedFor | str, because: ClosedFor | str, state_reason: str) -> None:
@@ -99,4 +99,4 @@ class Issues:
             return
         closed = self._posts.close(post, cause, because, state_reason)
         if closed and post.thread.is_pull and not self._run.options.dry_run:
-            Draft(self._run, self._snapshot, post.subject).delete()
+            DraftBranch(self._run, self._snapshot, post.subject).delete()

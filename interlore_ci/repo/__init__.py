@@ -1,1 +1,1 @@
-"""Git, the index and the files that we keep."""
+"""Git, the cache and the files that we keep."""
