@@ -54,8 +54,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    advisory = _is_advisory(arguments)
     code = _guarded(arguments)
-    return 0 if _is_advisory(arguments) else code
+    return 0 if advisory else code
 
 
 def _is_advisory(arguments: list[str]) -> bool:

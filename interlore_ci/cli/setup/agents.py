@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from copy import deepcopy
 from functools import partial
 
 from interlore_ci.agents.hosts import HOSTS, Host, Json
@@ -59,7 +58,8 @@ def _plan_hook(root: str, host: Host) -> Step:
     settings = _parsed(text)
     if settings is None:
         return Step(subject, "skipped", f"it is not plain JSON of the usual shape; add {json.dumps(host.settings)}")
-    settings = deepcopy(host.settings) | {"hooks": {}} | settings
+    for key, value in (host.settings | {"hooks": {}}).items():
+        settings.setdefault(key, value)
     for event, entries in host.settings["hooks"].items():
         settings["hooks"].setdefault(event, []).extend(entries)
     detail = "approve it once, with /hooks" if host.name == "codex" else ""
