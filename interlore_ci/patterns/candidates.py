@@ -23,15 +23,15 @@ class Ballot(NamedTuple):
     copy_key: str  # the same for copies of one line; empty for the only decision of a document, which is no template
 
 
-class Cluster(NamedTuple):
+class AxisVotes(NamedTuple):
     axis: Axis
     sides: tuple[list[Ballot], list[Ballot]]  # best first
     source: str
 
 
-def gather_candidates(documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue) -> list[Cluster]:
+def gather_candidates(documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue) -> list[AxisVotes]:
     """A statement backs one candidate: an axis of the catalogue, else one that it states, else its wording."""
-    found: list[Cluster] = []
+    found: list[AxisVotes] = []
     for source in (_catalogued(documents, catalogue), _stated(documents), _repeated(documents)):
         counted = _cited_lines(found)
         for candidate in source:
@@ -43,7 +43,7 @@ def gather_candidates(documents: Sequence[ScannedDocument], catalogue: TradeoffC
     return found
 
 
-def _cited_lines(clusters: Sequence[Cluster]) -> set[tuple[str, int]]:
+def _cited_lines(clusters: Sequence[AxisVotes]) -> set[tuple[str, int]]:
     lines = set()
     for cluster in clusters:
         for ballot in cluster.sides[0] + cluster.sides[1]:
@@ -55,18 +55,18 @@ def work_items(ballots: Sequence[Ballot]) -> int:
     return len({ballot.evidence.work_item for ballot in ballots})
 
 
-def _catalogued(documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue) -> Iterator[Cluster]:
+def _catalogued(documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue) -> Iterator[AxisVotes]:
     by_axis: dict[str, tuple[list[Ballot], list[Ballot]]] = {}
     for document in documents:
         for vote in document.choices.votes:
             by_axis.setdefault(vote.axis, ([], []))[vote.side].append(_ballot(document, vote.weight, vote.place))
     for name, sides in by_axis.items():
-        yield Cluster(catalogue.axes[name], sides, "catalogue")
+        yield AxisVotes(catalogue.axes[name], sides, "catalogue")
 
 
-def _stated(documents: Sequence[ScannedDocument]) -> Iterator[Cluster]:
+def _stated(documents: Sequence[ScannedDocument]) -> Iterator[AxisVotes]:
     """The options stand in alphabetical order, so that an axis keeps its name whichever side leads."""
-    by_options: dict[tuple[str, ...], Cluster] = {}
+    by_options: dict[tuple[str, ...], AxisVotes] = {}
     for document in documents:
         for contrast, weight, place in document.choices.stated:
             a, b = sorted(contrast, key=lambda option: (not option, option_key(option)))
@@ -78,15 +78,15 @@ def _stated(documents: Sequence[ScannedDocument]) -> Iterator[Cluster]:
             yield candidate
 
 
-def _stated_candidate(a: str, b: str) -> Cluster:
+def _stated_candidate(a: str, b: str) -> AxisVotes:
     if not b:
         poles = (Pole(a, f"Use {a} wherever it fits, before bringing in an alternative."), Pole("", ""))
-        return Cluster(Axis(f"{a} vs an alternative", poles), ([], []), "repeated")
+        return AxisVotes(Axis(f"{a} vs an alternative", poles), ([], []), "repeated")
     poles = (Pole(a, f"Prefer {a} over {b}."), Pole(b, f"Prefer {b} over {a}."))
-    return Cluster(Axis(f"{a} vs {b}", poles), ([], []), "stated")
+    return AxisVotes(Axis(f"{a} vs {b}", poles), ([], []), "stated")
 
 
-def _repeated(documents: Sequence[ScannedDocument]) -> Iterator[Cluster]:
+def _repeated(documents: Sequence[ScannedDocument]) -> Iterator[AxisVotes]:
     openings, all_ballots = [], []
     for document in documents:
         for opening in document.choices.wordings:
@@ -98,7 +98,7 @@ def _repeated(documents: Sequence[ScannedDocument]) -> Iterator[Cluster]:
             sentence = openings[group[0]].sentence.rstrip(".")
             name = shorten(sentence, NAME_LIMIT)
             poles = (Pole(name, f"{sentence[0].upper()}{sentence[1:]}."), Pole("", ""))
-            yield Cluster(Axis(name, poles), (ballots, []), "repeated")
+            yield AxisVotes(Axis(name, poles), (ballots, []), "repeated")
 
 
 def _ballot(document: ScannedDocument, weight: float, place: Place, wording: str = "") -> Ballot:

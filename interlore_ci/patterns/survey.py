@@ -6,7 +6,7 @@ from math import sqrt
 
 from interlore_ci.model.finding import MODERATE, Evidence, Pattern, classify
 from interlore_ci.model.principle import CompiledPrinciples
-from interlore_ci.patterns.candidates import Ballot, Cluster, gather_candidates, work_items
+from interlore_ci.patterns.candidates import AxisVotes, Ballot, gather_candidates, work_items
 from interlore_ci.patterns.catalogue import TradeoffCatalogue
 from interlore_ci.patterns.choices import ScannedDocument
 from interlore_ci.patterns.confidence import MARGIN, ceiling, confidence, firm_items, support
@@ -33,7 +33,7 @@ def find_patterns(
 
 
 def _ranked_pattern(
-    candidate: Cluster, side: int, decisions: int, written: PrincipleCoverage, sections: Sections
+    candidate: AxisVotes, side: int, decisions: int, written: PrincipleCoverage, sections: Sections
 ) -> tuple[float, Pattern]:
     ballots, against, pole = candidate.sides[side], candidate.sides[1 - side], candidate.axis.poles[side]
     evidence, items, text = _varied(ballots), work_items(ballots), _proposed_text(candidate, side)
@@ -65,7 +65,7 @@ def _ranked_pattern(
     )
 
 
-def _proposed_text(candidate: Cluster, side: int) -> str:
+def _proposed_text(candidate: AxisVotes, side: int) -> str:
     ballots, against = candidate.sides[side], candidate.sides[1 - side]
     pole, other = candidate.axis.poles[side], candidate.axis.poles[1 - side]
     if firm_items(against) > 1 and support(against) >= TENSION * (support(ballots) + support(against)):

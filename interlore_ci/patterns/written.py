@@ -7,7 +7,7 @@ from interlore_ci.detectors.drift import find_drift
 from interlore_ci.model.document import Decision, Document, Place
 from interlore_ci.model.finding import HIGH, MODERATE, Candidate
 from interlore_ci.model.principle import CompiledPrinciples, Principle
-from interlore_ci.patterns.candidates import Cluster
+from interlore_ci.patterns.candidates import AxisVotes
 from interlore_ci.patterns.catalogue import TradeoffCatalogue
 from interlore_ci.patterns.confidence import firm_items
 from interlore_ci.patterns.repeated import alike, marked_terms
@@ -45,7 +45,7 @@ class PrincipleCoverage:
             for key, clarity in _stands(principle, catalogue):
                 self._stands.setdefault(key, []).append(_Stand(clarity, principle))
 
-    def relation(self, candidate: Cluster, side: int, places: Sequence[Place]) -> PoleRelation:
+    def relation(self, candidate: AxisVotes, side: int, places: Sequence[Place]) -> PoleRelation:
         """How the principles stand to a pole. A file that takes both, each in its place, conforms with either."""
         if same := self._restatement(candidate.axis.poles[side].principle, places):
             return PoleRelation("conforming", same.place)
@@ -71,7 +71,7 @@ class PrincipleCoverage:
             return PoleRelation("drift" if conflict.confidence >= HIGH else "emerging", conflict.against)
         return PoleRelation("emerging")
 
-    def _clearest(self, candidate: Cluster, side: int, places: Sequence[Place]) -> _Stand | None:
+    def _clearest(self, candidate: AxisVotes, side: int, places: Sequence[Place]) -> _Stand | None:
         key: _Key = (candidate.axis.name, side)
         if candidate.source == "stated":
             poles = candidate.axis.poles

@@ -5,7 +5,7 @@ import pytest
 from interlore_ci.model.document import Place
 from interlore_ci.model.errors import BadFileError
 from interlore_ci.patterns import load_catalogue
-from interlore_ci.patterns.candidates import Cluster
+from interlore_ci.patterns.candidates import AxisVotes
 from interlore_ci.patterns.catalogue import built_in_axes
 from interlore_ci.patterns.cue_index import CueIndex
 from interlore_ci.patterns.forms import WORDS, forms
@@ -73,7 +73,7 @@ def test_an_accepted_principle_is_recognised_and_never_passes_for_its_opposite()
             baseline_of("\n".join(f"- {axis.poles[side].principle}" for axis in AXES)), CATALOGUE
         )
         for axis in AXES:
-            candidate = Cluster(axis, ([], []), "catalogue")
+            candidate = AxisVotes(axis, ([], []), "catalogue")
             own, other = (written.relation(candidate, one, places) for one in (side, 1 - side))
             text = axis.poles[side].principle
             if own.type != "conforming" or (other.type == "conforming" and other.principle.excerpt == text):
