@@ -86,7 +86,8 @@ def test_the_model_is_told_of_the_conflict_once(name, project, model, tmp_path):
 
     before, after = write_plan(name, project, model, environ)
 
-    assert SKILL in before and RULE not in before
+    assert SKILL in before or "interlore/SKILL.md" in before  # Codex lists only the file
+    assert RULE not in before
     assert after.count("Conflict (drift") == 1 and RULE in after
 
 
