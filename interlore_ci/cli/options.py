@@ -10,7 +10,6 @@ from interlore_ci.cli.output import progress_bar
 from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES, document_text
 from interlore_ci.engine.session import Session
 from interlore_ci.formats import SHARED_FORMATS
-from interlore_ci.ladder.triage import fails
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError, UsageError
 from interlore_ci.model.finding import Finding

@@ -41,7 +41,7 @@ def test_the_commands_in_the_readme_run(example):
 
 def test_the_examples_of_settings_load():
     assert parse_config("config.md", blocks("docs/config.md", "yaml")[0].encode()).exceptions
-    assert parse_rules(blocks("docs/rules.md", "yaml")[0].encode())
+    assert parse_rules(blocks("docs/judge.md", "yaml")[0].encode())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

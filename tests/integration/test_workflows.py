@@ -103,6 +103,6 @@ def test_the_lock_satisfies_our_dependencies_and_names_no_host():
 
 
 def test_the_manual_lists_every_input_and_output():
-    action, manual = yaml.safe_load((PROJECT / "action.yml").read_text()), (PROJECT / "docs/action.md").read_text()
+    action, manual = yaml.safe_load((PROJECT / "action.yml").read_text()), (PROJECT / "docs/setup.md").read_text()
 
     assert [name for name in [*action["inputs"], *action["outputs"]] if f"`{name}`" not in manual] == []

@@ -45,5 +45,5 @@ def test_a_rule_knows_kinds_that_the_principle_does_not_name():
 
 
 def test_the_manual_lists_every_rule():
-    manual = (Path(__file__).parents[3] / "docs" / "drift.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "findings.md").read_text(encoding="utf-8")
     assert [entry.rule.name for entry in catalogue() if entry.rule.name not in manual] == []
