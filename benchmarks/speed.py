@@ -1,4 +1,4 @@
-"""Measures `check` and `scan` against their targets. docs/performance.md says how to run it.
+"""Measures `check` and `scan` against their targets. benchmarks/README.md says how to run it.
 
 It works in clones. mneme, vale and markdownlint-cli2 are compared where they are on PATH.
 """

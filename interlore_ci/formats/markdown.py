@@ -9,6 +9,7 @@ from jinja2 import Environment
 
 from interlore_ci.formats.escaping import code_span, escape_markdown
 from interlore_ci.formats.templating import template_environment
+from interlore_ci.formats.terminal import plural
 from interlore_ci.model.document import DESCRIPTION_PATH, Notice, Place, shorten
 from interlore_ci.model.finding import Finding, for_public
 from interlore_ci.model.result import CheckResult, Counts
@@ -76,10 +77,6 @@ def render_to_fit(template: str, limit: int, top: int, **values: object) -> str:
         if len(text) <= limit or not top:
             return text
         top = top * 3 // 4
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @cache

@@ -24,7 +24,8 @@ class Style:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+    ending = "" if count == 1 else "s"
+    return f"{count:,} {noun}{ending}"
 
 
 def quote(text: object, limit: int = QUOTE_LIMIT) -> str:

@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 from interlore_ci import __version__
 from interlore_ci.formats.escaping import escape_terminal
-from interlore_ci.formats.markdown import plural
 from interlore_ci.formats.templating import template_environment
+from interlore_ci.formats.terminal import plural
 from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.finding import Pattern
 from interlore_ci.report.timeline import Scale
