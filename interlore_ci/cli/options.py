@@ -72,6 +72,7 @@ def examples(parser: argparse.ArgumentParser, *lines: str) -> None:
 def exit_code(findings: Iterable[Finding], args: argparse.Namespace) -> int:
     if args.fail_on == "never":
         return 0
+    from interlore_ci.ladder.triage import fails
 
     failed = any(fails(finding, args.fail_on, args.trust_judge) for finding in findings)
     return 1 if failed else 0

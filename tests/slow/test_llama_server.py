@@ -10,7 +10,7 @@ import pytest
 
 from interlore_ci.judge.endpoint import Endpoint
 from interlore_ci.judge.reply import object_schema
-from tests.support.texts import TELEMETRY, plan
+from tests.support.texts import PHILOSOPHY, TELEMETRY, plan
 from tests.support.tools import TOOLS
 
 SERVER, MODEL = TOOLS / "llama/bin/llama-server", TOOLS / "judge.gguf"
@@ -42,6 +42,12 @@ def url():
 
 def environment(url, key="dummy"):
     return {"INTERLORE_JUDGE_URL": url, "INTERLORE_JUDGE_KEY": key, "INTERLORE_JUDGE_TIMEOUT": "600"}
+
+
+@pytest.fixture
+def project(repo):
+    repo.commit({"PHILOSOPHY.md": PHILOSOPHY})
+    return repo
 
 
 def test_the_server_obeys_our_schema(url):
