@@ -9,10 +9,9 @@ import pytest
 from tests.support.repo import PROJECT, Repo
 from tests.support.tools import TOOLS, missing
 
-PUBLISHED = (
-    "interlore_ci ci hooks skills requirements action.yml .pre-commit-hooks.yaml pyproject.toml"
-PUBLISHED += " README.md LICENSE"
-)
+PUBLISHED = """
+interlore_ci ci hooks skills requirements action.yml .pre-commit-hooks.yaml pyproject.toml README.md LICENSE
+"""
 
 
 @pytest.fixture(scope="session")
