@@ -10,7 +10,7 @@ from interlore_ci.repo.config import parse_config
 from interlore_ci.repo.rules_file import parse_rules
 from tests.support.repo import PROJECT
 
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [*PROJECT.glob("*.md"), PROJECT / "benchmarks/README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 DRIFTING = "docs/plans/usage-insights.md"
 
 
@@ -33,7 +33,8 @@ def test_the_digest_in_the_readme_is_real(example):
 
 
 def test_the_commands_in_the_readme_run(example):
-    commands = [shlex.split(line, comments=True) for line in blocks("README.md", "sh")[1].splitlines()]
+    lines = "".join(blocks("README.md", "sh")).splitlines()
+    _, *commands = (shlex.split(line, comments=True) for line in lines)
     for program, *arguments in commands:
         assert program == "interlore" and example.run(*arguments, stdin="accept\n").stdout
     assert (example.root / "interlore-report.html").exists() and (example.root / ".git/hooks/pre-commit").exists()
