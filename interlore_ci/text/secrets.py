@@ -1,7 +1,9 @@
-"""Masks credentials in text that is about to leave the machine. Every line keeps its number."""
+"""Masks credentials in text, before it is quoted, stored or sent. Every line keeps its number."""
 
 import re
 from collections.abc import Iterator
+
+from interlore_ci.text.word_lists import word_set
 
 MASK = "[masked]"
 
@@ -37,6 +39,18 @@ _PLACEHOLDERS = (
     "[masked",
 )
 _ASSIGNED = r"""["'`*]{0,3}[ \t]{0,40}(?::=|=>|[:=])\*{0,2}[ \t]{0,40}"""
+# "The password is …", "… for the admin user was set to …", "--password …", and the next cell of a table.
+_TOLD = (
+    r"""["'`*]{0,3}(?:(?: (?:for|of|on|to) (?:[^\s,;]{1,40} ){0,3}?[^\s,;]{1,40})?"""
+    r"(?: (?:is|was|will be)(?: (?:now|still|just|set to|changed to))?:?| to)\s"
+    r"| {0,40}\| {0,40}| ?</t[hd]>\s{0,40}<td>| )"
+    r"\*{0,2}"
+)
+_ABOUT_CREDENTIALS = (
+    r"(?i)(?:argon|sha|md|pbkdf|base|aes|utf|oauth|rfc|v)-?\d[\d.]*(?:id|url)?(?:-|$)"
+    r"|\d+\+?(?:chars?|bits?|bytes?|min|days?)$|.*(?:\]\(|<|=[^=])"
+)
+_ORDINARY_ENDINGS = ("ed", "ing", "ly", "ble", "ive", "ous", "al", "ent", "ant", "ary", "ory", "less", "ion", "ic")
 _VALUE = r"""(?:"([^"\s]{6,4000}+)"|'([^'\s]{6,4000}+)'|`([^`\s]{6,4000}+)`|([^\s"'`,;]{6,4000}+))"""
 _LOWER_CASE = bytes.maketrans(bytes(range(65, 91)), bytes(range(97, 123)))
 
@@ -45,6 +59,16 @@ Span = tuple[int, int]
 
 def mask_secrets(text: str) -> str:
     """`text` with a mask in place of each credential."""
+    masked = _masked(text)
+    if "\\_" in text:  # exporters write "ghp\_…", which Markdown reads as "ghp_…"
+        unescaped = masked.replace("\\_", "_")
+        again = _masked(unescaped)
+        if again != unescaped:
+            return again
+    return masked
+
+
+def _masked(text: str) -> str:
     # One byte a character, so that positions agree; str.lower() can change a text's length.
     lowered = text.encode("ascii", "replace").translate(_LOWER_CASE).decode()
     spans = [
@@ -52,7 +76,8 @@ def mask_secrets(text: str) -> str:
         *_private_keys(text),
         *_url_passwords(text),
         *_authorizations(text, lowered),
-        *_assignments(text, lowered),
+        *_url_keys(text),
+        *_named_values(text, lowered),
     ]
     pieces = []
     done = 0
@@ -115,6 +140,23 @@ def _url_passwords(text: str) -> Iterator[Span]:
         found = re.compile(r"""[^\s/:"'`\[]{0,200}+:([^\s/"'`]{1,300})@[\w\[$<{]""").match(text, start)
         if found and not _is_placeholder(found[1]) and found[1].lower() not in ("password", "pass", "secret"):
             yield found.span(1)
+        user = authority.partition("@")[0].partition(":")[0]
+        if len(user) >= 20 and user.isalnum() and _looks_random(user):  # a token in place of the user
+            yield start, start + len(user)
+
+
+def _url_keys(text: str) -> Iterator[Span]:
+    """What makes a link work for whoever holds it, and the password that curl is given."""
+    for name in ("?key=", "&key=", "?sig=", "&sig=", "ignature=", "?auth=", "&auth=", "?code=", "&code="):
+        for position in _positions(text, name):
+            found = re.compile(r"[\w%+/=-]{16,500}", re.ASCII).match(text, position + len(name))
+            if found and _looks_random(found[0]):
+                yield found.span()
+    for flag in (" -u ", " --user "):
+        for position in _positions(text, flag):
+            found = re.compile(r"""["']?[\w.@-]{1,60}:([^\s"'`]{6,200})""").match(text, position + len(flag))
+            if found and _is_credential(found[1], is_password=True, quoted=False):
+                yield found.span(1)
 
 
 def _authorizations(text: str, lowered: str) -> Iterator[Span]:
@@ -133,30 +175,79 @@ def _authorizations(text: str, lowered: str) -> Iterator[Span]:
                 yield found.span()
 
 
-def _assignments(text: str, lowered: str) -> Iterator[Span]:
+def _named_values(text: str, lowered: str) -> Iterator[Span]:
+    """Values that stand after, beside or below the name of a credential."""
     for name in _NAMES:
-        done = 0
+        done = table_end = 0
         for position in _positions(lowered, name):
             end = position + len(name)
-            assigns = lowered[end : end + 45].lstrip("\"'`* \t").startswith((":", "="))
-            if position < done or not assigns:
+            following = lowered[end : end + 45].lstrip("\"'`* \t")
+            if position < done or lowered[end : end + 1].isalnum():
                 continue
             if name == "key" and not lowered[max(position - 12, 0) : position].rstrip("_- ").endswith(_KINDS_OF_KEY):
                 continue
-            found = re.compile(_ASSIGNED + _VALUE).match(text, end)
+            is_password = name in _PASSWORDS
+            if following.startswith("|") and position >= table_end:
+                table_end, cells = _column(text, position)
+                yield from (cell for cell in cells if _is_credential(text[slice(*cell)], is_password, quoted=False))
+            is_assigned = following.startswith((":", "="))
+            found = re.compile((_ASSIGNED if is_assigned else _TOLD) + _VALUE).match(text, end)
             if not found:
                 continue
             group = found.lastindex or 0
             quoted = group < 4
             value = found[group] if quoted else _without_surroundings(found[group])
-            done = found.start(group) + len(value)
-            if _is_credential(value, name in _PASSWORDS, quoted):
-                yield found.start(group), done
+            span = found.start(group), found.start(group) + len(value)
+            if not is_assigned and not _stands_for_itself(value):
+                continue
+            done = span[1]
+            if _is_credential(value, is_password, quoted) or (is_password and _is_plain_password(text, end, span)):
+                yield span
+
+
+def _stands_for_itself(value: str) -> bool:
+    """In a sentence, "Argon2id", "SHA-256", "12-character" and "v2/login" say something about a credential."""
+    if re.match(_ABOUT_CREDENTIALS, value):
+        return False
+    is_compound = re.fullmatch(r"[\w.#]+(?:[-/][\w.#]+)+", value) and not re.search(r"[A-Za-z]{3}\d", value)
+    return not is_compound or (len(value) >= 20 and _looks_random(value))
+
+
+def _is_plain_password(text: str, name_end: int, span: Span) -> bool:
+    """True of "The password is swordfish.", but not of "The password is required." or "password = given"."""
+    start, end = span
+    word, link = text[start:end].lower(), text[name_end:start]
+    is_told = re.search(r"\bis\b|:\*\*|\*\*:", link) or (":" in link and text[name_end - 8 : name_end] == "Password")
+    is_setting = link.lstrip("\"' ")[:1] in ("=", ":") and (link.endswith(('"', "'")) or link == "=")
+    is_literal = link.endswith(('"', "'")) or text[name_end - 4 : name_end].isupper()
+    ends_clause = re.compile(r"""["'`]|\**(?:[.,;)](?:\s|$)| *(?:\r?\n|$))""").match(text, end)
+    if not (word.isascii() and word.isalnum() and ends_clause and (is_told or (is_setting and is_literal))):
+        return False
+    is_ordinary = word.endswith(_ORDINARY_ENDINGS) or word in word_set("text/secrets", "ordinary")
+    return not (is_ordinary or _is_placeholder(word) or "pass" in word)
+
+
+def _column(text: str, position: int) -> tuple[int, list[Span]]:
+    """If `position` is in a table's header: the table's end, and the cells of one word below it."""
+    line_start = text.rfind("\n", max(position - 500, 0), position) + 1
+    rule = re.compile(r"[^\n]{0,500}\n[ |:]*+-[ |:-]*+\r?\n").match(text, position)
+    if not rule or position - line_start > 500:
+        return position, []
+    row = re.compile(rf"(?:[^|\n]*+\|){{{text.count('|', line_start, position)}}}[ `*]*+([^|\n]*+)[^\n]*+\n?")
+    cells, end = [], rule.end()
+    found = row.match(text, end)
+    while found and "|" in found[0]:
+        value = found[1].rstrip(" `*\r")
+        if len(value) >= 6 and " " not in value and _stands_for_itself(value):
+            cells.append((found.start(1), found.start(1) + len(value)))
+        end = found.end()
+        found = row.match(text, end)
+    return end, cells
 
 
 def _without_surroundings(value: str) -> str:
     """A bare value, less the punctuation of its sentence and the further parameters of its URL."""
-    return re.split(r"&\w{1,40}=", value, maxsplit=1)[0].rstrip(".)]}|\\")
+    return re.split(r"&\w{1,40}=|</", value, maxsplit=1)[0].rstrip(".)]}|\\*")
 
 
 def _is_credential(value: str, is_password: bool, quoted: bool) -> bool:

@@ -26,6 +26,18 @@ FORMS = {
     '{{"clientSecret": "{}"}}': 40,
     "aws_secret_access_key: {}": 40,
     "GET /items?api_key={}&page=2": 40,
+    "The password is {}7, for now.": 9,
+    "The password for the admin user was set to **{}7**.": 9,
+    "Log in with password `{}7` first.": 9,
+    "mysql --password {}7 orders": 9,
+    "curl -u admin:{}7 $URL": 9,
+    "The API key is {}.": 40,
+    "| Password | {}7 |": 9,
+    "| User | Password | Note |\n|---|---|---|\n| app | none | old |\n| admin | `{}7` | new |": 9,
+    "<tr><th>Password</th><td>{}7</td></tr>": 9,
+    "Use ghp\\_{} for the bot.": 36,
+    "https://{}@git.example.org/o/r.git": 40,
+    "https://files.example.org/a?sv=1&sig={}": 40,
     "Server=db;AccountKey={}==;Port=1": 86,
     "-----BEGIN RSA PRIVATE KEY-----\r\n  {0}\r\n  {0}\r\n-----END RSA PRIVATE KEY-----": 64,
     '"-----BEGIN PRIVATE KEY-----\\n{0}\\n{0}\\n-----END PRIVATE KEY-----\\n"': 64,
@@ -45,6 +57,10 @@ ORDINARY = [
     "postgres://user:password@localhost:5432/db",
     "https://host:8443/@team and ssh://git@host:22/x",
     "A risk-assessment-for-2026-releases and sk-learn-compatible-estimators",
+    "The password is required. The password is invalid, or the password is stored elsewhere.",
+    "The password is Argon2id-hashed, and the token is base64url.",
+    "| Password | 12-character minimum |",
+    "connect(password=supplied)",
     "cache key: 3f9a1c7e5b2d4f6a8c0e",
     "Keys start with -----BEGIN PRIVATE KEY----- and must stay in the vault.",
     "İstanbul 密码 token: 不要记录",
@@ -73,6 +89,15 @@ def test_a_credential_is_masked_wherever_it_stands_and_nothing_else_changes(form
 
 def test_only_the_credential_is_masked():
     assert mask_secrets("Use mysql://app:hunter2@db/orders.") == f"Use mysql://app:{MASK}@db/orders."
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["The password is {}.", "The password is `{}` today.", "**Password:** {}", "DB_PASSWORD={}", 'password: "{}"'],
+)
+@pytest.mark.parametrize("word", ["hunter2", "swordfish"])
+def test_a_password_need_not_look_random(form, word):
+    assert mask_secrets(form.format(word)) == form.format(MASK)
 
 
 def test_every_line_break_is_kept_in_any_mixture():
