@@ -207,9 +207,9 @@ def test_a_review_counts_only_explicit_decisions_and_a_journal_none():
 @pytest.mark.parametrize(
     "marked",
     [
-        "- Rewrite the parser. Exception: it is 80 lines.",
+        "- Rewrite the parser. Deliberate exception: it is 80 lines.",
         "- Rewrite the parser.\n  **Deliberate exception:** it is 80 lines.",
-        "- Rewrite the parser.\n  - Exception: it is 80 lines.",
+        "- Rewrite the parser.\n  - Exception to rule 4.2: it is 80 lines.",
         "- Rewrite the parser.\n\n**Exception to the rewrite rule:** it is 80 lines.\n",
         "- Rewrite the parser. <!-- interlore: exception it is 80 lines. -->",
         "- Rewrite the parser.\n<!-- interlore: exception it is 80 lines. -->",
@@ -227,7 +227,14 @@ def test_an_exception_belongs_to_the_decision_beside_it(marked):
 
 @pytest.mark.parametrize(
     "rest",
-    ["## Errors\n\nException: a timeout.", "Exception: none", "`<!-- interlore: exception REASON -->` marks one."],
+    [
+        "## Errors\n\nDeliberate exception: a timeout.",
+        "Deliberate exception: none",
+        "Exception: a timeout is retried.",
+        "**Exception:** debug builds.",
+        "Exception handling: a timeout is retried.",
+        "`<!-- interlore: exception REASON -->` marks one.",
+    ],
 )
 def test_not_exceptions(rest):
     assert facts(f"**Decision:** Rewrite the parser.\n\n{rest}").decisions[0].exception == ""

@@ -51,7 +51,7 @@ SENTENCES = [
     "**Push, not poll.**",
     "Use [a file](a.md) rather than a broker, because it is small.",
     "**Decision:** Option B.",
-    "Exception: it is only a pilot.",
+    "Deliberate exception: it is only a pilot.",
 ]
 
 

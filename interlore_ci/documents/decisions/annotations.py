@@ -9,7 +9,7 @@ from interlore_ci.model.document import Block, ParsedDocument, Place, Remark, sh
 
 # Few documents need these, so they are compiled on first use.
 _COMMENT = r"(?is)(?<!`)<!-- {0,9}\n? {0,9}interlore: {0,9}exception\b:?(.{0,1000}?)-->"
-_EXCEPTION_LABEL = r"(?:^|(?<=[.!?] ))(?:(?:Deliberate|Principle|Intentional) e|E)xception(?: to [^:.]{1,80})?: "
+_EXCEPTION_LABEL = r"(?:^|(?<=[.!?] ))(?:Deliberate [Ee]xception(?: to [^:]{1,80})?|Exception to [^:]{1,80}): "
 _NO_REASON = "marked as an exception"
 
 
@@ -46,7 +46,7 @@ def find_exceptions(blocks: Sequence[Block], decided: Sequence[tuple[int, int]])
 
 
 def _stated_reason(block: Block) -> str:
-    """The reason in an `interlore: exception` comment or after "Exception:", or ""."""
+    """The reason in an `interlore: exception` comment, or after "Deliberate exception:" or "Exception to …:"."""
     comment = re.search(_COMMENT, block.text)
     if comment:
         return comment[1].strip() or _NO_REASON
