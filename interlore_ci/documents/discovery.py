@@ -45,9 +45,11 @@ def is_template_or_index(path: str) -> bool:
     words = set(_NAME_WORD.findall(name.lower()))
     marks = words & names("template words")
     if marks and (words - marks <= names("form words") or name.lower().endswith(".template")):
-        # "0013-templates.md" is a record about templates.
-        is_numbered = name[:4].lstrip("0")[:1].isdigit()
-        return not (is_numbered and words == {"templates"})
+        # "0013-report-template.md" is a record about a template. A form has no number, or a row of zeros or nines.
+        number = re.match(r"\D{0,9}(\d+)[-_. ]", name)
+        is_numbered = number is not None and not re.fullmatch("0+|9{3,}", number[1])
+        is_only_a_form = words <= {"template", "adr"} and number is not None and int(number[1]) == 1
+        return not is_numbered or is_only_a_form or words == {"template"} or name.lower().endswith(".template")
     return _unhidden(name) in names("index names")
 
 

@@ -14,6 +14,10 @@ _NEEDS_QUOTES = (
     r"(?m)^([\w -]{1,60}: +| *- +)((?!['\"|>\[{])(?=.*#\w).*)$",  # ticket: #12
     r"(?m)^([\w -]{1,60}: +| *- +)(\[(?=[^\]\n]*\] ?[^\s#,\]]).*)$",  # supersedes: [ADR 1](0001.md)
 )
+_JSON = (
+    r'(?s)\s*+(?:(?P<bare>\{\s*+"(?:[^\n]*\}(?=\n|$)(?<!\{\})(?!\n\})|.*?\n\}))'
+    r'|(?:;;;|---(?:json)?)\n(?P<ruled>\{\s*+".*?)\n(?:;;;|---)|;;;\n(?P<open>.*?)\n;;;)'
+)
 _YAML_SYNTAX = tuple("{&*!|>%@`")
 
 
@@ -24,8 +28,12 @@ class FrontMatter(NamedTuple):
 
 
 def split_front_matter(text: str) -> FrontMatter:
-    """The fields of YAML or TOML front matter, and the text after it."""
+    """The fields of YAML, TOML or JSON front matter, and the text after it."""
     stripped = text.lstrip("\n \t")
+    if stripped.startswith(("{", ";;;", "---json", "---\n{")):
+        found = _split_json(text)
+        if found:
+            return found
     rule = stripped[:3]
     if rule not in _BOUNDARIES:
         return FrontMatter({}, text)
@@ -50,6 +58,23 @@ def split_front_matter(text: str) -> FrontMatter:
         where = f" on line {error.line}" if error.line else ""
         problem = f"front matter{where}: {error.cause}; its readable fields were kept"
         return FrontMatter(_readable_fields(header), body, problem)
+
+
+def _split_json(text: str) -> FrontMatter | None:
+    """An object at the top: bare, or between rules."""
+    found = re.match(_JSON, text)
+    if not found:
+        return None
+    import json
+
+    header = found["bare"] or found["ruled"] or f"{{{found['open']}}}"
+    body = "\n" * found[0].count("\n") + text[found.end() :]
+    try:
+        return FrontMatter(_flattened(json.loads(header, parse_int=str, parse_float=str)), body)
+    except (ValueError, RecursionError):
+        pairs = re.findall(r'"([\w -]{1,60})" ?: ?"([^"\n]*)"', header)
+        fields = {key.lower(): value for key, value in reversed(pairs)}
+        return FrontMatter(fields, body, "front matter: not valid JSON; its readable fields were kept")
 
 
 def _is_metadata(lines: list[str]) -> bool:

@@ -136,7 +136,8 @@ def _row_pairs(row: Block) -> list[tuple[str, str]]:
     """A table has its labels either in its header or in its first column."""
     cells, columns = row.cells, row.columns
     may_start_with_label = len(cells) == 2 or (len(cells) > 2 and label_key(cells[0]) in _labels())
-    header_has_labels = len(columns) > 1 and label_key(columns[1]) in _labels()
+    second = label_key(columns[1]) if len(columns) > 1 else ""
+    header_has_labels = second in _labels() and second not in metadata_words("plain statuses")
     if may_start_with_label and not header_has_labels:
         return [(columns[0], columns[1]), (cells[0], cells[1])]
     return list(zip(columns, cells, strict=False))

@@ -13,6 +13,7 @@ MAX_NESTING = 50
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_STRIKETHROUGH
 _CONTAINERS = frozenset(("Paragraph", "Item", "List", "Table", "BlockQuote"))
 _TAG = r"<[^<>]{0,500}>"
+_ANCHOR = r" ?\{(?::? ?[#.]|: |/\* ?#)[^{}]{1,200}\}$"  # "Status {#status}", but not "GET /users/{id}"
 _SPACES = r"[ \t\xa0]+"
 
 
@@ -201,6 +202,8 @@ class _BlockReader:
             self.flush("paragraph", " ".join(re.sub(_TAG, "", text).split()))
 
     def flush_heading(self, level: int, title: str) -> None:
+        if title.endswith("}"):
+            title = re.sub(_ANCHOR, "", title)
         while self.outline and self.outline[-1][0] >= level:
             self.outline.pop()
         self.headings = self.headings[: len(self.outline)]

@@ -17,7 +17,7 @@ from interlore_ci.documents.labels import (
     metadata_words,
     read_fields,
 )
-from interlore_ci.documents.status import read_status, read_superseded_by, read_supersedes
+from interlore_ci.documents.status import read_status, read_superseded_by, read_supersedes, unread_status
 from interlore_ci.model.document import KINDS, Block, Document, Kind, LogEntry, shorten
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import letter_runs
@@ -197,6 +197,11 @@ def describe(path: str, front_matter: dict[str, str], blocks: Sequence[Block]) -
     kind = _kind(path, title, fields, blocks)
     status = read_status(path, title, fields, blocks)
     date, problems = _date(path, fields, blocks)
+    if status == "unknown" and KINDS[kind].has_commitments and unread_status(fields):
+        value = shorten(unread_status(fields), 40)
+        problems.append(
+            f"the status '{value}' is unknown; write accepted, proposed, rejected, superseded or deprecated"
+        )
     document = Document(path, kind, title, status, date, read_ticket(fields), path_slug(path, kind))
     if entries:
         stated = []

@@ -2,7 +2,7 @@
 
 import re
 
-from interlore_ci.documents.discovery import syntax_of
+from interlore_ci.documents.discovery import is_template_or_index, syntax_of
 from interlore_ci.documents.front_matter import split_front_matter
 from interlore_ci.documents.markdown import markdown_blocks
 from interlore_ci.documents.metadata import describe
@@ -13,6 +13,12 @@ from interlore_ci.text.secrets import mask_secrets
 MAX_DOCUMENT_BYTES = 2 * 1024 * 1024
 _NOT_TEXT = "it is a binary file, or text that is not UTF-8, Windows-1252, or UTF-16 with a byte order mark"
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
+# How a line starts that plain Markdown would misread: a callout, an admonition, a toggle, a tab, or HTML.
+_DIALECT = re.compile(
+    r"\n *+(?:!!!|\?\?\?|:::|/// ?\w+(?: \||\n)|=== \"|> ?\\?\[!|\{% ?hint|<(?:[A-Z]|a[sc]|d[eil]|ta|h\d|[uo]l|p>|bl)"
+    r"|[-*] .{0,20}ecisions?.{0,3}\n\n {4})"
+)
+_BADGES_END = 1500  # characters from the top
 
 
 def document_text(data: bytes) -> str:
@@ -46,7 +52,12 @@ def read_document(path: str, data: bytes) -> ParsedDocument:
 
 def _blocks(path: str, text: str) -> list[Block]:
     syntax = syntax_of(path)
-    if syntax == "markdown":
+    top = text[:_BADGES_END]
+    if ("![" in top or "<img " in top) and not is_template_or_index(path):
+        from interlore_ci.documents.badges import with_badges_as_text
+
+        text = with_badges_as_text(top) + text[_BADGES_END:]
+    if syntax == "markdown" and not _DIALECT.search(f"\n{text}"):
         return markdown_blocks(text)
     from interlore_ci.documents.markup import markup_blocks
 

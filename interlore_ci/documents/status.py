@@ -2,10 +2,13 @@
 
 import posixpath
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import takewhile
 
-from interlore_ci.documents.labels import TOP_BLOCKS, Field, is_empty, labelled, metadata_words
+from interlore_ci.documents.dates import parse_date
+from interlore_ci.documents.labels import TOP_BLOCKS, Field, is_empty, label_key, labelled, metadata_words
 from interlore_ci.model.document import Block, Status
 from interlore_ci.text.words import letter_runs
 
@@ -13,23 +16,126 @@ _STATUSES: tuple[Status, ...] = ("accepted", "proposed", "rejected", "superseded
 _ENDED = ("rejected", "superseded", "deprecated")
 _CLAUSE_END = re.compile(r"[.;(]\s|\s[-—–→>]{1,2}\s|\s\(|, (?=(?:then|later|now|and) |[Ss]uper)")
 _NUMBERED_PART = re.compile(r"§|(?i:\b(?:decisions?|steps?|phases?) #?[1-9]\d?\b)")
+_IN_FORCE = frozenset(("applies", "valid", "force", "effect", "current", "relevant", "applicable", "holds"))
+_NOTICE_BLOCKS = 6
 _STATUS_WORDS = 4  # how far into a value its status may be
 
 
 def read_status(path: str, title: str, fields: Sequence[Field], blocks: Sequence[Block]) -> Status:
     """The status in the record's fields, else in a notice at its top, its tags, its title or its folder's name."""
-    stated = []
-    for field in labelled(fields, "status"):
-        value = _without_hint(_ticked(field.value))
-        if not _lists_choices(value):
-            stated.append(value)
+    stated = _stated(fields)
     status = next(filter(None, map(status_of, stated)), None)
+    last = _end_of_history(stated)
+    if last:
+        status, stated = last, []
     if status in _ENDED:
         return status
     for field in labelled(fields, "superseded"):
-        if not is_empty(field.value) and not is_partial(f"Superseded by {field.value}"):
+        if _names_a_successor(field.value) and not is_partial(f"Superseded by {field.value}"):
             return "superseded"
-    return _latest_announced(stated, blocks) or status or _unlabelled(path, title, fields) or "unknown"
+    announced = _opening_notice(blocks) or _latest_announced(stated, blocks)
+    return announced or status or _unlabelled(path, title, fields) or "unknown"
+
+
+def unread_status(fields: Sequence[Field]) -> str:
+    """What a record of unknown status gives as its status, or "" if it gives none."""
+    for value in _stated([field for field in fields if field.label != "state"]):
+        if not is_empty(value) and label_key(value) and not value.startswith(("{", "<", "[")):
+            return value
+    return ""
+
+
+def _stated(fields: Sequence[Field]) -> list[str]:
+    stated = []
+    for field in labelled(fields, "status"):
+        value = _without_hint(_ticked(unicodedata.normalize("NFC", field.value)))
+        if not _lists_choices(value):
+            stated.append(value)
+    return stated
+
+
+def _names_a_successor(value: str) -> bool:
+    """False for "none", "{link}" and "This record has not been superseded"."""
+    if is_empty(value):
+        return False
+    if any(map(str.isdigit, value)):
+        return True
+    is_denied = not {"not", "none", "nothing", "still"}.isdisjoint(letter_runs(value)[:6])
+    is_placeholder = value.startswith(("{", "<", "(", "[")) and not value.startswith("[[")
+    return not (is_denied or is_placeholder)
+
+
+def _end_of_history(stated: list[str]) -> Status | None:
+    """The last of several statuses that dates or arrows put in order. None if some status has no place in it."""
+    dated: list[tuple[str, Status]] = []
+    for value in stated:
+        if "→" in value or "->" in value or ", then " in value or ", later " in value:
+            steps = re.split(r"→|->|, then |, later ", value[:200])
+            if all(len(letter_runs(step)) == 1 and status_of(step) for step in steps):
+                return status_of(steps[-1])
+        dated += _dated_statuses(value[:200])
+    statuses = [status for _, status in sorted(dated, key=lambda entry: entry[0])]
+    if len(set(statuses)) < 2 or not set(map(status_of, stated)) <= {*statuses, None}:
+        return None
+    if statuses[-1] == "proposed" and "accepted" in statuses:
+        return None  # an amendment
+    return statuses[-1]
+
+
+def _dated_statuses(value: str) -> list[tuple[str, Status]]:
+    words = letter_runs(value)
+    named = [status_words()[word] for word in words if word in _history_words()]
+    if not named or _history_words().isdisjoint(words[:2]):
+        return []
+    days = re.findall(r"\d{4}-\d\d-\d\d", value)
+    if len(days) == len(named) > 1 and len(words) <= 2 * len(named) and not names_a_part(value):
+        return list(zip(days, named, strict=True))
+    day, status = parse_date(value), status_of(value)
+    if day and status:
+        return [(day, status)]
+    return []
+
+
+def _history_words() -> frozenset[str]:
+    return metadata_words("plain statuses") | {"reinstated", "restored"}
+
+
+def _opening_notice(blocks: Sequence[Block]) -> Status | None:
+    """A paragraph under the title that retires the record: "Superseded — do not follow", "This ADR is obsolete"."""
+    for index, block in enumerate(blocks[:_NOTICE_BLOCKS]):
+        if block.kind == "heading" and index > 1:
+            break
+        if block.kind == "paragraph" and len(block.headings) < 2 and not block.level:
+            status = _retired_by(block.text[:300])
+            if status:
+                return status
+    return None
+
+
+def _retired_by(text: str) -> Status | None:
+    words = letter_runs(text[:100])
+    subject = list(takewhile(metadata_words("this record").__contains__, words))
+    said = words[len(subject) :]
+    if not said or names_another_record(subject):
+        return None
+    is_own = "this" in subject and not {"is", "was", "been"}.isdisjoint(subject)
+    if said[:2] == ["no", "longer"] and "this" in subject and not _IN_FORCE.isdisjoint(said[2:4]):
+        return "deprecated"
+    status = status_words().get(said[0])
+    if status not in _ENDED or is_partial(text):
+        return None
+    if is_own:
+        return status
+    if not {"note", "warning", "important", "caution", "notice", "update"}.issuperset(subject):
+        return None
+    # "Rejected: Redis" and "Deprecated endpoints stay" speak of something else.
+    after = re.sub(r"^(?: on| as of)?[ (]*[\d-]{10}\)?", "", text.lower().partition(said[0])[2]).lstrip()
+    if not after or after[0] in ".!":
+        return status
+    rest = letter_runs(after)[:1]
+    if not after[0].isalnum() and metadata_words("notice words").issuperset(rest) and after != ":":
+        return status
+    return None
 
 
 def _latest_announced(stated: list[str], blocks: Sequence[Block]) -> Status | None:
@@ -52,10 +158,16 @@ def status_of(text: str) -> Status | None:
         status = status_words().get(word)
         if not status:
             continue
-        if words[index + 1 : index + 2] == ["by"] and ": " in text and is_empty(text.partition(": ")[2]):
+        if (
+            words[index + 1 : index + 2] in (["by"], ["por"], ["par"])
+            and ": " in text
+            and is_empty(text.partition(": ")[2])
+        ):
             return None  # "Superseded by: none"
-        if "not" in words[:index]:
-            if "yet" in words or word == "implemented":
+        if not metadata_words("negations").isdisjoint(words[:index]):
+            if status in _ENDED:
+                return None  # "Not superseded"
+            if "yet" in words or "ainda" in words or word == "implemented":
                 return "proposed"
             return "rejected"
         if status in _ENDED and is_partial(text):
@@ -104,9 +216,10 @@ def status_words() -> dict[str, Status]:
 
 def _ticked(text: str) -> str:
     """Of "[ ] Proposed [x] Accepted [ ] Superseded", only "Accepted"."""
-    if "[ ]" not in text and "☐" not in text:
+    if not any(box in text for box in ("[ ]", "[]", "( )", "☐", "⬜", "🔲")):
         return text
-    return " ".join(re.findall(r"(?:\[[xX]\]|[☑☒✅])([^\[☐]*)", text))
+    ticked = re.findall(r"(?:[\[(][xX✓✔][\])]|[☑☒✅])([^\[(☐⬜🔲☑☒✅]*)", text)
+    return "".join(ticked[-1:])
 
 
 def _without_hint(text: str) -> str:
@@ -138,7 +251,7 @@ def _announced(text: str) -> Iterator[Status]:
         at = next((index for index, word in enumerate(words) if word not in metadata_words("this record")), None)
         if at is None or words[at] not in status_words() or is_partial(text[text.index(clause) :]):
             continue
-        if "by" in words and is_empty(clause.partition(" by")[2].lstrip(": ")):
+        if "by" in words and not _names_a_successor(clause.partition(" by")[2].lstrip(": ")):
             continue
         after = []
         for word in words[at + 1 : at + 5]:
@@ -154,6 +267,7 @@ def _unlabelled(path: str, title: str, fields: Sequence[Field]) -> Status | None
     for field in labelled(fields, "tag"):
         tags += field.value.split(",")
     marks = re.findall(r"[\[(]([^\[\]()]{1,40})[\])]", title)
+    marks += re.findall(r"\b([A-Z]{8,10})(?::| [-—–] |$)", title)
     changes = [field.value.partition(" (")[0] for field in reversed(labelled(fields, "history"))]
     for name in (*tags, *marks, *reversed(path.split("/")[:-1]), *changes):
         name = name.strip(" _").lower().removeprefix("status:").removeprefix("status/").strip()

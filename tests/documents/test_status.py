@@ -154,3 +154,77 @@ def test_a_record_that_is_not_superseded_whole_stands(text):
 )
 def test_a_ticked_box_or_a_named_successor_ends_a_record(text):
     assert record(f"# Queue\n\n{text}").status == "superseded"
+
+
+@pytest.mark.parametrize(
+    ("opening", "status"),
+    [
+        ("> **Superseded — do not follow.** ADR-005 took its place.", "superseded"),
+        ("> ⚠️ **DEPRECATED**: this record is kept for history.", "deprecated"),
+        ("**This decision was withdrawn in March.**", "rejected"),
+        ("_This ADR no longer applies._", "deprecated"),
+        ("> [!WARNING]\n> This ADR is obsolete.", "deprecated"),
+        ('!!! warning "Superseded"\n\n    See ADR 9.', "superseded"),
+        (":::danger Superseded by ADR 9\nDo not follow.\n:::", "superseded"),
+        ("!!! deprecated", "deprecated"),
+        ("Status: Accepted\n\n**Rejected:** Redis, which needs a server.", "accepted"),
+        ("Status: Accepted\n\nDeprecated endpoints stay for a year.", "accepted"),
+        ("Status: Accepted\n\n> **Superseded in part.** See ADR 9.", "accepted"),
+        ("![status-rejected](https://img.example.com/badge/status-rejected-red.svg)", "rejected"),
+        ("[![Status](https://img.example.com/badge/Status-Superseded%20by%20ADR--9-red)](9.md)", "superseded"),
+        ("![Accepted](https://img.example.com/static/v1?label=status&message=deprecated)", "deprecated"),
+        ('<img alt="Status: rejected" src="status.svg">', "rejected"),
+        ("![Rejected requests by hour](chart.png)", "unknown"),
+        ("## Status\n\n- [ ] Proposed\n- [x] Accepted\n- [ ] Superseded", "accepted"),
+        ("Status: [x] Proposed [x] Accepted [ ] Rejected", "accepted"),
+        ("Status: ⬜ Rejected ✅ Accepted", "accepted"),
+        ("## Status\n\nRejected 2025-01-03\n\nAccepted 2026-02-01", "accepted"),
+        ("## Status\n\nRejected 2025-01-03\nAccepted 2026-02-01", "accepted"),
+        ("## Status\n\n- 2026-02-01: Accepted\n- 2025-01-03: Rejected", "accepted"),
+        ("## Status\n\n- 2026-02-01: Deprecated\n- 2025-01-03: Accepted", "deprecated"),
+        (
+            "## Status history\n\n| Date | Status |\n|-|-|\n| 2025-01-03 | Rejected |\n| 2026-02-01 | Accepted |",
+            "accepted",
+        ),
+        ("## Status\n\nAccepted 2025-01-03\n\nSuperseded by ADR 9", "superseded"),
+        ("Status: Proposed → Rejected → Accepted", "accepted"),
+        ("Status: Rejected, then accepted", "accepted"),
+        ("**Status:** Substituída por ADR-005", "superseded"),
+        ("**Status:** Substitui\u0301da por ADR-005", "superseded"),
+        ("**Status:** Parcialmente substituída por ADR-005", "accepted"),
+        ("## Situação\n\nRejeitada", "rejected"),
+        ("Status: Não aprovado", "rejected"),
+        ("Status: Aceita\n\nSubstituída por: nenhuma", "accepted"),
+        ("## Status {#status}\n\nSuperseded", "superseded"),
+        ("Status: Accepted\n\n- Superseded by: N/A", "accepted"),
+        ("Status: Accepted\n\n- Superseded by:", "accepted"),
+        ("Status: Accepted\n\n- **Superseded by:** —", "accepted"),
+        ("Status: Accepted\n\n- Superseded by: {link to the new record}", "accepted"),
+        ("Status: Accepted\n\n## Superseded by\n\nThis record has not been replaced.", "accepted"),
+    ],
+)
+def test_notices_badges_boxes_histories_and_languages(opening, status):
+    assert record(f"# Queue\n\n{opening}").status == status
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        '{\n  "title": "Queue",\n  "extra": {"a": 1},\n  "status": "superseded"\n}',
+        '{"status": "superseded"}',
+        '{\n  "status": "superseded",\n}',
+        ';;;\n"status": "superseded"\n;;;',
+        '---json\n{"status": "superseded"}\n---',
+        '---\n{\n  "status": "superseded"\n}\n---',
+    ],
+)
+def test_json_front_matter(header):
+    parsed = read_document("docs/adr/0002-queue.md", f"{header}\n\n# Queue\n".encode())
+    assert parsed.document.status == "superseded"
+    assert [block.line for block in parsed.blocks] == [header.count("\n") + 3]
+
+
+@pytest.mark.parametrize(("value", "count"), [("Purple", 1), ("Accepted", 0), ("TBD", 0), ("Proposed | Accepted", 0)])
+def test_a_status_that_cannot_be_read_is_named_in_a_warning(value, count):
+    warnings = read_document("docs/adr/0002-queue.md", f"# Queue\n\nStatus: {value}\n".encode()).warnings
+    assert [f"'{value}'" in warning.message for warning in warnings] == [True] * count

@@ -1,12 +1,13 @@
-"""reStructuredText and AsciiDoc, rewritten line by line as Markdown so that one reader builds all blocks."""
+"""reStructuredText, AsciiDoc and dialects of Markdown, rewritten as plain Markdown for the one block reader."""
 
 from interlore_ci.documents.markdown import markdown_blocks
 from interlore_ci.documents.markup.asciidoc import AsciiDoc
+from interlore_ci.documents.markup.dialects import Dialects
 from interlore_ci.documents.markup.restructured import Restructured
 from interlore_ci.documents.markup.rewriter import Rewriter
 from interlore_ci.model.document import Block
 
-_REWRITERS: dict[str, type[Rewriter]] = {"asciidoc": AsciiDoc, "restructured": Restructured}
+_REWRITERS: dict[str, type[Rewriter]] = {"asciidoc": AsciiDoc, "markdown": Dialects, "restructured": Restructured}
 
 
 def markup_blocks(text: str, syntax: str) -> list[Block]:
@@ -15,5 +16,6 @@ def markup_blocks(text: str, syntax: str) -> list[Block]:
     blocks = markdown_blocks("\n".join(line.markdown for line in written))
     found = []
     for block in blocks:
-        found.append(block._replace(line=written[block.line - 1].first, end_line=written[block.end_line - 1].last))
+        first, last = written[block.line - 1].first, written[block.end_line - 1].last
+        found.append(block._replace(line=first, end_line=max(first, last)))
     return found
