@@ -74,7 +74,7 @@ def _drafts(session: Session, event: AgentEvent) -> list[Draft]:
 def _is_plan_file(file: str) -> bool:
     """Whether a file outside the repository is a draft of a host's plan mode."""
     folder, name = os.path.split(file)
-    return os.path.basename(folder) == "plans" or name == "plan.md"
+    return name == "plan.md" or (os.path.basename(folder) == "plans" and name.endswith(".md"))
 
 
 def _about(

@@ -5,13 +5,15 @@ import json
 import sys
 
 from interlore_ci.agents.events import AgentEvent, read_event
+from interlore_ci.documents import may_be_document
 from interlore_ci.model.errors import UsageError
 
 MOST_BYTES = 20_000_000  # an event may hold a file several times over
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "It reads the event on standard input, and always exits 0. `interlore init --agents` installs it."
+    parser.epilog = "It always exits 0. `interlore init --agents` installs it.\n\n"
+    parser.epilog += "examples:\n  interlore agent-hook < event.json"
 
 
 def run(args: argparse.Namespace) -> int:
@@ -25,9 +27,7 @@ def run(args: argparse.Namespace) -> int:
     if not event:
         return 0
     if not event.is_plan:
-        from interlore_ci.documents.discovery import is_document
-
-        event = event._replace(files=tuple(filter(is_document, event.files)))
+        event = event._replace(files=tuple(filter(may_be_document, event.files)))
     if event.files or event.plan:
         _answer(event)
     return 0

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from interlore_ci import __version__
-from interlore_ci.formats.escaping import escape_terminal
+from interlore_ci.documents import may_be_document
 from interlore_ci.model.errors import InterloreError
 
 COMMANDS = {
@@ -37,6 +37,8 @@ COMMANDS = {
     "report": "write an HTML report",
 }
 _MODULES = dict.fromkeys(("accept", "reject", "waive", "reopen"), "outcome") | {"agent-hook": "agent_hook"}
+_HOOK_CALLS = (["check", "--hook"], ["check", "--hook", "--fail-on", "issue"])
+_STAGED_NAMES = ("git", "diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z")
 _EXAMPLES = """\
 examples:
   interlore init                      set up the hook and the workflows
@@ -57,6 +59,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     advisory = _is_advisory(arguments)
     code = _guarded(arguments)
     return 0 if advisory else code
+
+
+def _commit_has_no_document(arguments: list[str]) -> bool:
+    """Whether this is the plain commit hook, and the commit holds no document and none of our settings.
+
+    Most commits are such, and their run ends before the engine is imported.
+    """
+    if arguments not in _HOOK_CALLS or "PRE_COMMIT" in os.environ:
+        return False
+    import subprocess
+
+    try:
+        staged = subprocess.run(_STAGED_NAMES, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):  # the full run names the cause
+        return False
+    paths = os.fsdecode(staged).split("\0")
+    return not any(may_be_document(path) or path.startswith(".interlore/") for path in paths)
 
 
 def _is_advisory(arguments: list[str]) -> bool:
@@ -89,11 +108,15 @@ def _guarded(arguments: list[str]) -> int:
 
 
 def _failed(message: str, code: int) -> int:
+    from interlore_ci.formats.escaping import escape_terminal
+
     print(escape_terminal(f"interlore: {message}"), file=sys.stderr)
     return code
 
 
 def _dispatch(arguments: list[str]) -> int:
+    if _commit_has_no_document(arguments):
+        return 0
     name = next((argument for argument in arguments if argument in COMMANDS), None)
     if name is None or not (arguments[0] == name or arguments[0].startswith("-")):
         overview = _overview()

@@ -3,20 +3,10 @@
 import re
 from functools import cache, lru_cache
 
+from interlore_ci.documents import EXTENSIONS, FILE_TYPES
 from interlore_ci.model.document import KINDS, Kind
 from interlore_ci.text.word_lists import word_lists, word_set
 
-# The syntax of each file type. documents/markup rewrites the others as Markdown. `files` in .pre-commit-hooks.yaml
-# repeats the extensions, and a test compares the two.
-FILE_TYPES = {
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".mdx": "markdown",
-    ".rst": "restructured",
-    ".adoc": "asciidoc",
-    ".asciidoc": "asciidoc",
-}
-EXTENSIONS = tuple(FILE_TYPES)
 PLAIN_TEXT = r"(^|/)(prd|\.taskmaster/(docs|tasks)/.*)\.txt$"  # Taskmaster keeps Markdown in these
 _DEEPEST_FOLDER = 100
 _REVIEWS = "flux-drive-output"

@@ -73,7 +73,7 @@ def count_read(snapshot: Snapshot, documents: int, decisions: int) -> Counts:
         decisions=decisions,
         principles=len(baseline.principles),
         rules=len(baseline.rules) + len(baseline.built_in),
-        records=len(log.standing) if log else 0,
+        records=log.standing_count if log else 0,
         stale_rules=len(baseline.stale),
         unruled_principles=len(unruled_principles(snapshot)),
     )

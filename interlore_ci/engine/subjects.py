@@ -23,7 +23,7 @@ class WholeDocument:
 
     @property
     def timeline(self) -> str:
-        return f"{self._order} {self._timeline.version}"
+        return self._timeline.version_before(self._order)
 
     def earlier_versions(self) -> list[tuple[SnapshotView, str]]:
         return []

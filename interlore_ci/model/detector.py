@@ -35,6 +35,10 @@ class SnapshotView(Protocol):
         """The files that may hold decision records, each with its blob id."""
 
     @property
+    def record_settings(self) -> str:
+        """Changes with the settings that decide which files are records."""
+
+    @property
     def principle_scopes(self) -> Mapping[str, Scope]:
         """The files whose principles are in force, each with what it governs."""
 
@@ -94,7 +98,7 @@ class Subject(Protocol):
 
     @property
     def timeline(self) -> str:
-        """Differs whenever `follows` could answer differently."""
+        """Changes with the records that the document follows, and with their text."""
 
     def earlier_versions(self) -> list[tuple[SnapshotView, str]]:
         """The files whose text, where this document holds it, is not new."""

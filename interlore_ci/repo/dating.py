@@ -20,7 +20,7 @@ _LINK_TARGET = re.compile(r"\]\([^()\s]{0,500}\)")
 class Dating:
     def __init__(self, workspace: Workspace) -> None:
         self._git = workspace.git
-        self._history = GitHistory(workspace.git)
+        self._history = GitHistory(workspace.git, workspace.cache)
         self._first_holding = cache(self._find_first)
         self._pairs_of = lru_cache(maxsize=16)(self._read_pairs)
 

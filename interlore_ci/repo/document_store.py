@@ -230,5 +230,8 @@ class DocumentStore:
 
     @cached_property
     def record_files(self) -> dict[str, str]:
-        key = ascii((self.config.sources, self.config.principles, self.config.exclude, self.settings.record_folders))
-        return self.listing(f"records {key}", self.may_be_record)
+        return self.listing(f"records {self.record_settings}", self.may_be_record)
+
+    @cached_property
+    def record_settings(self) -> str:
+        return ascii((self.config.sources, self.config.principles, self.config.exclude, self.settings.record_folders))

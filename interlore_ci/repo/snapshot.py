@@ -1,5 +1,6 @@
 """One tree's documents, and the principles and rules that bind them."""
 
+from bisect import bisect_left
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -77,6 +78,15 @@ class Timeline:
                 orders[path] = self.dating.order(facts.document)
         return orders
 
+    def version_before(self, order: tuple[str, int, str]) -> str:
+        """A checksum of the records that sort before `order`. A newer record leaves it as it is."""
+        orders, checksums = self._prefixes
+        return checksums[bisect_left(orders, order)]
+
     @cached_property
-    def version(self) -> str:
-        return blob_id(ascii(self.record_orders).encode())
+    def _prefixes(self) -> tuple[list[tuple[str, int, str]], list[str]]:
+        orders = sorted(self.record_orders.values())
+        checksums = [""]
+        for _, _, path in orders:
+            checksums.append(blob_id(ascii((checksums[-1], path, self._snapshot.record_files[path])).encode()))
+        return orders, checksums

@@ -28,7 +28,9 @@ def test_bad_usage(argv):
     assert main(argv) == 2
 
 
-def test_a_bug_is_one_line_and_never_stops_the_advisory_hook(capsys, monkeypatch):
+def test_a_bug_is_one_line_and_never_stops_the_advisory_hook(capsys, monkeypatch, repo):
+    repo.stage({"PLAN.md": ""})
+    monkeypatch.chdir(repo.root)
     monkeypatch.setattr(check, "run", lambda args: 1 / 0)
     assert [main(["check"]), main(["check", "--hook"]), main(["check", "--hook", "--fail-on=issue"])] == [3, 0, 3]
     assert len(capsys.readouterr().err.splitlines()) == 3

@@ -166,10 +166,18 @@ def test_the_hook_checks_files_whole_when_they_are_not_staged(project):
 def test_the_hook_imports_no_heavy_library(project):
     project.commit({".interlore/config.yaml": "exclude: [vendor]", "docs/adr/0001-postgres.md": POSTGRES})
     project.run("scan")
-    project.stage({PLAN: plan(TELEMETRY, bead="app-12")})
+    project.stage({PLAN: plan(TELEMETRY)})
     project.run("check", "--hook")
-    project.stage({PLAN: plan(TELEMETRY, HARMLESS, bead="app-12")})
+    project.stage({PLAN: plan(TELEMETRY, HARMLESS)})
     imports = project.spawn("check", "--hook", PYTHONPROFILEIMPORTTIME="1").stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "pyromark" in loaded
     assert not loaded & {"pygit2", "github", "rich", "jinja2", "yaml", "rapidfuzz", "socket", "dataclasses"}
+
+
+def test_a_commit_with_no_document_loads_no_engine(project):
+    project.stage({"main.py": ""})
+
+    imports = project.spawn("check", "--hook", PYTHONPROFILEIMPORTTIME="1").stderr
+
+    assert "interlore_ci.cli.main" in imports and "interlore_ci.engine" not in imports

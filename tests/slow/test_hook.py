@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from interlore_ci.documents.discovery import EXTENSIONS, PLAIN_TEXT
+from interlore_ci.documents import EXTENSIONS
+from interlore_ci.documents.discovery import PLAIN_TEXT
 from tests.support.drifting import DRIFTING, FINE, PLAN, PRINCIPLES, names_the_conflict
 from tests.support.judge import ScriptedJudge, completion, verdict
 from tests.support.repo import PROJECT, Repo

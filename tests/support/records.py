@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from interlore_ci.detectors.reversals.log import RecordLog, find_reversals
+from interlore_ci.detectors.reversals.log import RecordLog, find_reversals, index_records
 from interlore_ci.detectors.reversals.profile import record_profiles
 from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.reader import read_document
@@ -24,7 +24,11 @@ def profiles(path, text):
 
 def log_of(files, standing=Config().standing):  # noqa: B008
     found = [profile for path, text in files.items() for profile in profiles(path, text)]
-    return RecordLog([profile for profile in found if profile.document.kind == "adr"], standing)
+    by_path = {}
+    for profile in found:
+        if profile.document.kind == "adr":
+            by_path.setdefault(profile.document.path, []).append(profile)
+    return RecordLog(by_path, by_path.get, list(map(index_records, by_path.values())), standing)
 
 
 def subject(path, text, follows=lambda other: True):

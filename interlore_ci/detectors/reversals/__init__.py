@@ -1,6 +1,9 @@
 """New decisions that overturn a standing record."""
 
 import hashlib
+import os
+import zlib
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,8 +11,10 @@ from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.finding import Candidate
 
 if TYPE_CHECKING:
-    from interlore_ci.detectors.reversals.log import RecordLog
+    from interlore_ci.detectors.reversals.log import RecordIndex, RecordLog
     from interlore_ci.detectors.reversals.profile import Profile
+
+_SHARDS = 32
 
 
 class Reversals:
@@ -23,7 +28,7 @@ class Reversals:
             return []
 
         def version() -> str:
-            return f"{subject.timeline} {authority.once(_log_version)}"
+            return f"{subject.timeline} {authority.once(_version_of_references)}"
 
         return subject.cached(self.name, version, partial(_find, subject, authority))
 
@@ -71,11 +76,50 @@ def _read_log(snapshot: SnapshotView) -> "RecordLog | None":
         return None
     from interlore_ci.detectors.reversals.log import RecordLog
 
-    records = []
-    for path in snapshot.record_files:
-        records += [profile for profile in profiles_of(snapshot, path) if profile.document.kind == "adr"]
-    return RecordLog(records, snapshot.config.standing) if records else None
+    def load(path: str) -> "list[Profile]":
+        return [profile for profile in profiles_of(snapshot, path) if profile.document.kind == "adr"]
+
+    indexes = [_index(snapshot, number, files, load) for number, files in _shards(snapshot.record_files).items()]
+    if not any(index.statuses for index in indexes):
+        return None
+    return RecordLog(snapshot.record_files, load, indexes, snapshot.config.standing)
 
 
-def _log_version(snapshot: SnapshotView) -> str:
-    return hashlib.sha256(ascii((snapshot.record_files, snapshot.config.standing)).encode()).hexdigest()
+def _shards(files: Mapping[str, str]) -> dict[int, dict[str, str]]:
+    """The files in groups, so that a changed record has only its own group indexed again."""
+    if len(files) <= _SHARDS:
+        return {0: dict(files)}
+    shards: dict[int, dict[str, str]] = {}
+    for path, blob in files.items():
+        shards.setdefault(zlib.crc32(os.fsencode(path)) % _SHARDS, {})[path] = blob
+    return shards
+
+
+def _index(
+    snapshot: SnapshotView, number: int, files: Mapping[str, str], load: "Callable[[str], list[Profile]]"
+) -> "RecordIndex":
+    from interlore_ci.detectors.reversals.log import index_records
+
+    def compute() -> "RecordIndex":
+        return index_records(record for path in files for record in load(path))
+
+    def is_whole(index: "RecordIndex") -> bool:
+        """A partial clone may fetch a missing record later."""
+        return all(profiles_of(snapshot, path) for path in files)
+
+    version = _checksum(snapshot.record_settings, "".join(files), "".join(files.values()))
+    return snapshot.memo(f"record index {number}", "", version, compute, is_whole)
+
+
+def _version_of_references(snapshot: SnapshotView) -> str:
+    """Changes with all that a later record can do to an earlier document: end a record, or share its name."""
+    log = record_log(snapshot)
+    if not log:
+        return ""
+    ended = [(key, snapshot.blob(key[0]), successor) for key, successor in log.ended_by.items()]
+    places = [(key, blob, successor.key, successor.names, successor.document.title) for key, blob, successor in ended]
+    return _checksum(snapshot.record_settings, ascii((snapshot.config.standing, places, log.shared_names())))
+
+
+def _checksum(*parts: str) -> str:
+    return hashlib.sha256(os.fsencode("\0".join(parts))).hexdigest()

@@ -1,8 +1,9 @@
 """The records of a repository: which of them stand, which bind a document, and which it overturns."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 from os.path import dirname
+from typing import NamedTuple
 
 from interlore_ci.detectors import conflict_signature
 from interlore_ci.detectors.reversals.outright import (
@@ -30,21 +31,73 @@ _WORDING = {
 }
 
 
+class RecordIndex(NamedTuple):
+    """What is needed to find some of the records without loading them. The values are paths."""
+
+    statuses: dict[str, int]  # how many records have each
+    by_key: dict[str, list[str]]
+    by_name: dict[str, list[str]]
+    superseding: list[str]
+
+
+def index_records(records: Iterable[Profile]) -> RecordIndex:
+    index = RecordIndex({}, {}, {}, [])
+    for record in records:
+        document = record.document
+        index.statuses[document.status] = index.statuses.get(document.status, 0) + 1
+        for key in record_keys(record):
+            index.by_key.setdefault(key, []).append(document.path)
+        for name in set(record.names):
+            index.by_name.setdefault(name, []).append(document.path)
+        if document.supersedes:
+            index.superseding.append(document.path)
+    return index
+
+
 class RecordLog:
-    def __init__(self, records: Sequence[Profile], statuses: tuple[str, ...]) -> None:
-        """`statuses` are those of the records that bind."""
-        self.records = sorted(records, key=lambda record: record.key)
-        self._statuses = statuses
-        # By key, for each record whose end a later one states. It does not come back when that one ends in turn.
-        self.ended_by: dict[tuple[str, int], Profile] = {}
-        for record in self.records:
-            if record.document.status in (*statuses, "superseded"):
+    """It loads only the records that a question concerns, so that a long log costs the hook little."""
+
+    def __init__(
+        self,
+        paths: Iterable[str],
+        load: Callable[[str], Sequence[Profile]],
+        indexes: Sequence[RecordIndex],
+        statuses: tuple[str, ...],
+    ) -> None:
+        """`load` gives the records in one file. `statuses` are those of the records that bind."""
+        self._paths, self._load, self._indexes, self._statuses = paths, cache(load), indexes, statuses
+        self._standing_by_key: dict[str, list[Profile]] = {}
+
+    @cached_property
+    def records(self) -> list[Profile]:
+        return self._records_in(self._paths)
+
+    @cached_property
+    def standing(self) -> list[Profile]:
+        return list(filter(self._stands, self.records))
+
+    @property
+    def standing_count(self) -> int:
+        stated = sum(index.statuses.get(status, 0) for index in self._indexes for status in set(self._statuses))
+        return stated - len(self.ended_by)
+
+    @cached_property
+    def ended_by(self) -> dict[tuple[str, int], Profile]:
+        """By key, for each record whose end a later one states. It does not come back when that one ends in turn."""
+        ended = {}
+        for record in self._records_in(path for index in self._indexes for path in index.superseding):
+            if record.document.status in (*self._statuses, "superseded"):
                 for old in self.replaced_by(record):
-                    self.ended_by[old.key] = record
-        self.standing = []
-        for record in self.records:
-            if record.document.status in statuses and record.key not in self.ended_by:
-                self.standing.append(record)
+                    ended[old.key] = record
+        return ended
+
+    def shared_names(self) -> dict[str, list[str]]:
+        """The names that several records have, each with their paths."""
+        paths: dict[str, list[str]] = {}
+        for index in self._indexes:
+            for name, found in index.by_name.items():
+                paths.setdefault(name, []).extend(found)
+        return {name: sorted(paths[name]) for name in sorted(paths) if len(paths[name]) > 1}
 
     def binding_on(self, subject: Subject) -> list[Profile]:
         """The standing records that came before the document, in its component.
@@ -69,7 +122,7 @@ class RecordLog:
         """The standing records that have one of these `record_keys`."""
         found = {}
         for key in keys:
-            for record in self._by_key.get(key, ()):
+            for record in self._standing_with_key(key):
                 found[record.key] = record
         return [found[key] for key in sorted(found)]
 
@@ -87,7 +140,7 @@ class RecordLog:
         """The records that `source` means. A shared name means the one in its file, or its folder, or else none."""
         path, found = source.document.path, {}
         for name in sorted(names):
-            others = [record for record in self._by_name.get(name, ()) if not is_same(record, source)]
+            others = [record for record in self._with_name(name) if not is_same(record, source)]
             inside = [record for record in others if record.document.path == path]
             beside = [record for record in others if dirname(record.document.path) == dirname(path)]
             meant = inside or beside or others
@@ -109,21 +162,22 @@ class RecordLog:
             return f"{label(record)} says that this changes it"
         return ""
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[Profile]]:
-        found: dict[str, list[Profile]] = {}
-        for record in self.records:
-            for name in set(record.names):
-                found.setdefault(name, []).append(record)
-        return found
+    def _with_name(self, name: str) -> list[Profile]:
+        paths = (path for index in self._indexes for path in index.by_name.get(name, ()))
+        return [record for record in self._records_in(paths) if name in record.names]
 
-    @cached_property
-    def _by_key(self) -> dict[str, list[Profile]]:
-        found: dict[str, list[Profile]] = {}
-        for record in self.standing:
-            for key in record_keys(record):
-                found.setdefault(key, []).append(record)
-        return found
+    def _standing_with_key(self, key: str) -> list[Profile]:
+        if key not in self._standing_by_key:
+            paths = (path for index in self._indexes for path in index.by_key.get(key, ()))
+            standing = filter(self._stands, self._records_in(paths))
+            self._standing_by_key[key] = [one for one in standing if not one.is_entry or key in record_keys(one)]
+        return self._standing_by_key[key]
+
+    def _records_in(self, paths: Iterable[str]) -> list[Profile]:
+        return [record for path in sorted(set(paths)) for record in self._load(path)]
+
+    def _stands(self, record: Profile) -> bool:
+        return record.document.status in self._statuses and record.key not in self.ended_by
 
 
 def label(record: Profile) -> str:
@@ -169,10 +223,15 @@ def find_reversals(subject: Subject, own: Profile, log: RecordLog) -> list[Candi
     replaced = log.replaced_by(own)
     declared = list(_declared(subject, own, statements, replaced, log))
     found: dict[tuple[str, int], Candidate] = {}
+    unacknowledged = 0
     for statement, record, how in sorted(_clashes(subject, own, log), key=lambda each: -each[2].confidence):
+        if unacknowledged == MOST_FINDINGS:
+            break
         if record.key not in found and record not in replaced and _binds(record, own, subject):
             exception = log.acknowledgement(own, record) or statement.exception
             found[record.key] = _finding(OUTRIGHT, own, statement, record, how)._replace(exception=exception)
+            if not exception:
+                unacknowledged += 1
     unacknowledged_first = sorted(found.values(), key=lambda candidate: bool(candidate.exception))
     return declared + unacknowledged_first[:MOST_FINDINGS]
 

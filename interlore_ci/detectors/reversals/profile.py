@@ -19,8 +19,8 @@ from interlore_ci.detectors.reversals.choices import (
     subject_terms,
     technology_kind,
 )
+from interlore_ci.documents import EXTENSIONS
 from interlore_ci.documents.decisions.statements import DECIDING, role_of, section_of, unnumbered
-from interlore_ci.documents.discovery import EXTENSIONS
 from interlore_ci.model.document import (
     EXCERPT_LIMIT,
     Block,

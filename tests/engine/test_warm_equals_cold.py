@@ -1,0 +1,42 @@
+"""What is carried forward from run to run gives the result of a first run."""
+
+import random
+import shutil
+
+from tests.support.drifting import DRIFTING, PRINCIPLES
+
+TOOLS = ("PostgreSQL", "MySQL", "MongoDB", "Kafka", "RabbitMQ")
+PURPOSES = ("billing", "search", "audit trails", "sessions", "exports", "invoices", "uploads")
+
+
+def record(rng, number):
+    choice = f"{rng.choice(TOOLS)} for {rng.choice(PURPOSES)}"
+    replaces = f"Supersedes ADR {rng.randint(1, number + 2)}\n\n" if rng.random() < 0.3 else ""
+    return f"# {number}. Use {choice}\n\nStatus: accepted\n\n{replaces}## Decision\n\nWe will use {choice}.\n"
+
+
+def test_a_scan_after_each_change_equals_a_first_scan(repo, tmp_path):
+    rng = random.Random(1)
+    repo.commit({f"docs/adr/{number:04}-x.md": record(rng, number) for number in range(1, 41)})
+
+    def compare():
+        shutil.rmtree(tmp_path / "cold", ignore_errors=True)
+        warm, cold = (repo.json("scan", "--dry-run", *flags) for flags in ((), ("--cache-dir", tmp_path / "cold")))
+        assert warm["findings"] and (warm["findings"], warm["counts"]) == (cold["findings"], cold["counts"])
+
+    compare()
+    for step in range(6):
+        number = rng.choice([rng.randint(1, 40), 41 + step])
+        repo.commit({f"docs/adr/{number:04}-{rng.choice('xxy')}.md": record(rng, number)}, f"2026-02-0{step + 1}")
+        compare()
+    repo.git("checkout", "-qb", "side", "HEAD~3")
+    repo.commit({"docs/plans/speed.md": DRIFTING}, "2026-02-04")
+    compare()
+    repo.git("checkout", "-q", "main")
+    repo.commit(PRINCIPLES, "2026-03-01")
+    compare()
+    repo.git("merge", "-q", "--no-edit", "side")
+    compare()
+    repo.git("mv", "docs/adr/0002-x.md", "docs/adr/0002-renamed.md")
+    repo.commit(day="2026-03-02")
+    compare()
