@@ -19,8 +19,8 @@ _SPACES = r"[ \t\xa0]+"
 
 def markdown_blocks(text: str) -> list[Block]:
     """`text` has LF line ends and no BOM, and blank lines where its front matter was."""
-    if "#\xa0" in text:
-        text = text.replace("#\xa0", "# ")  # on some keyboards the key for "#" also turns the space after it into this
+    if "\xa0" in text:  # some keyboards and web editors put this space after a "#" or a bullet
+        text = re.sub(r"(?m)(#|^ *(?:[-*+>]|\d{1,9}[.)]))\xa0", r"\1 ", text)
     reader = _BlockReader(text)
     reader.read(pyromark.events_with_range(text, options=_OPTIONS))
     return reader.blocks

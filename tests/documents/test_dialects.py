@@ -86,3 +86,7 @@ def test_any_mixture_gives_blocks_within_the_file():
     for _ in range(500):
         for block in blocks("\n".join(chance.choices(pieces, k=12))):
             assert 1 <= block.line <= block.end_line <= 12
+
+
+def test_a_no_break_space_after_a_bullet_starts_an_item():
+    assert [block.text for block in blocks("- One.\n-\xa0Two.\n\n1.\xa0Three.")] == ["One.", "Two.", "Three."]
