@@ -22,6 +22,7 @@ from interlore_ci.model.result import Counts
 from interlore_ci.repo.document_store import TreeSettings
 from interlore_ci.repo.git import Git
 from interlore_ci.repo.snapshot import Snapshot
+from interlore_ci.text.secrets import mask_secrets
 
 T = TypeVar("T")
 
@@ -92,13 +93,13 @@ class Run(ExitStack):
             self.warnings.append(notice)
 
     def redact(self, text: str) -> str:
-        """`text` without the token: a server or a hook may echo what it was sent."""
+        """`text` without credentials, ours above all: a server or a hook may echo what it was sent."""
         if self._token:
             text = text.replace(self._token, "***")
         for value in self._git_env.values():
             if value.startswith("Authorization"):
                 text = text.replace(value.split()[-1], "***")
-        return text
+        return mask_secrets(text)
 
     def read(self, purpose: str, action: Callable[[], T]) -> T | None:
         """The result, or None and a warning."""

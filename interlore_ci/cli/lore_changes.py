@@ -15,6 +15,7 @@ from interlore_ci.lore.store import UNDATED, Lore
 from interlore_ci.lore.values import Catalogue
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import UsageError
+from interlore_ci.text.secrets import mask_secrets
 
 
 def add_dry_run(parser: argparse.ArgumentParser) -> None:
@@ -73,7 +74,7 @@ def _decided(lore: Lore, args: argparse.Namespace, decision: Callable[[Catalogue
 def _text(value: str) -> str:
     if not value.strip():
         raise argparse.ArgumentTypeError("it must not be empty")
-    return " ".join(value.split())
+    return " ".join(mask_secrets(value).split())
 
 
 def _add_id(parser: argparse.ArgumentParser, count: int = 1) -> None:

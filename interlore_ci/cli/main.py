@@ -109,8 +109,9 @@ def _guarded(arguments: list[str]) -> int:
 
 def _failed(message: str, code: int) -> int:
     from interlore_ci.formats.escaping import escape_terminal
+    from interlore_ci.text.secrets import mask_secrets
 
-    print(escape_terminal(f"interlore: {message}"), file=sys.stderr)
+    print(escape_terminal(f"interlore: {mask_secrets(message)}"), file=sys.stderr)
     return code
 
 

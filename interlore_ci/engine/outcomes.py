@@ -22,6 +22,7 @@ from interlore_ci.model.finding import Event, Finding, Verb, format_time
 from interlore_ci.model.result import Proposal, ProposalFile, live_evidence
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.snapshot import Snapshot
+from interlore_ci.text.secrets import mask_secrets, mask_values
 
 
 class Answer(NamedTuple):
@@ -39,6 +40,7 @@ class Recorded(NamedTuple):
 
 
 def answer(session: Session, reference: Reference, given: Answer) -> Recorded:
+    given = given._replace(reason=mask_secrets(given.reason), text=mask_values(given.text))
     snapshot = Snapshot(session, session.work_tree)
     events = events_of(snapshot)
     # A waiver is for the work item in front of the person, which need not be the one in a proposal.

@@ -21,6 +21,7 @@ from interlore_ci.judge.backend import (
     JudgeTimeoutError,
     JudgeUnavailableError,
 )
+from interlore_ci.text.secrets import mask_secrets
 
 # Seconds before the second and third attempts, where the server does not say. A quota is mostly counted by the minute.
 QUOTA_PAUSES = (10, 30)
@@ -135,7 +136,7 @@ class Server:
     def _redacted(self, text: str) -> str:
         if self._key:
             text = text.replace(self._key, "***")
-        return " ".join(text.split())[:200]
+        return " ".join(mask_secrets(text).split())[:200]
 
 
 class _NoRedirects(HTTPRedirectHandler):

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from interlore_ci.model.errors import InterloreError
 from interlore_ci.repo.files import read_file, write_atomic
+from interlore_ci.text.secrets import mask_secrets
 
 MOST_REPLIES = 5000
 LONGEST_REPLY = 50_000
@@ -30,7 +31,7 @@ class ReplyCache:
     def put(self, prompt: str, reply: str) -> None:
         with suppress(OSError, InterloreError):
             if len(reply) <= LONGEST_REPLY:
-                write_atomic(self._folder, _name(self._model, prompt), reply.encode(errors="replace"))
+                write_atomic(self._folder, _name(self._model, prompt), mask_secrets(reply).encode(errors="replace"))
             for entry in sorted(os.scandir(self._folder), key=lambda each: -each.stat().st_mtime_ns)[MOST_REPLIES:]:
                 os.unlink(entry)
 

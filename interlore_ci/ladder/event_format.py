@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, TypeGuard
 
 from interlore_ci.model.finding import Event, Signature
+from interlore_ci.text.secrets import mask_secrets
 
 FORMAT_VERSION = 1
 _TEXT_FIELDS = ("time", "kind", "finding", "action", "detector", "where", "actor", "reason", "path")
@@ -58,6 +59,8 @@ def decode_event(line: bytes) -> Event | None:
         return None
     if not texts["kind"] or not _is_utc_time(texts["time"]):
         return None
+    if texts["reason"]:
+        texts["reason"] = mask_secrets(texts["reason"])  # release 0.1 stored it as typed
     return Event(**texts, work_keys=tuple(work_keys), signature=signature_from_json(fields.get("signature")))
 
 

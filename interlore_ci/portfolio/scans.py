@@ -7,6 +7,7 @@ from interlore_ci.documents.reader import decode
 from interlore_ci.formats.origin import web_url
 from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
+from interlore_ci.text.secrets import MASK, mask_values
 
 T = TypeVar("T")
 
@@ -50,7 +51,7 @@ def parse_scan(path: str, data: bytes, fallback_name: str) -> Scan:
         text = decode(data)
         if not text.strip():
             raise BadFileError(path, None, "it is empty; the scan that wrote it did not finish")
-        return read_scan(path, json.loads(text), fallback_name)
+        return read_scan(path, mask_values(json.loads(text)), fallback_name)
     except json.JSONDecodeError as error:
         cause = f"not valid JSON ({error.msg}); save it with `interlore scan --format json`"
         raise BadFileError(path, error.lineno, cause) from None
@@ -67,7 +68,7 @@ def read_scan(path: str, value: Any, fallback_name: str) -> Scan:
     repository = _Node(path, "repository.", scan.get("repository", dict, {}))
     return Scan(
         name=repository.get("name", str, "") or fallback_name,
-        remote=web_url(repository.get("remote", str, "")),
+        remote=web_url(repository.get("remote", str, "").replace(MASK, "")),
         commit=repository.get("commit", str, "") or None,
         principles=tuple(map(_statement, scan.each("principles"))),
         choices=tuple(_choice(node) for node in scan.each("patterns") if not node.values.get("rejected")),

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import IO, cast
 
 from interlore_ci.model.errors import InterloreError
+from interlore_ci.text.secrets import mask_secrets
 
 # A partial clone fetches missing objects on demand. The second variable stops that before git 2.45.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
@@ -15,6 +16,7 @@ _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
 class GitError(InterloreError):
     def __init__(self, command: str, stderr: str, stdout: str = "") -> None:
+        stderr = mask_secrets(stderr)  # it may hold a remote's URL
         super().__init__(f"git {command} failed: {' '.join(stderr.split())[:400]}")
         self.stderr, self.stdout = stderr, stdout
 

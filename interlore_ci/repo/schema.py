@@ -13,6 +13,7 @@ import fastjsonschema
 
 from interlore_ci.documents.safe_yaml import line_of, load_yaml
 from interlore_ci.model.errors import BadFileError
+from interlore_ci.text.secrets import mask_values
 from interlore_ci.text.word_lists import package_text
 
 Keys = tuple[str | int, ...]
@@ -30,9 +31,9 @@ _TYPE_NAMES = {
 def load_checked(path: str, data: bytes, schema_name: str) -> dict[str, Any]:
     """The file's mapping, or BadFileError with the line and key of the first fault.
 
-    An empty file is an empty mapping, and a key with no value counts as absent.
+    An empty file is an empty mapping, and a key with no value counts as absent. Credentials are masked.
     """
-    value = load_yaml(path, data)
+    value = mask_values(load_yaml(path, data))
     if value is None:
         return {}
     schema = _schema(schema_name)

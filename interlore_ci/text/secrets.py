@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from interlore_ci.text.word_lists import word_set
 
@@ -66,6 +67,17 @@ def mask_secrets(text: str) -> str:
         if again != unescaped:
             return again
     return masked
+
+
+def mask_values(value: Any) -> Any:
+    """Loaded YAML or JSON with each text masked. A mask in the file's own text could break its syntax."""
+    if isinstance(value, str):
+        return mask_secrets(value)
+    if isinstance(value, list):
+        return [mask_values(item) for item in value]
+    if isinstance(value, dict):
+        return {key: mask_values(item) for key, item in value.items()}
+    return value
 
 
 def _masked(text: str) -> str:

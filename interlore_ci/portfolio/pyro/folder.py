@@ -14,6 +14,7 @@ from interlore_ci.portfolio.pyro.activity import git_activity
 from interlore_ci.portfolio.pyro.autopsy import read_autopsy
 from interlore_ci.portfolio.pyro.fields import Fields
 from interlore_ci.portfolio.pyro.history import Autopsy, FileState, Project, PyroHistory, Theme, name_key
+from interlore_ci.text.secrets import mask_secrets, mask_values
 
 INDEX = "fascination-index.md"
 REGISTRY = "project-registry.yaml"
@@ -76,21 +77,21 @@ class _FolderReader:
         for path in sorted((self.folder / AUTOPSIES).glob("[!.]*.[mM][dD]")):
             name = f"{AUTOPSIES}/{path.name}"
             if (text := self.text(name)).strip():
-                found.append(read_autopsy(str(path), path.stem, text, self.warnings))
+                found.append(read_autopsy(str(path), path.stem, mask_secrets(text), self.warnings))
             elif self.states[name] == "read":
                 self._unreadable(name, "it is empty")
         return tuple(found)
 
     def _unreadable(self, name: str, cause: str) -> None:
         self.states[name] = "unreadable"
-        self.warnings.append(Notice(str(self.folder / name), f"{cause}; the file is left out"))
+        self.warnings.append(Notice(str(self.folder / name), f"{mask_secrets(cause)}; the file is left out"))
 
 
 def _listed(name: str, text: str, key: str) -> list[Any]:
     source = _front_matter(text) if name == INDEX else text
     if not source and re.search(rf"^{key}:", text, re.MULTILINE):
         raise BadFileError(name, None, f"'{key}' must stand in front matter, between two --- lines at the top")
-    data = load_yaml(name, source)
+    data = mask_values(load_yaml(name, source))
     if data is None:
         return []
     if not isinstance(data, dict) or key not in data or not isinstance(data[key], list | None):
