@@ -6,13 +6,14 @@ from urllib.parse import unquote_plus
 from interlore_ci.documents.labels import metadata_words
 from interlore_ci.text.words import letter_runs
 
-_IMAGE = re.compile(r"!\[([^\[\]\n]{0,100})\](?:\(([^()\s]{1,300})[^()\n]{0,100}\)|\[[^\[\]\n]{0,60}\])")
+_IMAGE = re.compile(r"!\[([^\[\]\n]{0,100})\](?:\(([^()\s]{1,300})[^()\n]{0,100}\)|\[([^\[\]\n]{0,60})\])")
 _IMAGE_TAG = re.compile(r"<img [^<>\n]{1,500}>")
 
 
 def with_badges_as_text(text: str) -> str:
     """Every line keeps its number."""
-    text = _IMAGE.sub(lambda image: _field(image[1], image[2] or "") or image[0], text)
+    addresses = dict(re.findall(r"(?m)^\[([^\[\]\n]{1,60})\]: +(\S+)", text))
+    text = _IMAGE.sub(lambda image: _field(image[1], image[2] or addresses.get(image[3], "")) or image[0], text)
     return _IMAGE_TAG.sub(lambda tag: _field(_attribute("alt", tag[0]), _attribute("src", tag[0])) or tag[0], text)
 
 
@@ -25,7 +26,7 @@ def _attribute(name: str, tag: str) -> str:
 
 def _field(description: str, address: str) -> str:
     """What the picture shows is in its address. Its description may be stale, so it comes second."""
-    shown = re.search(r"/badge/(.+)[-/]|\?(.*label=.*)", unquote_plus(address))
+    shown = re.search(r"/badge/([^?]+)[-/]|\?(.*label=.*)", unquote_plus(address))
     drawn = ""
     if shown:
         drawn = shown[1] or " ".join(re.findall(r"\b(?:label|message)=([^&]*)", shown[2]))

@@ -58,8 +58,10 @@ def _names_a_successor(value: str) -> bool:
     """False for "none", "{link}" and "This record has not been superseded"."""
     if is_empty(value):
         return False
-    if any(map(str.isdigit, value)):
+    if re.search(r"[1-9]", value):
         return True
+    if "000" in value:
+        return False
     is_denied = not {"not", "none", "nothing", "still"}.isdisjoint(letter_runs(value)[:6])
     is_placeholder = value.startswith(("{", "<", "(", "[")) and not value.startswith("[[")
     return not (is_denied or is_placeholder)
@@ -87,8 +89,8 @@ def _dated_statuses(value: str) -> list[tuple[str, Status]]:
     named = [status_words()[word] for word in words if word in _history_words()]
     if not named or _history_words().isdisjoint(words[:2]):
         return []
-    days = re.findall(r"\d{4}-\d\d-\d\d", value)
-    if len(days) == len(named) > 1 and len(words) <= 2 * len(named) and not names_a_part(value):
+    days = re.findall(r"\b(?:19|20)\d\d-\d\d(?:-\d\d)?\b", value)
+    if len(days) == len(named) and len(words) <= 2 * len(named) and not names_a_part(value):
         return list(zip(days, named, strict=True))
     day, status = parse_date(value), status_of(value)
     if day and status:
@@ -103,16 +105,19 @@ def _history_words() -> frozenset[str]:
 def _opening_notice(blocks: Sequence[Block]) -> Status | None:
     """A paragraph under the title that retires the record: "Superseded — do not follow", "This ADR is obsolete"."""
     for index, block in enumerate(blocks[:_NOTICE_BLOCKS]):
+        if block.kind == "heading" and index == 1 and label_key(block.text) == "superseded":
+            return "superseded"
         if block.kind == "heading" and index > 1:
             break
         if block.kind == "paragraph" and len(block.headings) < 2 and not block.level:
-            status = _retired_by(block.text[:300])
+            status = _retired_by(block)
             if status:
                 return status
     return None
 
 
-def _retired_by(text: str) -> Status | None:
+def _retired_by(block: Block) -> Status | None:
+    text = block.text[:300]
     words = letter_runs(text[:100])
     subject = list(takewhile(metadata_words("this record").__contains__, words))
     said = words[len(subject) :]
@@ -132,8 +137,12 @@ def _retired_by(text: str) -> Status | None:
     after = re.sub(r"^(?: on| as of)?[ (]*[\d-]{10}\)?", "", text.lower().partition(said[0])[2]).lstrip()
     if not after or after[0] in ".!":
         return status
-    rest = letter_runs(after)[:1]
-    if not after[0].isalnum() and metadata_words("notice words").issuperset(rest) and after != ":":
+    if after.startswith(("in favo", "por ", "pela ", "pelo ")):
+        return status
+    if block.quoted and (after.startswith(("at ", "after ")) or parse_date(text[:40])):
+        return status
+    is_set_off = not after[0].isalnum() or letter_runs(block.lead)[-1:] == said[:1]
+    if is_set_off and metadata_words("notice words").issuperset(letter_runs(after)[:1]) and after != ":":
         return status
     return None
 

@@ -20,9 +20,9 @@ _OPENING_TAG = re.compile(rf"(?:<(?:{_BOX_TAGS})(?=[ >])|\{{% ?hint)(?P<attribut
 _CLOSING_TAG = re.compile(rf"(?:</(?:{_BOX_TAGS})>|^:{{3,}}|^/{{3}}|\{{% ?endhint ?%\}})$")
 _SUMMARY = re.compile(r"<summary[^<>]{0,200}>(.{0,500}?)</summary>")
 _TOGGLE = re.compile(r"[-*] (?P<title>.{1,40})$")
-_HTML = re.compile(r"<(?:table|h[1-6]|[uod]l|p|div|blockquote|ac:[\w-]+)[ >]")
+_HTML = re.compile(r"<(?:table|h[1-6]|[uod]l|p|div|blockquote|ac:[\w-]+)[ >]", re.IGNORECASE)
 _NO_PROSE = re.compile(r"[-*+] |\d{1,9}[.)] |[#|<>]|```|~~~|\*\*|[\w ]{1,30}: ")
-_EMOJI = re.compile(r"^[\u2139\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? +(?=\*\*|\w+: )")
+_ICON = re.compile(r"^(?![✅❌⛔🚫])[\u2139\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? +")
 
 
 @dataclass
@@ -139,7 +139,7 @@ class Dialects(Rewriter):
 
     def _content(self, margin: str, text: str, at: int) -> int:
         if self.boxes:
-            text = self._titled(self.boxes[-1], _EMOJI.sub("", text))
+            text = self._titled(self.boxes[-1], _ICON.sub("", text))
         fence = _FENCE.match(text)
         if fence:
             self.verbatim_until = fence[1]

@@ -14,11 +14,20 @@ _DEEPEST_LIST = 10
 
 def html_lines(html: str, first_line: int) -> list[Line]:
     converter = _Converter(first_line)
-    converter.feed(html.replace("<![", "&lt;!["))  # the parser raises on a marked section that it does not know
+    # The parser raises on "<![x", and takes quadratic time over tags and comments that never close.
+    html = re.sub(r"(?s)<!--.*?(?:-->|\Z)", _kept_comment, html)
+    converter.feed(re.sub(r"<(?=!\[)|<(?![^<>]*+>)", "&lt;", html))
     converter.close()
     converter.end_table()
     converter.end_paragraph()
     return converter.written
+
+
+def _kept_comment(comment: re.Match[str]) -> str:
+    """Ours stay. Of any other, only the line ends do."""
+    if "interlore" in comment[0] and comment[0].endswith("-->"):
+        return comment[0]
+    return "\n" * comment[0].count("\n")
 
 
 class _Converter(HTMLParser):
