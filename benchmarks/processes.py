@@ -15,6 +15,7 @@ class Job(NamedTuple):
     cwd: Path
     prepare: Callable[[], object] = lambda: None  # runs before each measurement, and is not timed
     codes: tuple[int, ...] = (0,)
+    stdin: Callable[[], str] = str
 
 
 class Cost(NamedTuple):
@@ -42,7 +43,11 @@ def measure(jobs: Mapping[str, Job], rounds: int) -> dict[str, Cost]:
 def run_once(job: Job) -> Cost:
     job.prepare()
     start = time.perf_counter()
-    process = subprocess.Popen(job.argv, cwd=job.cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(job.argv, cwd=job.cwd, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
+    if process.stdin:
+        with process.stdin:
+            process.stdin.write(job.stdin().encode())
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)

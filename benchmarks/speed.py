@@ -1,4 +1,4 @@
-"""Measures `check` and `scan` against their targets. benchmarks/README.md says how to run it.
+"""Measures the commands against their targets. benchmarks/README.md says how to run it.
 
 It works in clones. mneme, vale and markdownlint-cli2 are compared where they are on PATH.
 """
@@ -13,7 +13,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks import repositories
 from benchmarks.processes import Cost, Job, measure, run_once
+from benchmarks.repositories import clone, git, write
 
 STAGED = "docs/plans/2099-01-01-benchmark.md"
 PARSE_ONLY = """
@@ -30,29 +32,33 @@ Target = tuple[str, float, float]  # what, measured, limit
 _edits = itertools.count()
 
 
-def git(repo: Path, *args: str) -> None:
-    identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
-    subprocess.run(["git", *identity, *args], cwd=repo, check=True, capture_output=True)
-
-
-def clone(source: Path, target: Path) -> Path:
-    git(source, "clone", "-q", ".", str(target))
-    return target
-
-
 def median_plan(repo: Path) -> Path:
     plans = sorted((repo / "docs/plans").glob("*.md"), key=lambda path: (path.stat().st_size, path))
     return plans[len(plans) // 2]
 
 
-def staging_check(repo: Path, text: str) -> Job:
-    """Each run meets a document that the index has not seen."""
+def staging_check(repo: Path, text: str, path: str = STAGED) -> Job:
+    """Each run meets a document that the cache has not seen."""
 
     def stage() -> None:
-        (repo / STAGED).write_text(f"{text}\nEdit {next(_edits)}.\n", encoding="utf-8")
-        git(repo, "add", STAGED)
+        write(repo, path, f"{text}\nEdit {next(_edits)}.\n")
+        git(repo, "add", path)
 
-    return Job(["interlore", "check"], repo, stage)
+    return Job(["interlore", "check", "--hook"], repo, stage)
+
+
+def agent_hook(repo: Path, text: str, path: str = STAGED) -> Job:
+    """Each run is the first write of a new conversation."""
+
+    def event() -> str:
+        fields = {"hook_event_name": "PostToolUse", "session_id": str(next(_edits)), "cwd": str(repo)}
+        return json.dumps(fields | {"tool_name": "Write", "tool_input": {"file_path": path}})
+
+    return staging_check(repo, text, path)._replace(argv=["interlore", "agent-hook"], stdin=event)
+
+
+def ratio(costs: dict[str, Cost], job: str, other: str, limit: float) -> Target:
+    return f"{job} / {other}", costs[job].seconds / costs[other].seconds, limit
 
 
 def peers(repo: Path, scratch: Path) -> Iterator[tuple[str, Job]]:
@@ -85,14 +91,77 @@ def time_check(args: argparse.Namespace, scratch: Path) -> tuple[dict[str, Cost]
         git(ruled, "commit", "-m", "Add rules")
         ours["check, with rules"] = staging_check(ruled, text)
     others = dict(peers(small, scratch))
-    large = {"check, 10x": staging_check(clone(args.large, scratch / "check10"), text)} if args.large else {}
-    measure(ours | large | others, 1)  # warms the indexes
-    costs = measure(ours | large | others, 7 * args.rounds)
-    targets: list[Target] = [
-        (f"{name} / {peer}", costs[name].seconds / costs[peer].seconds, 1) for name in ours for peer in others
-    ]
-    targets += [(f"{name}, MB", costs[name].megabytes, 45) for name in ours]
-    return costs, targets + [(f"{name} / check", costs[name].seconds / costs["check"].seconds, 1.3) for name in large]
+    code = repositories.small(scratch / "code")
+    jobs = ours | others
+    jobs["agent-hook"] = agent_hook(small, text)
+    jobs["check, no document"] = staging_check(code, "", "main.py")
+    jobs["agent-hook, no document"] = agent_hook(code, "", "main.py")
+    jobs["Python"] = Job([sys.executable, "-c", "pass"], code)
+    if args.large:
+        jobs["check, 10x"] = staging_check(clone(args.large, scratch / "check10"), text)
+    measure(jobs, 1)  # warms the caches
+    costs = measure(jobs, 7 * args.rounds)
+    targets = [ratio(costs, name, peer, 0.7) for name in ours for peer in others]
+    targets += [(f"{name}, MB", costs[name].megabytes, 45) for name in (*ours, "agent-hook")]
+    targets.append(ratio(costs, "agent-hook", "check", 1))
+    targets.append(ratio(costs, "check, no document", "Python", 4))
+    targets.append(ratio(costs, "agent-hook, no document", "Python", 4))
+    if args.large:
+        targets.append(ratio(costs, "check, 10x", "check", 1.3))
+    return costs, targets
+
+
+def time_growth(args: argparse.Namespace, scratch: Path) -> tuple[dict[str, Cost], list[Target]]:
+    """The hook with a finding, in repositories that are large in one way each."""
+    drifting = repositories.DRIFTING
+    records = repositories.small(scratch / "records", 3000)
+    history = repositories.with_history(scratch / "history", 20_000)
+    grown = {
+        "3,000 records": staging_check(records, drifting),
+        "12,000 ledger events": staging_check(repositories.with_ledger(scratch / "ledger", 12_000), drifting),
+        "20,000 commits": staging_check(history, drifting.replace("server", "server daily"), repositories.WAIVED),
+    }
+    jobs = grown | {"small": staging_check(repositories.small(scratch / "small"), drifting)}
+    costs = {"3,000 records, first run": run_once(jobs["3,000 records"])}
+    measure(jobs, 1)
+    costs |= measure(jobs, 3 * args.rounds)
+    numbers = itertools.count(3001)
+    scan = Job(["interlore", "scan", "--dry-run"], records)
+    run_once(scan)
+    after_one = scan._replace(prepare=lambda: repositories.write_record(records, next(numbers)))
+    costs |= measure({"scan of the records": scan, "scan after a new record": after_one}, args.rounds)
+    targets = [ratio(costs, name, "small", 1.5) for name in grown]
+    return costs, [*targets, ratio(costs, "scan after a new record", "scan of the records", 1.5)]
+
+
+def time_commands(args: argparse.Namespace, scratch: Path) -> tuple[dict[str, Cost], list[Target]]:
+    """The other commands, with a warm cache."""
+    costs: dict[str, Cost] = {}
+    sizes = {"": args.repo, ", 10x": args.large} if args.large else {"": args.repo}
+    for suffix, source in sizes.items():
+        repo = clone(source, scratch / f"commands{suffix}")
+        plan = median_plan(repo).relative_to(repo).as_posix()
+        commands = {
+            "context": ["context", plan],
+            "search": ["decisions", "--search", "retry failed uploads"],
+            "explain": ["explain", f"{plan}:1"],
+            "status": ["status"],
+            "principles": ["principles"],
+            "rules prompt": ["rules", "prompt"],
+            "lore extract": ["lore", "extract"],
+            "patterns": ["patterns", "."],
+            "replay": ["replay", "--commits", "20"],
+            "init": ["init", "--dry-run"],
+            "report": ["report", "--output", str(scratch / "report.html")],
+        }
+        jobs = {name + suffix: Job(["interlore", *arguments], repo) for name, arguments in commands.items()}
+        measure(jobs, 1)
+        costs |= measure(jobs, args.rounds)
+    targets: list[Target] = []
+    for name in commands if args.large else ():
+        targets.append(ratio(costs, f"{name}, 10x", name, 11))
+        targets.append((f"{name}, 10x, MB", costs[f"{name}, 10x"].megabytes, 250))
+    return costs, targets
 
 
 def cold_scan(repo: Path) -> Job:
@@ -120,20 +189,20 @@ def time_scan(args: argparse.Namespace, scratch: Path) -> tuple[dict[str, Cost],
     large = {"scan, cold, 10x": cold_scan(clone(args.large, scratch / "scan10"))} if args.large else {}
     costs = measure(jobs | large, args.rounds)
     edit()
-    from_index = scan_result(repo)
+    from_cache = scan_result(repo)
     cold_scan(repo).prepare()
-    if from_index != scan_result(repo):
+    if from_cache != scan_result(repo):
         sys.exit("a warm scan and a cold one gave different results")
     cold = costs["scan, cold"]
     targets: list[Target] = [
-        ("scan, cold / parse only", cold.seconds / costs["parse only"].seconds, 20),
+        ratio(costs, "scan, cold", "parse only", 10),
         ("scan, cold, MB", cold.megabytes, 120),
-        ("scan, warm / cold", costs["scan, warm"].seconds / cold.seconds, 0.3),
+        ratio(costs, "scan, warm", "parse only", 1.5),
     ]
     for name in large:
         targets += [
-            (f"{name} / cold", costs[name].seconds / cold.seconds, 12),
-            (f"{name}, MB", costs[name].megabytes, 400),
+            (f"{name} / cold", costs[name].seconds / cold.seconds, 11),
+            (f"{name}, MB", costs[name].megabytes, 250),
         ]
     return costs, targets
 
@@ -144,16 +213,19 @@ def scan_result(repo: Path) -> object:
     return result["findings"], result["patterns"]
 
 
+SUITES = {"check": time_check, "growth": time_growth, "scan": time_scan, "commands": time_commands}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repo", type=Path, help="a git repository with docs/plans and a principles file")
     parser.add_argument("--large", type=Path, help="the same with ten times the documents")
     parser.add_argument("--rules", type=Path, help="a rules file for its principles")
     parser.add_argument("--rounds", type=int, default=5, help="of scan; check gets seven times as many")
-    parser.add_argument("--only", choices=("check", "scan"))
+    parser.add_argument("--only", choices=SUITES)
     args = parser.parse_args()
     missed = False
-    for name, suite in (("check", time_check), ("scan", time_scan)):
+    for name, suite in SUITES.items():
         if args.only in (None, name):
             with tempfile.TemporaryDirectory() as scratch:
                 costs, targets = suite(args, Path(scratch))
