@@ -58,7 +58,8 @@ def _plan_hook(root: str, host: Host) -> Step:
     settings = _parsed(text)
     if settings is None:
         return Step(subject, "skipped", f"it is not plain JSON of the usual shape; add {json.dumps(host.settings)}")
-    for key, value in (host.settings | {"hooks": {}}).items():
+    defaults: Json = host.settings | {"hooks": {}}
+    for key, value in defaults.items():
         settings.setdefault(key, value)
     for event, entries in host.settings["hooks"].items():
         settings["hooks"].setdefault(event, []).extend(entries)
