@@ -21,7 +21,7 @@ from interlore_ci.lore.sources.harvest import fold_copies, read_source
 from interlore_ci.lore.values import DatedEntry
 from interlore_ci.text.weights import BASE, log_odds
 
-PRECISION = 0.8  # of the entries whose best match scores 80 or more
+PRECISION = 0.9  # of the entries whose best match scores 80 or more
 VARIANT_RECALL = 0.93  # of the repeated entries, those that score 50 or more with another of their lesson
 MOST_PARTNERS = 2  # so that a lesson with ten entries does not decide the weights
 PENALTY = 0.02

@@ -1,16 +1,19 @@
-"""The lore commands that change the catalogue."""
+"""The lore commands that change the catalogue, and what every lore command prints."""
 
 import argparse
+import sys
 from collections.abc import Callable
 from difflib import unified_diff
+from typing import Any, NamedTuple
 
-from interlore_ci.cli.lore_output import Output
+from interlore_ci.cli import output
+from interlore_ci.formats.json_output import envelope
 from interlore_ci.formats.terminal import plural
 from interlore_ci.lore.catalogue.lesson_writer import confidence_text
 from interlore_ci.lore.curation import decisions
-from interlore_ci.lore.messages import messages, undelivered
-from interlore_ci.lore.output import json_fields as lore_json
-from interlore_ci.lore.output import reports as lore_report
+from interlore_ci.lore.delivery import messages, undelivered
+from interlore_ci.lore.output.json_fields import audit_json, lesson_json, synthesis_json
+from interlore_ci.lore.output.reports import synthesis_lines
 from interlore_ci.lore.store import UNDATED, Lore
 from interlore_ci.lore.values import Catalogue
 from interlore_ci.model.document import Notice
@@ -18,57 +21,71 @@ from interlore_ci.model.errors import UsageError
 from interlore_ci.text.secrets import mask_secrets
 
 
-def add_dry_run(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--dry-run", action="store_true", help="show what would change, and write nothing")
+class Output(NamedTuple):
+    lines: list[str]
+    fields: dict[str, Any]  # of the JSON
 
 
-def configure_curate(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--journal", action="store_true", help="note the run in .agents/lore.md and .agents/PROJECT.md")
+Command = Callable[[Lore, argparse.Namespace], Output | None]
+
+
+def emit(lore: Lore, args: argparse.Namespace, result: Output) -> None:
+    if args.format == "json":
+        output.print_json(envelope(lore.workspace.warnings, **result.fields))
+    elif result.lines:
+        output.print_lines(result.lines)
+    # A message counts as delivered only once it has left this process.
+    sys.stdout.flush()
 
 
 def synthesis(lore: Lore) -> Output:
-    if not lore.workspace.git and any(sighting.unverified for sighting in lore.sightings):
+    if not lore.workspace.git and any(dated.unverified for dated in lore.instances):
         lore.workspace.warn(Notice("", f"there is no git history here, {UNDATED}"))
-    harvest = (lore.sources, lore.sightings, lore.curation)
     audit = lore.audit(lore.curation.catalogue)
-    return Output(
-        lore_report.synthesis_lines(*harvest, audit), lore_json.synthesis_json(*harvest) | lore_json.audit_json(audit)
-    )
+    lines = synthesis_lines(lore.sources, lore.instances, lore.curation, audit)
+    return Output(lines, synthesis_json(lore.sources, lore.instances, lore.curation) | audit_json(audit))
 
 
-def curate(lore: Lore, args: argparse.Namespace) -> Output:
-    catalogue, report = lore.curation.catalogue, synthesis(lore)
-    if due := undelivered(messages(catalogue, lore.settings.routing), lore.events):
+def curate(lore: Lore, args: argparse.Namespace, report: Output) -> Output:
+    catalogue = lore.curation.catalogue
+    due = undelivered(messages(catalogue, lore.settings), lore.events)
+    if due:
         report.lines.extend(["", f"`interlore lore propagate` has {plural(len(due), 'message')} to send."])
     return _saved(lore, args, catalogue, report, args.journal)
 
 
 def _saved(lore: Lore, args: argparse.Namespace, catalogue: Catalogue, report: Output, noted: bool = False) -> Output:
-    """With nothing to catalogue, no file is made: the file is what turns the nightly updates on."""
+    """Writes the catalogue, or with --dry-run shows the diff. With `noted`, lore also notes the run in its journal."""
     path, old = lore.file.path, lore.old_text
-    new = lore.new_text(catalogue) if catalogue.lessons or lore.file.parts else old
-    fields = report.fields | {"catalog": path, "changed": new != old}
+    fields = report.fields | {"catalog": path, "changed": False}
+    # With nothing to catalogue, no file is made: the file is what turns the nightly updates on.
+    if not catalogue.lessons and not lore.file.parts:
+        return Output([*report.lines, "", f"{path} was not written."], fields)
+    new = lore.new_text(catalogue)
     if new == old:
-        return Output([*report.lines, "", f"{path} is up to date." if old else f"{path} was not written."], fields)
-    if not args.dry_run:
-        if noted:
-            lore.write_own_notes()
-        lore.save(new)
-        return Output([*report.lines, "", f"Wrote {path}."], fields)
-    diff = list(unified_diff(old.split("\n")[:-1], new.split("\n")[:-1], f"a/{path}", f"b/{path}", lineterm=""))
-    return Output(diff, fields | {"diff": "\n".join([*diff, ""])})
+        return Output([*report.lines, "", f"{path} is up to date."], fields)
+    fields["changed"] = True
+    if args.dry_run:
+        diff = list(unified_diff(old.split("\n")[:-1], new.split("\n")[:-1], f"a/{path}", f"b/{path}", lineterm=""))
+        diff = list(map(mask_secrets, diff))
+        return Output(diff, fields | {"diff": "\n".join([*diff, ""])})
+    if noted:
+        lore.write_own_notes()
+    lore.save(new)
+    return Output([*report.lines, "", f"Wrote {path}."], fields)
 
 
 def _decided(lore: Lore, args: argparse.Namespace, decision: Callable[[Catalogue], Catalogue]) -> Output:
-    ids = [name.upper() for name in args.ids]
+    ids = list(map(str.upper, args.ids))
     catalogue = lore.decide(ids, decision)
     lessons = [lesson for lesson in catalogue.lessons if lesson.id in ids]
-    lines = [
-        f"{lesson.id}: lifecycle {lesson.stage}"
-        + f", confidence {confidence_text(lesson)}, freshness {lesson.freshness}" * (not lesson.archived)
-        for lesson in lessons
-    ]
-    return _saved(lore, args, catalogue, Output(lines, {"patterns": list(map(lore_json.lesson_json, lessons))}))
+    lines = []
+    for lesson in lessons:
+        line = f"{lesson.id}: lifecycle {lesson.stage}"
+        if not lesson.archived:
+            line += f", confidence {confidence_text(lesson)}, freshness {lesson.freshness}"
+        lines.append(line)
+    return _saved(lore, args, catalogue, Output(lines, {"patterns": list(map(lesson_json, lessons))}))
 
 
 def _text(value: str) -> str:
@@ -128,25 +145,27 @@ def _configure_resolve(parser: argparse.ArgumentParser) -> None:
 
 
 def _resolve(lore: Lore, args: argparse.Namespace) -> Output:
-    first, second = (name.upper() for name in args.ids)
+    first, second = map(str.upper, args.ids)
     if args.keep and args.keep.upper() not in (first, second):
         raise UsageError(f"--keep takes {first} or {second}")
-    ids = (second, first) if args.keep and args.keep.upper() == second else (first, second)
+    ids = (first, second)
+    if args.keep and args.keep.upper() == second:
+        ids = (second, first)
 
     def decision(catalogue: Catalogue) -> Catalogue:
         if args.when:
             return decisions.resolve_by_context(catalogue, ids, args.when, args.reason, lore.settings, lore.today)
-        resolve = decisions.resolve_by_superseding if args.keep else decisions.resolve_as_compatible
-        return resolve(catalogue, ids, args.reason, lore.today)
+        if args.keep:
+            return decisions.resolve_by_superseding(catalogue, ids, args.reason, lore.today)
+        return decisions.resolve_as_compatible(catalogue, ids, args.reason, lore.today)
 
     return _decided(lore, args, decision)
 
 
-DECISIONS: dict[
-    str, tuple[Callable[[Lore, argparse.Namespace], Output], str, Callable[[argparse.ArgumentParser], None]]
-] = {
-    "revalidate": (_revalidate, "say whether a lesson still holds", _configure_revalidate),
-    "archive": (_archive, "move a lesson to the archive", _configure_archive),
-    "restore": (_restore, "bring a lesson back from the archive", _add_id),
-    "resolve": (_resolve, "settle a contradiction between two lessons", _configure_resolve),
-}
+# Each command's name, action, summary and arguments.
+DECISIONS: tuple[tuple[str, Command, str, Callable[[argparse.ArgumentParser], None]], ...] = (
+    ("revalidate", _revalidate, "say whether a lesson still holds", _configure_revalidate),
+    ("archive", _archive, "move a lesson to the archive", _configure_archive),
+    ("restore", _restore, "bring a lesson back from the archive", _add_id),
+    ("resolve", _resolve, "settle a contradiction between two lessons", _configure_resolve),
+)

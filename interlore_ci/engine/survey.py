@@ -68,7 +68,7 @@ def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
         if pattern.type == "emerging" and pattern.classification != "nascent":
             candidates.append(pattern_finding(pattern, principles_path(snapshot)))
     counts = count_read(snapshot, len(documents), sum(len(document.facts.decisions) for document in documents))
-    findings = rank(candidates + catalogue_findings(snapshot), snapshot)
+    findings = rank(candidates + catalogue_findings(snapshot, session), snapshot)
     return Survey(
         snapshot,
         documents,

@@ -68,13 +68,16 @@ class JudgeSession:
         self.ask_all([Question(prompt, schema, keep)])
         return values[0] if values else None
 
+    def allows(self, requests: int) -> bool:
+        """Whether this many requests may be sent. Whoever waits for the run may be asked, and may say no."""
+        if not self._stopped and self._observer and not self._observer.allows(requests):
+            self._stop("the judge was not asked, so the offline result stands")
+        return not self._stopped
+
     def ask_all(self, questions: Iterable[Question]) -> None:
         """Each `on_reply` is called in this thread. The questions that it returns go before the rest."""
         waiting = deque(self._unanswered(questions))
-        if not waiting or self._stopped:
-            return
-        if self._observer and not self._observer.allows(len(waiting)):
-            self._stop("the judge was not asked, so the offline result stands")
+        if not waiting or not self.allows(len(waiting)):
             return
         self._deadline = self._deadline or time.monotonic() + self.limits.deadline
         with ThreadPoolExecutor(self.limits.parallel) as pool:

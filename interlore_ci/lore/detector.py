@@ -8,7 +8,7 @@ from interlore_ci.detectors import conflict_signature
 from interlore_ci.documents.reader import read_document
 from interlore_ci.lore import catalog_path, lore_kind
 from interlore_ci.lore.curation.taxonomy import is_security
-from interlore_ci.lore.grouping.opposition import Position, catalogued_position, contradicts
+from interlore_ci.lore.grouping.opposition import Position, contradicts, entry_position, lesson_position, may_agree
 from interlore_ci.lore.grouping.similarity import (
     SAME,
     VARIANT,
@@ -18,8 +18,8 @@ from interlore_ci.lore.grouping.similarity import (
     lesson_text,
     similarity,
 )
-from interlore_ci.lore.sources.harvest import load_source, new_entries, read_source
-from interlore_ci.lore.values import Entry, skipped
+from interlore_ci.lore.sources.harvest import cited_entries, load_source, new_entries, read_source
+from interlore_ci.lore.values import Citation, Entry, skipped
 from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
@@ -43,6 +43,7 @@ class KnownLesson(NamedTuple):
     security: bool
     place: Place
     text: LessonText
+    citation: Citation | None  # of an anecdote, whose line holds only a part of its text
 
 
 class Lessons:
@@ -60,6 +61,7 @@ class Lessons:
         except BadFileError as error:
             authority.warn(skipped(error, "journal entries were not checked"))
             return []
+        lessons = _with_entries(lessons, authority)
         index = SimilarityIndex([lesson.text.terms for lesson in lessons])
         found = []
         for entry in entries:
@@ -92,10 +94,24 @@ def _read_known(path: str, data: bytes) -> tuple[list[KnownLesson], frozenset[st
     for part in file.parts:
         lesson = part.lesson
         if lesson and not lesson.archived:
-            place = part.place(path, shorten(f"{lesson.title}: {lesson.implication or lesson.pattern}"))
-            position = catalogued_position(lesson)
-            known.append(KnownLesson(lesson.id, lesson.title, position, lesson.security, place, lesson_text(lesson)))
+            place = part.place(path, shorten(f"{lesson.title}: {lesson.advice}"))
+            position = lesson_position(lesson)
+            citation = lesson.evidence[0] if lesson.brief else None
+            text = lesson_text(lesson)
+            known.append(KnownLesson(lesson.id, lesson.title, position, lesson.security, place, text, citation))
     return known, file.catalogue.seen
+
+
+def _with_entries(lessons: Sequence[KnownLesson], authority: SnapshotView) -> list[KnownLesson]:
+    """The lessons, where each anecdote has the whole text of its entry."""
+    entries = cited_entries(authority, (lesson.citation.path for lesson in lessons if lesson.citation))
+    completed = []
+    for lesson in lessons:
+        if lesson.citation and lesson.citation.key in entries:
+            entry = entries[lesson.citation.key]
+            lesson = lesson._replace(text=entry_text(entry), position=lesson.position._replace(reason=entry.learning))
+        completed.append(lesson)
+    return completed
 
 
 def _compare(entry: Entry, nearest: Sequence[KnownLesson]) -> Candidate | None:
@@ -105,11 +121,11 @@ def _compare(entry: Entry, nearest: Sequence[KnownLesson]) -> Candidate | None:
     scored = [(similarity([comparison.odds(0, at)]), lesson) for at, lesson in enumerate(nearest, 1)]
     scored.sort(key=lambda pair: (-pair[0], pair[1].place.line))
     for score, lesson in scored:
-        if score >= VARIANT and contradicts(Position(entry.action, entry.learning), lesson.position):
+        if score >= VARIANT and contradicts(entry_position(entry), lesson.position):
             return _contradiction(entry, lesson, score)
-    if scored and scored[0][0] >= SAME:
-        score, lesson = scored[0]
-        return _repeat(entry, lesson, score)
+    for score, lesson in scored:
+        if score >= SAME and may_agree(entry_position(entry), lesson.position):
+            return _repeat(entry, lesson, score)
     return None
 
 

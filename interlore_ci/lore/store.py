@@ -1,4 +1,4 @@
-"""Harvesting, curating and deciding: the use cases that read or write the catalogue."""
+"""The lore of a work tree: its sources, its catalogue, and the steps between them that the commands share."""
 
 import codecs
 from collections.abc import Callable, Sequence
@@ -6,17 +6,22 @@ from functools import cached_property
 
 from interlore_ci.documents.reader import decode
 from interlore_ci.ladder.ledger import read_events
-from interlore_ci.lore import lore_kind
+from interlore_ci.lore import JOURNAL_PATH, PROJECT_PATH, catalog_path
 from interlore_ci.lore.catalogue.reader import parse_catalogue
 from interlore_ci.lore.catalogue.writer import catalogue_text
 from interlore_ci.lore.curation.audit import Audit, audit
+from interlore_ci.lore.curation.drafting import filled_in
 from interlore_ci.lore.curation.filing import RunDates, curate
 from interlore_ci.lore.curation.freshness import refreshed
-from interlore_ci.lore.line_dates import line_times
-from interlore_ci.lore.own_journal import own_notes
-from interlore_ci.lore.settings import lore_settings
-from interlore_ci.lore.sources.harvest import fold_copies, load_source
-from interlore_ci.lore.values import Catalogue, Curation, DatedEntry, Entry, SourceFile
+from interlore_ci.lore.judging import JudgedRun
+from interlore_ci.lore.judging.lessons import LessonJudge
+from interlore_ci.lore.output.reports import journal_note, project_note
+from interlore_ci.lore.settings import read_settings
+from interlore_ci.lore.sources.agents import agent_name, defined_agents
+from interlore_ci.lore.sources.harvest import fold_copies, load_source, source_kinds, without_names
+from interlore_ci.lore.sources.history import authors, line_times
+from interlore_ci.lore.sources.people import author_names
+from interlore_ci.lore.values import Catalogue, Curation, DatedEntry, Entry, Harvest, LoreSettings, SourceFile
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, InterloreError, UsageError
 from interlore_ci.model.finding import Event
@@ -25,73 +30,120 @@ from interlore_ci.repo.snapshot import Snapshot
 
 UNDATED = "so new evidence has the date that it states, and changes no freshness state"
 
+_JOURNAL_HEADER = "# Lore's journal\n"
+_PROJECT_HEADER = "# Project log\n\n| Date | Agent | Action | Files | Outcome |\n|---|---|---|---|---|\n"
+
 
 class Lore:
-    """The lore of a work tree on one day. To write, make it and use it while holding the workspace's lock."""
+    """To write, make it and use it while holding the workspace's lock. Without `run`, no judge plays a part."""
 
-    def __init__(self, snapshot: Snapshot, as_of: str | None = None) -> None:
-        self.snapshot, self.workspace, self.as_of = snapshot, snapshot.workspace, as_of
+    def __init__(self, snapshot: Snapshot, as_of: str | None = None, run: JudgedRun | None = None) -> None:
+        self.snapshot = snapshot
+        self.workspace = snapshot.workspace
+        self.as_of = as_of
+        self.run = run
         self.today = as_of or self.workspace.now()[:10]
         self.shallow = bool(self.workspace.git and self.workspace.git.shallow)
-        self.settings = lore_settings(snapshot)
-        self.data = snapshot.tree.read(self.settings.catalog)
-        self.file = parse_catalogue(self.settings.catalog, self.data)
+        path = catalog_path(snapshot.config)
+        self.data = snapshot.tree.read(path)
+        self.file = parse_catalogue(path, self.data)
 
     def need_catalogue(self) -> None:
         if self.data is None:
-            raise UsageError(f"there is no {self.settings.catalog} yet; `interlore lore curate` writes it")
+            raise UsageError(f"there is no {self.file.path} yet; `interlore lore curate` writes it")
+
+    @cached_property
+    def settings(self) -> LoreSettings:
+        agents = defined_agents(self.snapshot.tree.documents())
+        agents.update(agent_name(source.path) for source in self.sources if source.kind == "journal")
+        return read_settings(self.snapshot.config.lore, agents)
+
+    @cached_property
+    def _files(self) -> list[SourceFile]:
+        """Every source that can be read, with or without entries."""
+        kinds = source_kinds(self.snapshot)
+        if not kinds and "sources" in self.snapshot.config.lore:
+            self.workspace.warn(Notice("", "no document matches lore.sources in the config"))
+        names: frozenset[str] = frozenset()
+        if kinds and self.workspace.git:
+            names = author_names(authors(self.workspace.git))
+        files = []
+        for path in self.workspace.progress(list(kinds)):
+            source = load_source(self.snapshot, path, kinds[path])
+            if not source:
+                continue
+            if source.kind == "postmortem" and not source.entries:
+                self.workspace.warn(Notice(path, "no summary and no cause were found, so it gives no lesson"))
+            files.append(without_names(source, names))
+        return files
 
     @cached_property
     def sources(self) -> list[SourceFile]:
-        snapshot = self.snapshot
-        paths = snapshot.tree.documents(lambda path: bool(lore_kind(path, snapshot.config)))
-        kinds = {path: lore_kind(path, snapshot.config) or "" for path in paths}
-        if not paths and self.settings.sources is not None:
-            self.workspace.warn(Notice("", "no document matches lore.sources in the config"))
-        found = list(
-            filter(None, (load_source(snapshot, path, kinds[path]) for path in self.workspace.progress(list(paths))))
-        )
-        for source in found:
-            if source.kind == "postmortem" and not source.entries:
-                self.workspace.warn(Notice(source.path, "no summary and no cause were found, so it gives no lesson"))
-        return [source for source in found if source.entries or source.placeholders]
+        return [source for source in self._files if source.entries or source.placeholders]
 
     @cached_property
-    def sightings(self) -> list[DatedEntry]:
-        dated = [sighting for source in self.sources for sighting in self._dated(source)]
+    def entries(self) -> dict[str, Entry]:
+        """Every entry of the sources, by key."""
+        entries: dict[str, Entry] = {}
+        for source in self.sources:
+            entries |= {entry.key: entry for entry in source.entries}
+        return entries
+
+    @cached_property
+    def instances(self) -> list[DatedEntry]:
+        """The entries with their dates, and without copies. With `as_of`, later ones are left out."""
         if self.shallow:
             self.workspace.warn(Notice("", f"this shallow clone has no history (`git fetch --unshallow`), {UNDATED}"))
-        if self.as_of:
-            dated = [sighting for sighting in dated if sighting.unverified or sighting.date <= self.as_of]
-        return fold_copies(sighting._replace(date=min(sighting.date, self.today)) for sighting in dated)
+        found = []
+        for source in self.sources:
+            for dated in self._dated(source):
+                if not self.as_of or dated.unverified or dated.date <= self.as_of:
+                    found.append(dated._replace(date=min(dated.date, self.today)))
+        return fold_copies(found)
 
     def _dated(self, source: SourceFile) -> list[DatedEntry]:
         """Journals misdate their entries, so git dates them. An incident happened when its report says."""
-        git = None if self.shallow else self.workspace.git
-        undated = any(not (entry.incident and entry.stated) for entry in source.entries)
-        times = line_times(git, source.path) if git and undated else {}
+        if all(entry.incident and entry.stated for entry in source.entries):
+            return [DatedEntry(entry, entry.stated or "") for entry in source.entries]
+        if self.shallow or not self.workspace.git:
+            return [DatedEntry(entry, entry.stated or self.today, unverified=True) for entry in source.entries]
+        times = line_times(self.workspace.git, source.path)
+        return [DatedEntry(entry, times.get(entry.place.line, self.today)[:10]) for entry in source.entries]
 
-        def sighting(entry: Entry) -> DatedEntry:
-            if entry.incident and entry.stated:
-                return DatedEntry(entry, entry.stated)
-            if not git:
-                return DatedEntry(entry, entry.stated or self.today, unverified=True)
-            return DatedEntry(entry, times.get(entry.place.line, self.today)[:10])
+    def lesson_judge(self, instances: Sequence[DatedEntry]) -> LessonJudge:
+        assert self.run
+        return LessonJudge(self.run, self.snapshot.config, [dated.entry for dated in instances])
 
-        return list(map(sighting, source.entries))
+    @cached_property
+    def judge(self) -> LessonJudge:
+        """Use it before `curation`, which then has its answers."""
+        return self.lesson_judge(self.instances)
 
-    def curate(self, sightings: Sequence[DatedEntry] | None = None, stamp: str | None = None) -> Curation:
-        occasion = RunDates(self.today, stamp or self.today, self.shallow)
-        return curate(self.file.catalogue, self.sightings if sightings is None else sightings, self.settings, occasion)
+    def curate(self, instances: Sequence[DatedEntry], stamp: str) -> Curation:
+        """Files these instances. A file of which some entries are not among them loses no evidence."""
+        left_out = self.entries.keys() - Harvest(instances).by_key.keys()
+        paths = {source.path for source in self._files} - {self.entries[key].place.path for key in left_out}
+        harvest = Harvest(instances, frozenset(paths), left_out=frozenset(left_out))
+        if self.run:
+            judge = self.judge if instances is self.instances else self.lesson_judge(instances)
+            harvest = harvest._replace(judged=judge.lessons())
+        return curate(self.file.catalogue, harvest, self.settings, RunDates(self.today, stamp, self.shallow))
 
     @cached_property
     def curation(self) -> Curation:
-        return self.curate()
+        return self.curate(self.instances, self.today)
+
+    @cached_property
+    def filed(self) -> Catalogue:
+        """The lessons of the file as they stand today, without new evidence."""
+        lines = [lesson for lesson in self.file.catalogue.lessons if lesson.brief]
+        filled = [filled_in(lesson, self.entries.get(lesson.evidence[0].key), self.settings) for lesson in lines]
+        return self.refreshed(self.file.catalogue.changed(*filled))
 
     @cached_property
     def audited(self) -> Catalogue:
         """The lessons of the file, with the evidence that is not filed yet: that must not let them look stale."""
-        filed = {lesson.id for lesson in self.file.catalogue.lessons}
+        filed = self.file.catalogue.by_id
         catalogue = self.curation.catalogue
         return catalogue._replace(lessons=tuple(lesson for lesson in catalogue.lessons if lesson.id in filed))
 
@@ -104,19 +156,22 @@ class Lore:
 
     def refreshed(self, catalogue: Catalogue, decided: Sequence[str] = ()) -> Catalogue:
         """In a shallow clone, only the lessons that a person just decided on change their state."""
-        frozen = {lesson.id: lesson.freshness for lesson in catalogue.lessons if lesson.id not in decided}
-        return refreshed(catalogue, self.settings.multipliers, self.today, frozen if self.shallow else {})
+        frozen = {}
+        if self.shallow:
+            frozen = {lesson.id: lesson.freshness for lesson in catalogue.lessons if lesson.id not in decided}
+        return refreshed(catalogue, self.settings.multipliers, self.today, frozen)
 
     def decide(self, ids: Sequence[str], decision: Callable[[Catalogue], Catalogue]) -> Catalogue:
+        """The catalogue after a person's decision on the lessons with these ids."""
         self.need_catalogue()
-        return self.refreshed(decision(self.refreshed(self.file.catalogue)), [name.upper() for name in ids])
+        return self.refreshed(decision(self.filed), ids)
 
     @property
     def old_text(self) -> str:
         return decode(self.data or b"")
 
     def new_text(self, catalogue: Catalogue, stamp: str | None = None) -> str:
-        """The old text itself unless something other than the date of the update would change."""
+        """The file's text for this catalogue: the old text, unless more than the date of the update would change."""
         if self.file.parts and catalogue_text(self.file, catalogue, self.file.updated) == self.old_text:
             return self.old_text
         text = catalogue_text(self.file, catalogue, stamp or self.today)
@@ -127,19 +182,24 @@ class Lore:
         return text
 
     def as_saved(self, text: str) -> str:
-        """With the line ends and the byte order mark that the file has."""
+        """The text with the line ends and the byte order mark that the file has."""
         data = self.data or b""
-        marked = "\ufeff" * data.startswith(codecs.BOM_UTF8) + text
-        return marked.replace("\n", "\r\n") if b"\r\n" in data else marked
+        if data.startswith(codecs.BOM_UTF8):
+            text = f"\ufeff{text}"
+        if b"\r\n" in data:
+            text = text.replace("\n", "\r\n")
+        return text
 
     def save(self, text: str) -> None:
-        if text != self.old_text:
-            write_atomic(self.workspace.root, self.file.path, self.as_saved(text).encode())
+        write_atomic(self.workspace.root, self.file.path, self.as_saved(text).encode())
 
     def write_own_notes(self) -> None:
         """Call it before `save`: after a kill in between, the next run makes the same notes, and finds them there."""
-        notes = own_notes(self.curation, self.audit(self.curation.catalogue), self.file.path, len(self.sources))
-        for path, (header, text) in notes.items():
-            old = read_file(self.workspace.root, path) or header.encode()
-            if not old.endswith(text.encode()):
-                write_atomic(self.workspace.root, path, old + b"\n" * (not old.endswith(b"\n")) + text.encode())
+        audited = self.audit(self.curation.catalogue)
+        self._append(JOURNAL_PATH, _JOURNAL_HEADER, journal_note(self.curation, audited, len(self.sources)))
+        self._append(PROJECT_PATH, _PROJECT_HEADER, project_note(self.curation, self.today, self.file.path))
+
+    def _append(self, path: str, header: str, note: str) -> None:
+        old = read_file(self.workspace.root, path) or header.encode()
+        if not old.endswith(note.encode()):
+            write_atomic(self.workspace.root, path, old.removesuffix(b"\n") + b"\n" + note.encode())

@@ -1,7 +1,7 @@
 """What journals and postmortems say, and the lessons that the catalogue keeps. Text is plain, with code spans."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from interlore_ci.model.document import Notice, Place
@@ -44,7 +44,9 @@ class Incident(NamedTuple):
 
 
 # What the reader and the writer of the catalogue's file agree on.
-CATALOGUE_VERSION = 1
+CATALOGUE_VERSION = 2
+ANECDOTES_HEADING = "Seen once"
+MEMORY_LISTS = ("issued", "seen", "quoted", "read")
 MEMORY_START = "<!-- interlore lore "
 UNVERIFIED = ", as stated"
 ARCHIVE_LABELS = ("reason", "original confidence", "last evidence", "superseded by")
@@ -71,6 +73,15 @@ class Entry(NamedTuple):
     def body(self) -> str:
         return f"{self.problem} {self.learning} {self.action}"
 
+    @property
+    def full_text(self) -> str:
+        return " ".join([self.title, self.body, *(self.incident or ())])
+
+    @property
+    def version(self) -> str:
+        """A hash that changes with any edit of the entry's text."""
+        return short_hash(self.full_text)
+
 
 class SourceFile(NamedTuple):
     path: str
@@ -91,6 +102,32 @@ class DatedEntry(NamedTuple):
     @property
     def keys(self) -> set[str]:
         return {entry.key for entry in (self.entry, *self.copies)}
+
+
+class JudgedLesson(NamedTuple):
+    """What the judge says that some entries teach."""
+
+    id: str  # not an id of the catalogue
+    title: str = ""  # empty, like `sentence`, where the judge's words cannot be used
+    sentence: str = ""
+    opposes: frozenset[str] = frozenset()
+
+
+class Harvest(NamedTuple):
+    """The entries that a run files."""
+
+    entries: Sequence[DatedEntry]
+    paths: frozenset[str] = frozenset()  # the files of which no entry is missing from `entries`
+    judged: Mapping[str, JudgedLesson] = {}  # by the version of an entry
+    left_out: frozenset[str] = frozenset()  # the keys of the entries that exist, but are not for this run
+
+    @property
+    def by_key(self) -> dict[str, DatedEntry]:
+        """Each instance under its own key and those of its copies."""
+        found: dict[str, DatedEntry] = {}
+        for dated in self.entries:
+            found |= dict.fromkeys(dated.keys, dated)
+        return found
 
 
 class Interval(NamedTuple):
@@ -152,6 +189,15 @@ class Lesson(NamedTuple):
     related: tuple[Link, ...] = ()
     notes: tuple[tuple[str, str], ...] = ()  # further sections, as (label, text)
     archived: Archived | None = None
+    brief: bool = False  # it is one line of the file, or will be
+
+    @property
+    def fits_a_line(self) -> bool:
+        """Whether a line and its entry together hold all that there is to say of it."""
+        if len(self.evidence) != 1 or self.validated != self.evidence[0].verified_date:
+            return False
+        has_history = self.archived or self.held or self.question or self.notes
+        return not has_history and not any(link.relation for link in self.related)
 
     @property
     def agents(self) -> tuple[str, ...]:
@@ -196,6 +242,9 @@ class Catalogue(NamedTuple):
     # These two outlive what a person deletes, so that no id is used twice and no deleted evidence comes back.
     issued: frozenset[str] = frozenset()
     seen: frozenset[str] = frozenset()
+    # These two tell lore's text from people's; see curation/quotes.py.
+    quoted: frozenset[str] = frozenset()  # a hash of each sentence that lore wrote
+    read: frozenset[str] = frozenset()  # the version of each entry that it was written from
 
     @property
     def active(self) -> list[Lesson]:
@@ -216,18 +265,20 @@ class Curation(NamedTuple):
     reinforced: tuple[str, ...]
     held_back: dict[str, str]  # why a reinforced lesson was not promoted
     variants: dict[str, list[tuple[str, float]]]  # for a new lesson: (related lesson, similarity)
+    withdrawn: tuple[str, ...]  # the lessons whose entries were all taken out of their sources
 
 
 class Part(NamedTuple):
     """A stretch of the catalogue's file from one heading to the next. Offsets count from its first line."""
 
-    role: str  # "header", "lesson", "index", "archive" or "other"
+    role: str  # "header", "lesson", "anecdotes" (their heading), "anecdote", "index", "archive" or "other"
     line: int
     lines: tuple[str, ...]
     lesson: Lesson | None = None
     rows: Mapping[str, int] = {}  # by field name in lower case
     sections: Mapping[str, range] = {}  # by label in lower case
     citations: tuple[range, ...] = ()
+    notes: tuple[str, ...] = ()  # the lines that people wrote under an anecdote
 
     def place(self, path: str, excerpt: str) -> Place:
         return Place(path, self.line, self.line + len(self.lines) - 1, excerpt)
@@ -237,7 +288,7 @@ class Part(NamedTuple):
         """The offsets of the comment that remembers what was filed."""
         offsets, inside = [], False
         for offset, line in enumerate(map(str.strip, self.lines)):
-            if line.startswith(MEMORY_START) or (inside and line.startswith(("issued:", "seen:", "-->"))):
+            if line.startswith(MEMORY_START) or (inside and line.startswith((*MEMORY_LISTS, "-->"))):
                 offsets.append(offset)
                 inside = not line.endswith("-->")
         return offsets
@@ -252,26 +303,15 @@ class CatalogueFile(NamedTuple):
     updated: str = ""
 
     def place(self, lesson_id: str) -> Place:
-        part = next(part for part in self.parts if part.lesson and part.lesson.id == lesson_id)
-        return part.place(self.path, part.lesson.title if part.lesson else "")
+        for part in self.parts:
+            if part.lesson and part.lesson.id == lesson_id:
+                return part.place(self.path, part.lesson.title)
+        raise KeyError(lesson_id)
 
 
 class LoreSettings(NamedTuple):
     """The `lore` key of the config, with its defaults filled in."""
 
-    catalog: str
-    sources: tuple[str, ...] | None
     multipliers: Mapping[str, float]  # by domain or tag
-    routing: Mapping[str, tuple[str, ...]]  # consumer -> what it receives
-
-
-class Message(NamedTuple):
-    """One lesson for one consumer."""
-
-    kind: str  # "LORE_INSIGHT" or "LORE_ALERT"
-    consumer: str
-    lesson: Lesson
-    occasion: str  # why now; each is delivered once
-    urgency: str
-    relevance: str
-    opponents: tuple[Lesson, ...] = ()
+    routing: Mapping[str, tuple[str, ...]]  # what each consumer that exists receives
+    configured: frozenset[str]  # the consumers that the config names

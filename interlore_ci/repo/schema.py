@@ -65,14 +65,15 @@ def _normalized(value: Any, schema: dict[str, Any], defs: dict[str, Any]) -> Any
     schema = _resolved(schema, defs)
     if isinstance(value, list):
         return [_normalized(item, schema.get("items", {}), defs) for item in value]
-    if isinstance(value, dict) and "properties" in schema:
-        known = schema["properties"]
+    if isinstance(value, dict):
+        known = schema.get("properties", {})
+        others = schema.get("additionalProperties") or {}
         mapping = {}
         for key, item in value.items():
             lower = str(key).lower()
             if lower in known and lower not in value:
                 key = lower
-            mapping[key] = _normalized(item, known.get(key, {}), defs)
+            mapping[key] = _normalized(item, known.get(key, others), defs)
         return mapping
     if schema.get("type") == "integer":
         if isinstance(value, str) and value.isdecimal():
@@ -80,7 +81,7 @@ def _normalized(value: Any, schema: dict[str, Any], defs: dict[str, Any]) -> Any
         if isinstance(value, float) and value.is_integer():  # JSON Schema counts 2.0 as an integer
             return int(value)
     for word in schema.get("enum", ()):
-        if str(word) == str(value).lower():
+        if str(word).lower() == str(value).lower():
             return word
     return value
 

@@ -13,6 +13,10 @@ from tests.support.repo import PROJECT
 RELEASED = (PROJECT / "tests/fixtures/release-0.1" / CATALOG).read_bytes()
 
 
+def without_memory(text):
+    return re.sub(r"(?s)<!-- interlore lore .*?-->", "", text)
+
+
 def test_the_catalogue_of_release_0_1_opens_whole():
     file = parse_catalogue(CATALOG, RELEASED)
     lessons = {lesson.id: lesson for lesson in file.catalogue.lessons}
@@ -24,7 +28,9 @@ def test_the_catalogue_of_release_0_1_opens_whole():
     assert incident.evidence[0].validity == (Interval("2026-01-12"),)
     assert lessons["PERF-ANTI-001"].related == (Link("contradicts", "PERF-HEURISTIC-001"),)
     assert lessons["APP-HEURISTIC-002"].archived == Archived("2026-06-15", "Reminders were retired.")
-    assert catalogue_text(file, file.catalogue, file.updated).encode() == RELEASED
+    rewritten = catalogue_text(file, file.catalogue, file.updated)
+    assert without_memory(rewritten) == without_memory(RELEASED.decode())
+    assert parse_catalogue(CATALOG, rewritten.encode()).catalogue == file.catalogue
 
 
 def test_the_manuals_example_and_a_bare_archive_note_are_a_catalogue():

@@ -117,6 +117,19 @@ def test_a_contradiction_keeps_both_sides():
     assert contradicting_pairs(catalogue) == [("PERF-ANTI-001", "PERF-HEURISTIC-001")]
 
 
+@pytest.mark.parametrize("title", ["Rejected: Connection pooling", "Connection pooling (reverted)"])
+def test_a_rejected_practice_contests_its_lesson_and_is_no_evidence_for_it(title):
+    rejected = pooling("mailer").replace("Connection pooling in the mailer", title)
+    catalogue = curated((pooling("crawler") + rejected, "bolt", TODAY)).catalogue
+    assert [(len(found.evidence), found.stage) for found in catalogue.lessons] == [(1, "CONTESTED")] * 2
+
+
+def test_an_entry_that_tells_of_a_setback_is_not_merged():
+    failed = pooling("mailer").replace("handshake.", "handshake. The change was reverted.")
+    catalogue = curated((pooling("crawler") + failed, "bolt", TODAY)).catalogue
+    assert [(len(found.evidence), found.stage) for found in catalogue.lessons] == [(1, "CANDIDATE")] * 2
+
+
 def test_a_reworded_heading_is_not_new_evidence():
     retitled = (FIRST[0].replace("Connection pooling", "Sockets"), "bolt", TODAY)
     result = curated(retitled, catalogue=curated(FIRST).catalogue)

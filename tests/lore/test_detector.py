@@ -32,7 +32,7 @@ def test_a_repeat_and_a_contradiction_are_findings_and_a_new_lesson_is_not(repo)
     repo.stage({PATH: JOURNAL + pooling("mailer") + ROUNDING + CACHE_NO})
     assert sorted(found(repo)) == [("lesson-contradiction", 17, "digest"), ("lesson-repeat", 9, "digest")]
     against = next(each["against"] for each in check(repo)["findings"] if each["line"] == 9)
-    assert text.splitlines()[against["line"] - 1].startswith("## PERF-HEURISTIC-001: Connection pooling")
+    assert text.splitlines()[against["line"] - 1].startswith("- **PERF-HEURISTIC-001: Connection pooling")
 
 
 @pytest.mark.parametrize("args", [(), ("--base", "main")])

@@ -55,7 +55,7 @@ def test_revalidation_is_due_on_its_day_and_not_before(domains, probe, window):
 
 
 def test_the_score_is_the_mean_weight():
-    assert score([]) == 100
+    assert audit(Catalogue(), [], [], TODAY)[3:5] == (None, "empty")
     assert score([today(age) for age in (0, 30, 91, 181)]) == 57.5
     assert health(score([today(30)])) == "warning"
 

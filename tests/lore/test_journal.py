@@ -3,7 +3,7 @@ import pytest
 from interlore_ci.lore import lore_kind
 from interlore_ci.lore.sources.agents import agent_name
 from interlore_ci.model.config import Config
-from tests.support.lore import ROUNDING, TIMEZONES, TODAY, entry, read, sightings
+from tests.support.lore import ROUNDING, TIMEZONES, TODAY, entry, instances, read
 
 LEARNING, ACTION = "Floats drift when summed.", "Store integer cents."
 
@@ -83,14 +83,14 @@ def test_a_key_survives_an_edit_of_the_body_and_a_move():
 def test_copies_count_once_with_the_first_day_and_the_fullest_text():
     intact = entry("Typed settings", "Declaring `AppEnv` in `env.d.ts` types every setting.", "Always add `AppEnv`.")
     eaten = entry("Typed settings", "Declaring  in  types every setting.", "Always add .")
-    (found,) = sightings((eaten + intact, "forge", TODAY), (intact, "bolt", "2026-01-01"))[:1]
+    (found,) = instances((eaten + intact, "forge", TODAY), (intact, "bolt", "2026-01-01"))[:1]
     assert (found.date, len(found.copies)) == ("2026-01-01", 2)
     assert "AppEnv" in found.entry.learning
 
 
 def test_one_title_over_two_lessons_is_no_copy():
     other = TIMEZONES.replace("Naive timestamps", "Rounding money")
-    assert len(sightings((ROUNDING + other, "bolt", TODAY))) == 2
+    assert len(instances((ROUNDING + other, "bolt", TODAY))) == 2
 
 
 @pytest.mark.parametrize(
@@ -126,6 +126,26 @@ def test_configured_sources_replace_discovery():
 @pytest.mark.parametrize("path", [".jules/bolt.md", ".jules/worklogs/worklog_bolt.md", ".agents/bolt/2026-01-05.md"])
 def test_the_agent_comes_from_the_path(path):
     assert agent_name(path) == "Bolt"
+
+
+@pytest.mark.parametrize(
+    ("path", "agent"),
+    [
+        (".agents/bolt/2026-01-05-slow-search.md", "Bolt"),
+        (".agents/code-reviewer.md", "Code-reviewer"),
+        (".agents/why-the-queue-stalled.md", "Journal"),
+        ("docs/learnings/caching.md", "Journal"),
+        ("journals/2026-01-05-caching.md", "Journal"),
+        ("journals/alice.md", "Journal"),
+    ],
+)
+def test_a_topic_or_a_person_is_no_agent(path, agent):
+    assert agent_name(path) == agent
+
+
+@pytest.mark.parametrize("heading", ["(Update)", "Follow-up 2", "[continued]"])
+def test_a_title_that_says_nothing_gives_way_to_the_first_sentence(heading):
+    assert read(entry(heading, LEARNING, ACTION)).entries[0].title == "Floats drift when summed"
 
 
 def test_an_entry_written_between_the_brackets_of_the_form_is_no_placeholder():

@@ -1,9 +1,29 @@
 from datetime import UTC, datetime
 
-from tests.support.lore import PLACES, ROUNDING, TODAY, catalogued, lore, lore_json, pooling
+import pytest
+
+from interlore_ci.engine.session import Session
+from interlore_ci.lore.query import lessons_about
+from interlore_ci.repo.snapshot import Snapshot
+from tests.support.lore import (
+    PLACES,
+    POSTMORTEM,
+    ROUNDING,
+    TIMEZONES,
+    TODAY,
+    catalogued,
+    edit,
+    lore,
+    lore_json,
+    pooling,
+)
 from tests.support.repo import Repo
 
-JOURNALS = {".jules/bolt.md": "".join(map(pooling, PLACES[:3])), ".agents/builder.md": ROUNDING}
+JOURNALS = {
+    ".claude/agents/beacon.md": "# Beacon\n",
+    ".jules/bolt.md": "".join(map(pooling, PLACES[:3])),
+    ".agents/builder.md": ROUNDING,
+}
 
 
 def recipients(repo, *args):
@@ -68,6 +88,63 @@ def test_real_queries_give_the_stale_retrieval_rate(repo):
     lore(repo, "query", "penguins", day=None)
     assert lore_json(repo, "decay", day=None)["stale_retrieval_rate"] == {"value": 50, "records": 2, "alert": True}
     assert "penguins" not in repo.git("log", "-p", "refs/notes/interlore")
+
+
+def test_the_default_routing_names_only_the_agents_that_exist(repo):
+    text = catalogued(repo, {".jules/bolt.md": JOURNALS[".jules/bolt.md"]})
+    assert "| **Consumers** | Bolt |" in text
+    edit(repo, "| Bolt |", "| Bolt, Beacon, Darwin, Ops |")
+    assert recipients(repo, "--dry-run") == ["Bolt", "Ops"]
+    repo.write({"skills/beacon/SKILL.md": "# Beacon\n"})
+    assert recipients(repo, "--dry-run") == ["Beacon", "Bolt", "Ops"]
+
+
+def test_postmortems_alone_have_no_consumer_and_are_no_orphans(repo):
+    again = POSTMORTEM.replace("2026-01-12", "2026-02-12")
+    catalogued(repo, {"postmortems/a.md": POSTMORTEM, "postmortems/b.md": again})
+    assert "no agent that could receive" in lore(repo, "propagate").stderr
+    assert lore_json(repo, "decay")["orphaned"] == {}
+
+
+@pytest.mark.parametrize(
+    ("question", "title"),
+    [
+        ("what do we know about daylight saving?", "Naive timestamps"),
+        ("have we seen time stamps go wrong", "Naive timestamps"),
+        ("invoice", "Rounding money"),
+        ("retired host", "Checkout returned errors"),
+        ("certif", "Checkout returned errors"),
+        ("infra-failure-001", "Checkout returned errors"),
+    ],
+)
+def test_a_query_finds_a_lesson_by_any_words_of_its_entry(repo, question, title):
+    catalogued(repo, JOURNALS | {".agents/scout.md": TIMEZONES, "postmortems/a.md": POSTMORTEM})
+    assert lore_json(repo, "query", question)["patterns"][0]["title"] == title
+
+
+def test_a_query_finds_what_is_not_filed_yet(repo):
+    catalogued(repo, JOURNALS)
+    repo.write({".agents/scout.md": TIMEZONES})
+    assert "Naive timestamps" in lore(repo, "query", "daylight saving").stdout
+
+
+def test_the_lessons_for_a_topic_or_a_draft(repo):
+    def about(text):
+        with Session.open(str(repo.root)) as session:
+            return lessons_about(Snapshot(session, session.work_tree), text, 3)
+
+    repo.commit(JOURNALS)
+    assert about("invoices") == []
+    lines = catalogued(repo, {}).splitlines()
+    (place,) = about("invoices")
+    assert place.excerpt == "Rounding money: Store amounts as integer cents."
+    assert "Rounding money" in lines[place.line - 1]
+    draft = (
+        "Build a feed reader that polls forty publishers hourly, parses their articles, ranks them and mails a digest."
+    )
+    assert about(draft) == []
+    (place,) = about(f"{draft} It opens a connection for each request; pooling can wait.")
+    assert place.excerpt.startswith("Connection pooling: Always reuse")
 
 
 def test_a_change_of_routing_covers_the_lessons_that_are_filed(repo):

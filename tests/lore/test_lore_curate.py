@@ -3,6 +3,7 @@ import subprocess
 import pytest
 
 from interlore_ci.documents.markdown import markdown_blocks
+from interlore_ci.lore.catalogue.reader import parse_catalogue
 from tests.support.lore import (
     CATALOG,
     PLACES,
@@ -25,6 +26,10 @@ JOURNALS = {".jules/bolt.md": pooling("crawler") + pooling("mailer"), ".agents/b
 
 def by_id(repo, **options):
     return {pattern["id"]: pattern for pattern in lore_json(repo, "extract", **options)["patterns"]}
+
+
+def states(repo):
+    return [lesson.freshness for lesson in parse_catalogue(CATALOG, repo.read(CATALOG).encode()).catalogue.lessons]
 
 
 def test_extract_cites_headings_dates_them_by_git_and_writes_nothing(repo):
@@ -53,7 +58,7 @@ def test_the_layout_and_a_second_run(repo):
     assert [line for line in text.splitlines() if line.startswith(("# ", "## "))] == [
         "# METAPATTERNS",
         "## PERF-HEURISTIC-001: Connection pooling",
-        "## APP-HEURISTIC-001: Rounding money",
+        "## Seen once",
         "## Index",
         "## Archive",
     ]
@@ -61,7 +66,9 @@ def test_the_layout_and_a_second_run(repo):
     assert "is up to date" in lore(repo, "curate", day="2026-03-30").stdout
     assert repo.read(CATALOG) == text
     lore(repo, day="2026-03-31")
-    assert "- CURRENT: APP-HEURISTIC-001, PERF-HEURISTIC-001" in repo.read(CATALOG)
+    assert "- CURRENT: PERF-HEURISTIC-001" in repo.read(CATALOG)
+    line = "- **APP-HEURISTIC-001: Rounding money** — Store amounts as integer cents. — Builder (2026-03-01), "
+    assert f"\n{line}`.agents/builder.md`, CURRENT <!-- " in repo.read(CATALOG)
 
 
 @pytest.mark.parametrize("args", [("--dry-run",), ("curate", "--dry-run"), ("--dry-run", "curate")])
@@ -80,9 +87,10 @@ def test_peoples_edits_survive_new_evidence(repo):
     edits = {
         "# METAPATTERNS": "# METAPATTERNS of the shop\n\nRead these on your first day.",
         ": Connection pooling\n": ": Share *one* session\n",
-        "| **Consumers** | Bolt, Beacon |": "| **Consumers** | Bolt |\n| **Ticket** | OPS-7 |",
+        "| **Consumers** | Bolt |": "| **Consumers** | Ops |\n| **Ticket** | OPS-7 |",
         "**Implication:** Always reuse": "**Why we care:** Cost\n\n```\n## code\n```\n\n**Implication:** Reuse",
-        "## APP-HEURISTIC-001": "## Notes\n\nOur own section.\n\n---\n\n## APP-HEURISTIC-001",
+        "## Seen once": "## Notes\n\nOur own section.\n\n---\n\n## Seen once\n\nTake these with care.",
+        "as integer cents.": "in cents. Always.",
         "## Index": "## Index\n\nSorted by the tool.",
     }
     for old, new in edits.items():
@@ -97,7 +105,7 @@ def test_peoples_edits_survive_new_evidence(repo):
 
 def test_what_a_person_deleted_stays_deleted_and_its_id_is_not_used_again(repo):
     text = catalogued(repo, JOURNALS)
-    edit(repo, text[text.index("## APP-HEURISTIC-001") : text.index("## Index")], "")
+    edit(repo, text[text.index("- **APP-HEURISTIC-001") : text.index("## Index")], "")
     edit(repo, next(line for line in text.splitlines(keepends=True) if line.startswith("2. Bolt")), "")
     repo.write({".agents/builder.md": ROUNDING + TIMEZONES})
     lore(repo)
@@ -125,12 +133,13 @@ def test_windows_line_ends_and_the_byte_order_mark_stay(repo):
         ("# METAPATTERNS", "# Shopping list", "must start with"),
         ("| **Type** | HEURISTIC |", "| **Type** | HUNCH |", "use one of SUCCESS"),
         ("| **Created** | 2026-03-01 |", "| **Created** | 2026-02-30 |", "not a date"),
-        ("## APP-HEURISTIC-001:", "## APP-HEURISTIC-1:", "DOMAIN-TYPE-NNN"),
-        ("## APP-HEURISTIC-001:", "## PERF-HEURISTIC-001:", "there twice"),
+        ("## PERF-HEURISTIC-001:", "## PERF-HEURISTIC-1:", "DOMAIN-TYPE-NNN"),
+        ("**APP-HEURISTIC-001:", "**PERF-HEURISTIC-001:", "there twice"),
+        ("— Builder (2026-03-01)", "— Builder", "seen once must read"),
         ("2. Bolt (2026-03-01)", "2. Bolt", "evidence must read"),
         ("## Index", "<<<<<<< HEAD", "merge conflict"),
         ("## Index", "```", "never closed"),
-        ("<!-- interlore lore 1:", "<!-- interlore lore 2:", "newer release"),
+        ("<!-- interlore lore 2:", "<!-- interlore lore 3:", "newer release"),
     ],
 )
 def test_a_damaged_catalogue_is_an_error_with_its_line_and_is_left_alone(repo, old, new, cause):
@@ -168,11 +177,11 @@ def test_a_shallow_clone_changes_no_state_and_a_full_one_corrects_its_dates(repo
     shallow = repo.clone(tmp_path / "shallow", "--depth=1")
     assert "shallow clone" in lore(shallow, day="2027-01-01").stderr
     assert "3. Bolt (2027-01-01, as stated)" in shallow.read(CATALOG)
-    assert shallow.read(CATALOG).count("| **Freshness** | FRESH |") == 2
+    assert states(shallow) == ["FRESH", "FRESH"]
     shallow.git("fetch", "-q", "--unshallow")
     lore(shallow, day="2027-01-01")
     assert "3. Bolt (2026-04-01):" in shallow.read(CATALOG)
-    assert shallow.read(CATALOG).count("| **Freshness** | STALE |") == 2
+    assert states(shallow) == ["STALE", "STALE"]
 
 
 def test_it_works_outside_git(tmp_path):
@@ -207,7 +216,8 @@ def test_config_moves_the_catalogue_names_sources_and_is_checked(repo):
     config = "lore:\n  catalog: docs/LESSONS.md\n  sources: [notes]\n  multipliers:\n    APP: 2\n"
     repo.commit({".interlore/config.yaml": config, "notes/a.md": ROUNDING, "notes/b.md": POSTMORTEM, **JOURNALS})
     assert lore_json(repo)["registered"] == ["APP-HEURISTIC-001", "INFRA-FAILURE-001"]
-    assert "360 days" in repo.read("docs/LESSONS.md")
+    assert "Rounding money" in repo.read("docs/LESSONS.md")
+    assert by_id(repo)["APP-HEURISTIC-001"]["expected_validity_days"] == 360
     edit(repo, "APP: 2", "APPS: 2", ".interlore/config.yaml")
     assert "config.yaml:5: lore.multipliers.APPS" in lore(repo, code=2).stderr
     assert "not a date" in lore(repo, day="01/02/2026", code=2).stderr
@@ -220,7 +230,9 @@ def test_a_postmortem_with_front_matter_and_no_title_heading(repo):
         "## Why did it happen?\n\nIt took a lock without a timeout.\n\n## How we fixed it\n\nStopped the migration.\n\n"
         "## What we learned\n\nAlways set a lock timeout.\n"
     )
-    catalogue = catalogued(repo, {"postmortems/orders.md": text})
+    told = "** — Always set a lock timeout. **What went wrong:** It took a lock without a timeout. — Triage"
+    assert told in catalogued(repo, {"postmortems/orders.md": text})
+    catalogue = catalogued(repo, {"postmortems/again.md": text.replace("2026-01-12", "2026-02-12")})
     for line in (
         "**Pattern:** A team member ran a migration on order_lines.",
         "- Cause: It took a lock without a timeout.",

@@ -1,17 +1,20 @@
+import json
+
 import pytest
 
 from interlore_ci.lore.curation.confidence import supported_level
-from interlore_ci.lore.messages import delivery_event, messages, undelivered
+from interlore_ci.lore.delivery import delivery_event, messages, undelivered
 from interlore_ci.lore.output.messages import message_text
-from interlore_ci.lore.routing import routed
-from interlore_ci.lore.settings import SettingError, read_settings
+from interlore_ci.lore.settings import read_settings, routed
 from interlore_ci.lore.values import Catalogue, Link
+from interlore_ci.model.errors import BadFileError
+from interlore_ci.repo.config import parse_config
 from tests.support.lore import SETTINGS, TODAY, lesson
 
 
 def sent(*lessons):
     listed = tuple(each._replace(consumers=("Builder",), level=supported_level(len(each.evidence))) for each in lessons)
-    return messages(Catalogue(listed), SETTINGS.routing)
+    return messages(Catalogue(listed), SETTINGS)
 
 
 @pytest.mark.parametrize(
@@ -58,8 +61,8 @@ def test_sizes():
 
 def test_routing_is_by_domain_type_and_scope_and_can_be_changed():
     failure = lesson(domains=("INFRA",), type="FAILURE")
-    assert list(routed(failure, SETTINGS.routing)) == ["Builder", "Triage", "Mend"]
-    routing = read_settings({"routing": {"mend": [], "oncall": "infra"}}).routing
+    assert list(routed(failure, SETTINGS)) == ["Builder", "Triage", "Mend"]
+    routing = read_settings({"routing": {"mend": [], "oncall": ["INFRA"]}}, ["Triage", "Mend"])
     assert list(routed(failure, routing)) == ["Builder", "Triage", "Oncall"]
 
 
@@ -69,15 +72,23 @@ def test_routing_is_by_domain_type_and_scope_and_can_be_changed():
         ({"multipliers": {"DESIGN": 0}}, "above 0"),
         ({"multipliers": {"DESIGN": 101}}, "at most 100"),
         ({"multipliers": {"DESIGN": True}}, "must be a number"),
-        ({"multipliers": {"DESING": 2}}, "did you mean DESIGN"),
-        ({"routing": {"Radar": ["TESTS"]}}, "did you mean TEST"),
+        ({"multipliers": {"DESING": 2}}, "lore.multipliers.DESING is not a domain"),
+        ({"routing": {"Radar": ["TESTS"]}}, "must be a domain"),
         ({"routing": {"../x": ["TEST"]}}, "must be named"),
         ({"routing": ["Radar"]}, "must be a mapping"),
         ({"catalog": "../M.md"}, "inside the repository"),
+        ({"catalog": ".git/M.md"}, "inside the repository"),
         ({"catalog": "/M.md"}, "inside the repository"),
-        ({"sources": [1]}, "list of texts"),
+        ({"sources": [1]}, "must be text"),
     ],
 )
 def test_bad_settings(raw, cause):
-    with pytest.raises(SettingError, match=cause):
-        read_settings(raw)
+    with pytest.raises(BadFileError, match=cause):
+        parse_config("config.yaml", json.dumps({"lore": raw}).encode())
+
+
+def test_settings_may_be_in_any_letter_case():
+    text = b"lore:\n  catalog: ./docs/L.md\n  multipliers: {infra: 2, Tooling: 3}\n  routing: {oncall: [app-anti]}\n"
+    settings = read_settings(parse_config("config.yaml", text).lore, [])
+    assert (settings.multipliers["INFRA"], settings.multipliers["tooling"]) == (2, 3)
+    assert settings.routing == {"Oncall": ("APP-ANTI",)}

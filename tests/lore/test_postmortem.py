@@ -3,7 +3,7 @@ import pytest
 from interlore_ci.lore.curation.filing import RunDates, curate
 from interlore_ci.lore.sources.harvest import fold_copies
 from interlore_ci.lore.sources.people import listed_names, redact_names
-from interlore_ci.lore.values import Catalogue, DatedEntry, Incident, Link
+from interlore_ci.lore.values import Catalogue, DatedEntry, Harvest, Incident, Link
 from tests.support.lore import POSTMORTEM, SETTINGS, TODAY, read
 
 
@@ -15,7 +15,7 @@ def report(text, path="postmortems/checkout.md"):
 def lessons(**reports):
     entries = [report(text, f"postmortems/{name}.md") for name, text in reports.items()]
     found = fold_copies(DatedEntry(entry, entry.stated or TODAY) for entry in entries)
-    return curate(Catalogue(), found, SETTINGS, RunDates(TODAY, TODAY)).catalogue.lessons
+    return curate(Catalogue(), Harvest(found), SETTINGS, RunDates(TODAY, TODAY)).catalogue.lessons
 
 
 def test_stated_fields_and_the_triple():
@@ -99,6 +99,11 @@ def test_a_report_that_names_another_is_linked_to_it():
         ("The on-call engineer Zorvan restarted it.", "The on-call engineer a team member restarted it."),
         ("It was found by Alice Quill and Bob.", "It was found by team members."),
         ("The key belongs to one person (Zorvan) only.", "The key belongs to one person (a team member) only."),
+        ("A change by Zorvan Quillby broke it.", "A change by a team member broke it."),
+        ("Zorvan McQuill ran it. Later McQuill left.", "A team member ran it. Later a team member left."),
+        ("We spoke to Ngozi O'Quill.", "We spoke to a team member."),
+        ("Mark Quillby restarted it.", "A team member restarted it."),
+        ("Ask @zorvan_quill.", "Ask a team member."),
         ("Rotate it, ALICE.", "Rotate it, a team member."),
         ("山田さんが再起動した", "A team memberが再起動した"),
     ],
@@ -109,7 +114,17 @@ def test_people_are_taken_out(text, expected):
 
 @pytest.mark.parametrize(
     "text",
-    ["Kubernetes noticed it.", "Drop @ts-ignore and `@alice`.", "Install @scope/package.", "We forgot the flag."],
+    [
+        "Kubernetes noticed it.",
+        "Drop @ts-ignore and `@alice`.",
+        "Install @scope/package.",
+        "We forgot the flag.",
+        "Mark it with @login_required or @Injectable.",
+        "Clone git@example.com:o/r.git and add icon@2x.png.",
+        "It was dropped by Google Cloud Storage.",
+        "Use the Monte Carlo method.",
+        "Then Redis Cluster failed.",
+    ],
 )
 def test_products_and_code_are_no_people(text):
     assert redact_names(text) == text
@@ -144,6 +159,37 @@ def test_a_report_without_a_title_is_named_after_its_file():
 def test_time_to_resolve_from_two_times_is_never_guessed(start, end, expected):
     entry = report(f"# Stall\n\n**Started:** {start}\n**Resolved:** {end}\n\n## Summary\n\nJobs waited.\n")
     assert entry.incident.time_to_resolve == expected
+
+
+@pytest.mark.parametrize(
+    ("summary", "expected"),
+    [
+        ("The outage lasted 2 hours and 10 minutes.", "2 hours and 10 minutes"),
+        ("Search was down for about three days.", "about three days"),
+        ("Disks filled up. We could recover only the logs of the last 4 hours.", ""),
+        ("Each retry lasted 30 seconds.", ""),
+        ("Search was down for 5 minutes, and slow for two days.", ""),
+        ("Last year search was down for a day. Now it broke again.", ""),
+        ("Search was down for an hour and a half.", ""),
+    ],
+)
+def test_a_duration_in_prose_must_be_the_incidents_own(summary, expected):
+    assert report(f"# Stall\n\n## Summary\n\n{summary}\n").incident.time_to_resolve == expected
+
+
+def test_figures_that_may_be_of_something_else_are_left_out():
+    incident = report(
+        "# Stall\n\n## Summary\n\nAs in the SEV-1 of May, 80% of disks were full.\n\n"
+        "## Root cause\n\nAn upgrade brought a bug.\n\n"
+        "## Phases\n\n| Phase | Duration |\n|--|--|\n| Finding it | 4 hours |\n| Mending it | 3 days |\n"
+    ).incident
+    assert incident == Incident(cause="An upgrade brought a bug.")
+
+
+@pytest.mark.parametrize("path", [".agents/2026-01-12-checkout-outage.md", "docs/learnings/checkout.md"])
+def test_a_postmortem_among_journals_is_no_agent(path):
+    source = read(POSTMORTEM, path)
+    assert (source.kind, source.agent, len(source.entries)) == ("postmortem", "Triage", 1)
 
 
 def test_outages_that_share_a_title_are_told_apart_by_their_day():

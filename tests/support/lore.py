@@ -9,13 +9,13 @@ from types import SimpleNamespace
 from interlore_ci.cli.main import main
 from interlore_ci.documents.reader import read_document
 from interlore_ci.lore.curation.filing import RunDates, curate
-from interlore_ci.lore.settings import read_settings
+from interlore_ci.lore.settings import default_routing, read_settings
 from interlore_ci.lore.sources.harvest import fold_copies, read_source
-from interlore_ci.lore.values import Catalogue, Citation, DatedEntry, Lesson
+from interlore_ci.lore.values import Catalogue, Citation, DatedEntry, Harvest, Lesson
 
 TODAY = "2026-03-01"
 CATALOG = "METAPATTERNS.md"
-SETTINGS = read_settings({})
+SETTINGS = read_settings({}, default_routing())
 
 
 def entry(title, learning, action, day="2024-05-22"):
@@ -104,14 +104,14 @@ def read(text, path=".jules/bolt.md", kind="journal"):
     return read_source(read_document(path, text.encode()), kind)
 
 
-def sightings(*batches):
+def instances(*batches):
     """Each batch is (journal text, agent, day)."""
     found = [(read(text, f".jules/{agent}.md"), day) for text, agent, day in batches]
     return fold_copies(DatedEntry(each, day) for source, day in found for each in source.entries)
 
 
 def curated(*batches, catalogue=None, today=TODAY):
-    return curate(catalogue or Catalogue(), sightings(*batches), SETTINGS, RunDates(today, today))
+    return curate(catalogue or Catalogue(), Harvest(instances(*batches)), SETTINGS, RunDates(today, today))
 
 
 def lesson(age=0, count=3, domains=("APP",), type="HEURISTIC", **fields):

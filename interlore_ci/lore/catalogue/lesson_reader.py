@@ -29,7 +29,7 @@ from interlore_ci.model.errors import BadFileError
 LESSON_ID = rf"(?:{'|'.join(DOMAINS)})-(?:{'|'.join(TYPES)})-\d{{3,6}}"
 FIELD_ROW = re.compile(r" {0,3}\| {0,80}\*\*([^*|]{1,40}?):?\*\* {0,80}\|(.*)")
 
-_OWN_SECTIONS = ("pattern", "implication", "anti-pattern", "what went wrong", "evidence", "related", *ARCHIVE_LABELS)
+OWN_SECTIONS = ("pattern", "implication", "anti-pattern", "what went wrong", "evidence", "related", *ARCHIVE_LABELS)
 _LABEL = re.compile(r"([-*] )?\*\*([^*]{1,200}?)(?::\*\*|\*\*:|\*\*\s*$)(.*)")
 _ITEM = re.compile(r"(?:\d{1,6}[.)]|[-*+])\s{1,4}")
 _CITATION = re.compile(r"([^()]{1,200}?)\s?\(([^()]{6,40})\)\*{0,2}:(.*)")
@@ -164,7 +164,7 @@ class _Reader:
         links = re.findall(rf"(?:({'|'.join(RELATIONS)})\W{{1,6}})?({LESSON_ID})", self.text("related"))
         notes = []
         for name in self.sections:
-            if name not in _OWN_SECTIONS:
+            if name not in OWN_SECTIONS:
                 notes.append((plain(self.labels[name][0]), self.text(name)))
         return lesson._replace(
             pattern=self.text("pattern"),

@@ -1,10 +1,15 @@
-"""METAPATTERNS.md: people's text stays, and only the header's figures and the index are redrawn."""
+"""Writes METAPATTERNS.md. People's text stays, and only the header's figures and the index are redrawn."""
 
 import re
-from collections.abc import Callable, Sequence
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from interlore_ci.lore.catalogue.anecdotes import anecdote_line
 from interlore_ci.lore.catalogue.lesson_writer import new_entry, revised_entry
 from interlore_ci.lore.values import (
+    ANECDOTES_HEADING,
     CATALOGUE_VERSION,
     DOMAINS,
     LEVELS,
@@ -16,79 +21,168 @@ from interlore_ci.lore.values import (
     Part,
 )
 
-KEYS_A_LINE = 12
-
 _NEW_HEADER = (
     "# METAPATTERNS",
     "",
     "Lessons from this repository's agent journals and postmortems. `interlore lore curate` adds to this file and",
     "keeps your edits.",
 )
-_INDEXES: dict[str, tuple[Sequence[str], Callable[[Lesson], Sequence[str]]]] = {
-    "By Domain": (DOMAINS, lambda lesson: lesson.domains),
-    "By Confidence": (LEVELS[::-1], lambda lesson: [lesson.level]),
-    "By Freshness": (STATES[::-1], lambda lesson: [lesson.freshness]),
-}
 _INDEX_LINE = re.compile(
-    rf"[#*\s]{{0,8}}(?:{'|'.join(_INDEXES)})[*:\s]{{0,8}}$"
+    r"[#*\s]{0,8}By (?:Domain|Confidence|Freshness)[*:\s]{0,8}$"
     rf"|[-*\s]{{0,8}}(?:{'|'.join((*DOMAINS, *LEVELS, *STATES))})\**:"
 )
 
 
+class _Section(NamedTuple):
+    lines: list[str]
+    instances: int | None = None  # of its lesson; None for a section of people's own
+
+
 def catalogue_text(file: CatalogueFile, catalogue: Catalogue, day: str) -> str:
-    """`day` becomes the date of the last update."""
-    lessons = {lesson.id: lesson for lesson in catalogue.lessons}
-    body: list[Sequence[str]] = []
-    archive: list[Sequence[str]] = []
-    moved: list[Sequence[str]] = []
+    """The file's text for this catalogue. `day` becomes the date of the last update."""
+    layout = _Layout(catalogue)
     for part in file.parts:
-        if part.lesson:
-            lesson = lessons.pop(part.lesson.id)
-            same_side = bool(lesson.archived) == bool(part.lesson.archived)
-            (archive if lesson.archived else body if same_side else moved).append(revised_entry(part, lesson))
-        elif part.role == "other":
-            body.append(part.lines)
-    for lesson in lessons.values():
-        (archive if lesson.archived else moved).append(new_entry(lesson))
-    own = {part.role: part for part in file.parts}
-    header = _header(own["header"].lines if own else _NEW_HEADER, catalogue.active, day)
-    archive_head = own["archive"].lines if "archive" in own else ["## Archive"]
-    end = "\n\n".join(map("\n".join, [archive_head, *archive]))
-    return (
-        "\n\n---\n\n".join([*map("\n".join, [header, *body, *moved, _index(own.get("index"), catalogue)]), end]) + "\n"
-    )
+        layout.keep(part)
+    layout.add_the_rest()
+    sections = [_header(layout.header, catalogue.active, day)]
+    sections += [section.lines for section in layout.body]
+    sections += layout.anecdote_sections()
+    sections += [_index(layout.index, catalogue), layout.archive]
+    return "\n\n---\n\n".join(map("\n".join, sections)) + "\n"
+
+
+class _Layout:
+    """Full entries come first, then the anecdotes, the index and the archive. What is in the file keeps its order."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.unplaced = catalogue.by_id
+        self.header: Sequence[str] = _NEW_HEADER
+        self.body: list[_Section] = []
+        self.newcomers: list[_Section] = []  # to the body
+        self.anecdotes: list[tuple[list[str], list[str]]] = []  # for each section: its own lines, and its lessons'
+        self.index: Part | None = None
+        self.archive_head = ["## Archive"]
+        self.archived: list[str] = []
+
+    @property
+    def archive(self) -> list[str]:
+        return self.archive_head + self.archived
+
+    def keep(self, part: Part) -> None:
+        if part.role == "anecdote":
+            self.keep_anecdote(part)
+        elif part.lesson:
+            lesson = self.unplaced.pop(part.lesson.id)
+            sections = self.newcomers if part.lesson.archived else self.body
+            self.place(lesson, revised_entry(part, lesson), sections)
+        elif part.role == "header":
+            self.header = part.lines
+        elif part.role == "anecdotes":
+            self.anecdotes.append((list(part.lines), []))
+        elif part.role == "index":
+            self.index = part
+        elif part.role == "archive":
+            self.archive_head = list(part.lines)
+        else:
+            self.body.append(_Section(list(part.lines)))
+
+    def keep_anecdote(self, part: Part) -> None:
+        assert part.lesson
+        own_lines, listed = self.anecdotes[-1]
+        notes = []
+        if part.notes:
+            notes = ["", *textwrap.dedent("\n".join(part.notes)).split("\n")]
+        lesson = self.unplaced.pop(part.lesson.id, None)
+        if not lesson:
+            own_lines += notes
+        elif not (lesson.brief and lesson.fits_a_line):
+            if notes:
+                notes = ["", "**Notes:**", *notes]
+            self.place(lesson, new_entry(lesson) + notes, self.newcomers)
+        elif anecdote_line(lesson) == anecdote_line(part.lesson):
+            listed += [*part.lines, *part.notes]
+        else:
+            listed += [anecdote_line(lesson), *part.notes]
+
+    def place(self, lesson: Lesson, lines: list[str], sections: list[_Section]) -> None:
+        if lesson.archived:
+            self.archived += ["", *lines]
+        else:
+            sections.append(_Section(lines, len(lesson.evidence)))
+
+    def add_the_rest(self) -> None:
+        """Adds the new lessons. A full entry goes before the first one that has less evidence."""
+        if not self.anecdotes:
+            self.anecdotes.append(([f"## {ANECDOTES_HEADING}"], []))
+        for lesson in self.unplaced.values():
+            if lesson.brief and lesson.fits_a_line:
+                self.anecdotes[-1][1].append(anecdote_line(lesson))
+            else:
+                self.place(lesson, new_entry(lesson), self.newcomers)
+        for section in self.newcomers:
+            self.body.insert(self.position_for(section.instances or 0), section)
+
+    def position_for(self, instances: int) -> int:
+        for position, section in enumerate(self.body):
+            if section.instances is not None and section.instances < instances:
+                return position
+        return len(self.body)
+
+    def anecdote_sections(self) -> list[list[str]]:
+        sections = []
+        for own_lines, listed in self.anecdotes:
+            if listed:
+                sections.append([*own_lines, "", *listed])
+            elif own_lines != [f"## {ANECDOTES_HEADING}"]:
+                sections.append(own_lines)
+        return sections
 
 
 def _header(lines: Sequence[str], active: list[Lesson], day: str) -> list[str]:
-    counts = ", ".join(f"{level} {sum(lesson.level == level for lesson in active)}" for level in LEVELS[::-1])
+    counts = Counter(lesson.level for lesson in active)
+    figures = {
+        "Last updated": day,
+        "Total patterns": len(active),
+        "Confidence distribution": ", ".join(f"{level} {counts[level]}" for level in reversed(LEVELS)),
+    }
     text = "\n".join(lines)
-    for label, value in (("Last updated", day), ("Total patterns", len(active)), ("Confidence distribution", counts)):
+    for label, value in figures.items():
         text, found = re.subn(rf"(?m)^(\W{{0,6}}{label}[*:]{{1,3}}).*$", rf"\1 {value}", text, count=1)
-        text += "" if found else f"\n\n{label}: {value}"
+        if not found:
+            text += f"\n\n{label}: {value}"
     return text.split("\n")
 
 
 def _index(part: Part | None, catalogue: Catalogue) -> list[str]:
+    """The index of the full entries, after whatever people wrote there. An anecdote's line is its own index."""
     lines = ["## Index"]
     if part:
         ours = {0, *part.memory_lines}
         kept = [line for offset, line in enumerate(part.lines) if offset not in ours and not _INDEX_LINE.match(line)]
-        lines += ["", *note.split("\n")] if (note := "\n".join(kept).strip("\n")) else []
-    active = catalogue.active
-    for title, (keys, keys_of) in _INDEXES.items():
-        ids = {key: sorted(lesson.id for lesson in active if key in keys_of(lesson)) for key in keys}
-        listed = [f"- {key}: {', '.join(found)}" for key, found in ids.items() if found]
-        lines += ["", f"### {title}", "", *listed] if listed else []
-    return [*lines, "", *_state(catalogue)]
+        if note := "\n".join(kept).strip("\n"):
+            lines += ["", note]
+    ids: dict[str, list[str]] = {}
+    for lesson in catalogue.active:
+        if not (lesson.brief and lesson.fits_a_line):
+            for key in (*lesson.domains, lesson.level, lesson.freshness):
+                ids.setdefault(key, []).append(lesson.id)
+    for title, keys in (("Domain", DOMAINS), ("Confidence", LEVELS[::-1]), ("Freshness", STATES[::-1])):
+        listed = [f"- {key}: {', '.join(sorted(ids[key]))}" for key in keys if key in ids]
+        if listed:
+            lines += ["", f"### By {title}", "", *listed]
+    return [*lines, "", *_memory(catalogue)]
 
 
-def _state(catalogue: Catalogue) -> list[str]:
-    in_order = sorted(catalogue.issued, key=lambda known: (len(known), known))
-    highest = sorted({known.rpartition("-")[0]: known for known in in_order}.values())
-    seen = sorted(catalogue.seen)
-    return [
-        f"{MEMORY_START}{CATALOGUE_VERSION}: what was filed, so that deleted evidence stays deleted and no id returns",
-        f"issued: {' '.join(highest)}".rstrip(),
-        *(f"seen: {' '.join(seen[start : start + KEYS_A_LINE])}" for start in range(0, len(seen), KEYS_A_LINE)),
-        "-->",
-    ]
+def _memory(catalogue: Catalogue) -> list[str]:
+    highest = {}  # the last id of each DOMAIN-TYPE
+    for lesson_id in sorted(catalogue.issued, key=lambda lesson_id: (len(lesson_id), lesson_id)):
+        highest[lesson_id.rpartition("-")[0]] = lesson_id
+    purpose = "what was filed and quoted, so that deleted evidence stays deleted and your edits stay"
+    lines = [f"{MEMORY_START}{CATALOGUE_VERSION}: {purpose}", " ".join(["issued:", *sorted(highest.values())])]
+    for name, hashes in (("seen", catalogue.seen), ("quoted", catalogue.quoted), ("read", catalogue.read)):
+        # One line for each first digit, so that a new hash changes one line.
+        by_digit: dict[str, list[str]] = {}
+        for value in sorted(hashes):
+            by_digit.setdefault(value[0], []).append(value)
+        lines += [f"{name}: {' '.join(values)}" for values in by_digit.values()]
+    return [*lines, "-->"]

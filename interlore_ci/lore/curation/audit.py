@@ -28,7 +28,7 @@ class Audit(NamedTuple):
     day: str
     lessons: tuple[Lesson, ...]
     ages: Mapping[str, int]
-    score: float
+    score: float | None  # None, like the health "empty", without lessons
     health: str
     archive_proposals: tuple[Lesson, ...]
     exemptions: Mapping[str, str]  # why a stale lesson is not proposed
@@ -49,21 +49,25 @@ def audit(catalogue: Catalogue, paths: Collection[str], events: Sequence[Event],
     events = [event for event in events if event.time[:10] <= today]
     ages, exemptions, orphaned = {}, {}, {}
     due = []
+    has_consumers = any(lesson.consumers for lesson in lessons)
     for lesson in lessons:
         ages[lesson.id] = freshness.age(lesson, today)
         if lesson.freshness == "STALE" and freshness.archive_exemption(lesson):
             exemptions[lesson.id] = freshness.archive_exemption(lesson)
-        if why := _why_orphaned(lesson, paths):
+        if why := _why_orphaned(lesson, paths, has_consumers):
             orphaned[lesson.id] = why
         if lesson.review_by <= today or lesson.question:
             due.append(lesson)
-    score = freshness.score(lessons)
+    score, health = None, "empty"
+    if lessons:
+        score = freshness.score(lessons)
+        health = freshness.health(score)
     return Audit(
         day=today,
         lessons=tuple(lessons),
         ages=ages,
         score=score,
-        health=freshness.health(score),
+        health=health,
         archive_proposals=tuple(freshness.archive_proposals(lessons)),
         exemptions=exemptions,
         due=tuple(due),
@@ -75,11 +79,11 @@ def audit(catalogue: Catalogue, paths: Collection[str], events: Sequence[Event],
     )
 
 
-def _why_orphaned(lesson: Lesson, paths: Collection[str]) -> str:
+def _why_orphaned(lesson: Lesson, paths: Collection[str], has_consumers: bool) -> str:
     cited = {citation.path for citation in lesson.evidence if citation.key and citation.path}
     if cited and cited.isdisjoint(paths):
         return "its sources are gone"
-    if not lesson.consumers:
+    if has_consumers and not lesson.consumers:
         return "it has no consumer"
     return ""
 

@@ -1,25 +1,27 @@
 """Files new evidence in the catalogue."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from interlore_ci.lore.curation import taxonomy
 from interlore_ci.lore.curation.confidence import contradictions, promoted, scope, supported_level
+from interlore_ci.lore.curation.drafting import citations, drafted
+from interlore_ci.lore.curation.following import entries_of, follow
 from interlore_ci.lore.curation.freshness import first_stage, refreshed
+from interlore_ci.lore.curation.quotes import Quotes, sentence_hashes
 from interlore_ci.lore.grouping.clusters import ClusterItem, Relation, synthesize
-from interlore_ci.lore.grouping.opposition import NO_POSITION, Position, catalogued_position
+from interlore_ci.lore.grouping.opposition import NO_POSITION, entry_position, lesson_position
 from interlore_ci.lore.grouping.similarity import LessonText, entry_text, lesson_text
-from interlore_ci.lore.grouping.terms import subject
-from interlore_ci.lore.routing import routed, with_new_consumers
+from interlore_ci.lore.settings import routed, with_new_consumers
 from interlore_ci.lore.sources.postmortem import incident_ids
-from interlore_ci.lore.sources.sentences import harm_sentence, is_advice, opening
 from interlore_ci.lore.values import (
-    WARNING_TYPES,
     Catalogue,
     Citation,
     Curation,
     DatedEntry,
-    Interval,
+    Entry,
+    Harvest,
+    JudgedLesson,
     Lesson,
     Link,
     LoreSettings,
@@ -30,196 +32,224 @@ MOST_VARIANTS = 2
 
 class RunDates(NamedTuple):
     today: str
-    stamp: str  # the day that new entries are dated
+    stamp: str  # the day that new lessons are dated
     shallow: bool = False  # history is missing, so no state may change
 
 
-def curate(
-    catalogue: Catalogue, sightings: Sequence[DatedEntry], settings: LoreSettings, occasion: RunDates
-) -> Curation:
-    """`sightings` is the whole harvest. Those that were filed before change nothing."""
-    by_key = {key: sighting for sighting in sightings for key in sighting.keys}
-    new = [sighting for sighting in sightings if not sighting.keys & catalogue.seen]
-    known, new = _followed(catalogue.lessons, by_key, new)
-    synthesis = synthesize([_texts(lesson, by_key) for lesson in known], list(map(_text, new)))
-    lessons = dict(enumerate(known))
-    issued = set(catalogue.issued)
-    grown: dict[int, int] = {}
-    # On the first run this puts the best supported lessons at the top.
-    for position, group in sorted(enumerate(synthesis.groups), key=lambda item: -len(item[1].members)):
-        members = [new[member] for member in group.members]
-        if group.lesson is None:
-            lessons[position] = _registered(members, issued, settings, occasion)
-        elif members:
-            grown[position] = len(known[position].evidence)
-            lessons[position] = _reinforced(known[position], members, settings, occasion)
-    _tell_apart(lessons, len(known))
-    variants = _link(lessons, synthesis.relations)
-    _link_mentions(lessons, new)
-    contested = contradictions(Catalogue(tuple(lessons.values())))
-    held_back = {}
-    for position, count in grown.items():
-        if not (lesson := lessons[position]).archived:
-            lessons[position], held_back[lesson.id] = promoted(lesson, count, lesson.id in contested, occasion.today)
-    result = Catalogue(tuple(lessons.values()), frozenset(issued), catalogue.seen | by_key.keys())
-    frozen = {lesson.id: lesson.freshness for lesson in known if occasion.shallow}
-    return Curation(
-        refreshed(result, settings.multipliers, occasion.today, frozen),
-        registered=tuple(lesson.id for position, lesson in lessons.items() if position >= len(known)),
-        reinforced=tuple(lessons[position].id for position in grown),
-        held_back={lesson_id: why for lesson_id, why in held_back.items() if why},
-        variants=variants,
-    )
+def curate(catalogue: Catalogue, harvest: Harvest, settings: LoreSettings, dates: RunDates) -> Curation:
+    """The catalogue with the harvest's new entries filed, and with its old ones as they now read."""
+    return _Filing(catalogue, harvest, settings, dates).run()
 
 
-def _followed(
-    lessons: Sequence[Lesson], by_key: dict[str, DatedEntry], new: list[DatedEntry]
-) -> tuple[list[Lesson], list[DatedEntry]]:
-    """Citations follow their entries: to another file, to a reworded heading, and to the date that git gives."""
-    by_context = {_context(sighting): sighting for sighting in new if _context(sighting)}
-    claimed: set[str] = set()
-
-    def follow(citation: Citation) -> Citation:
-        sighting = by_key.get(citation.key)
-        if citation.key and not sighting and (sighting := by_context.pop(citation.text.partition(" — ")[2], None)):
-            claimed.add(sighting.entry.key)
-            citation = citation._replace(key=sighting.entry.key)
-        if not sighting:
-            return citation
-        if citation.unverified and not sighting.unverified:
-            citation = citation._replace(date=sighting.date, unverified=False)
-        paths = [entry.place.path for entry in (sighting.entry, *sighting.copies)]
-        return citation._replace(path=paths[0]) if citation.path and citation.path not in paths else citation
-
-    followed = [lesson._replace(evidence=tuple(map(follow, lesson.evidence))) for lesson in lessons]
-    return followed, [sighting for sighting in new if sighting.entry.key not in claimed]
-
-
-def _text(sighting: DatedEntry) -> ClusterItem:
-    entry = sighting.entry
-    if entry.incident:  # its action items are a to-do list, not a stance
-        return ClusterItem(entry_text(entry), NO_POSITION, entry.incident.cause_category)
-    return ClusterItem(entry_text(entry), Position(entry.action, entry.learning))
-
-
-def _texts(lesson: Lesson, by_key: dict[str, DatedEntry]) -> list[ClusterItem]:
-    """The entries behind a lesson, else the lesson's own words."""
-    if lesson.archived and lesson.stage == "SPLIT":  # its evidence, old and new, belongs to the conditional lesson
-        return [ClusterItem(LessonText({}), NO_POSITION)]
-    present = [_text(by_key[citation.key]) for citation in lesson.evidence if citation.key in by_key]
-    if lesson.cases:
-        present = [text._replace(position=NO_POSITION) for text in present]
-    return present or [ClusterItem(lesson_text(lesson), catalogued_position(lesson))]
-
-
-def _context(sighting: DatedEntry) -> str:
-    entry = sighting.entry
-    return "" if entry.incident else opening(entry.problem or entry.learning or entry.action, 1, 200)
-
-
-def _citations(members: list[DatedEntry], stamp: str) -> tuple[Citation, ...]:
-    citations = []
-    for sighting in sorted(members, key=lambda member: (member.date, member.entry.place)):
-        entry = sighting.entry
-        text = " — ".join(filter(None, (entry.title, _context(sighting))))
-        citation = Citation(entry.agent, sighting.date, text, entry.place.path, entry.key, sighting.unverified)
-        if entry.incident:
-            citation = citation._replace(incident=entry.incident, ingested=stamp, validity=(Interval(sighting.date),))
-        citations.append(citation)
-    return tuple(citations)
-
-
-def _last_verified(evidence: Sequence[Citation]) -> str:
-    return max((citation.date for citation in evidence if not citation.unverified), default="")
-
-
-def _registered(members: list[DatedEntry], issued: set[str], settings: LoreSettings, occasion: RunDates) -> Lesson:
-    """Every sentence is an entry's own. A first level is the count's: only a rise has conditions."""
-    entry = members[0].entry
-    domains, type_ = taxonomy.domains([member.entry for member in members]), taxonomy.lesson_type(entry)
-    evidence = _citations(members, occasion.stamp)
-    actions = (member.entry.action for member in members)
-    pattern = opening(entry.learning or entry.problem or entry.action, 3, 600)
-    went_wrong = opening(entry.problem, 3, 400) or (
-        opening(harm_sentence(pattern), 1, 400) if type_ in WARNING_TYPES else ""
-    )
-    lesson = Lesson(
-        id=_next_id(f"{domains[0]}-{type_}-", issued),
-        title=_title([member.entry.title for member in members]),
-        domains=domains,
-        type=type_,
-        pattern=pattern,
-        evidence=evidence,
-        implication=opening(next(filter(is_advice, actions), entry.action), 3, 500),
-        went_wrong=went_wrong,
-        level=supported_level(len(evidence)),
-        created=occasion.stamp,
-        validated=_last_verified(evidence),
-        tags=taxonomy.tags(entry),
-    )
-    lesson = lesson._replace(scope=scope(lesson), stage=first_stage(lesson))
-    return lesson._replace(consumers=tuple(routed(lesson, settings.routing)))
-
-
-def _title(titles: list[str]) -> str:
-    """ "Path traversal", where entries found it in several places."""
-    shared = subject(titles[0])
-    places = {title for title in titles if subject(title).lower() == shared.lower()}
-    return shared if len(places) > 1 and " " in shared else titles[0]
-
-
-def _tell_apart(lessons: dict[int, Lesson], known: int) -> None:
-    """Outages with different causes often share a title. A new one then gets the day of its first evidence."""
-    taken = {lesson.title for position, lesson in lessons.items() if position < known}
-    for position, lesson in lessons.items():
-        if position >= known and lesson.title in taken and lesson.evidence[0].incident:
-            lessons[position] = lesson._replace(title=f"{lesson.title} ({lesson.evidence[0].date})")
-        taken.add(lesson.title)
-
-
-def _next_id(prefix: str, issued: set[str]) -> str:
-    number = max((int(known[len(prefix) :]) for known in issued if known.startswith(prefix)), default=0) + 1
-    issued.add(lesson_id := f"{prefix}{number:03}")
-    return lesson_id
-
-
-def with_evidence(lesson: Lesson, citations: Sequence[Citation], settings: LoreSettings) -> Lesson:
-    grown = lesson._replace(evidence=(*lesson.evidence, *citations))
-    if _last_verified(citations) >= lesson.validated:
-        grown = grown._replace(validated=_last_verified(citations), held=False)
+def with_evidence(lesson: Lesson, added: Sequence[Citation], settings: LoreSettings) -> Lesson:
+    """The lesson with more evidence, and with the validation date, scope and consumers that follow from it."""
+    grown = lesson._replace(evidence=(*lesson.evidence, *added))
+    newest = max((citation.verified_date for citation in added), default="")
+    if newest >= lesson.validated:
+        grown = grown._replace(validated=newest, held=False)
     if scope(grown) != scope(lesson):
         grown = grown._replace(scope=scope(grown))
-    return with_new_consumers(lesson, grown, settings.routing)
+    return with_new_consumers(lesson, grown, settings)
 
 
-def _reinforced(lesson: Lesson, members: list[DatedEntry], settings: LoreSettings, occasion: RunDates) -> Lesson:
-    grown = with_evidence(lesson, _citations(members, occasion.stamp), settings)
-    return grown if lesson.archived else grown._replace(stage="REINFORCED")
+class _Filing:
+    """One run. Lessons are known by the position of their cluster; the filed ones come first."""
 
+    def __init__(self, catalogue: Catalogue, harvest: Harvest, settings: LoreSettings, dates: RunDates) -> None:
+        self.catalogue = catalogue
+        self.harvest = harvest
+        self.settings = settings
+        self.dates = dates
+        self.by_key = harvest.by_key
+        self.issued = set(catalogue.issued)
+        self.quoted = set(catalogue.quoted)
+        self.followed = follow(catalogue, harvest, settings, dates.stamp)
+        self.filed, regrouped = self.without_regrouped(self.followed.lessons)
+        self.unfiled = [*regrouped, *self.followed.unfiled]
+        self.lessons = dict(enumerate(self.filed))
+        self.reinforced: list[int] = []
+        self.variants: dict[str, list[tuple[str, float]]] = {}
 
-def _link(lessons: dict[int, Lesson], relations: Sequence[Relation]) -> dict[str, list[tuple[str, float]]]:
-    variants: dict[str, list[tuple[str, float]]] = {}
+    def run(self) -> Curation:
+        new_items = [self.item(dated.entry) for dated in self.unfiled]
+        synthesis = synthesize(list(map(self.items, self.filed)), new_items)
+        # The best supported lessons get the lowest numbers.
+        for position, cluster in sorted(enumerate(synthesis.groups), key=lambda pair: -len(pair[1].members)):
+            members = [self.unfiled[member] for member in cluster.members]
+            if cluster.lesson is None:
+                self.lessons[position] = self.registered(members)
+            else:
+                self.lessons[position] = self.with_members(self.filed[position], members)
+                if members:
+                    self.reinforced.append(position)
+        self.tell_apart()
+        for relation in synthesis.relations:
+            self.relate(relation)
+        self.link_mentions()
+        held_back = self.promote()
+        frozen = {lesson.id: lesson.freshness for lesson in self.filed if self.dates.shallow}
+        return Curation(
+            refreshed(self.result(), self.settings.multipliers, self.dates.today, frozen),
+            registered=tuple(lesson.id for position, lesson in self.lessons.items() if self.is_new(position)),
+            reinforced=tuple(self.lessons[position].id for position in self.reinforced),
+            held_back=held_back,
+            variants=self.variants,
+            withdrawn=tuple(self.followed.withdrawn),
+        )
 
-    def add(position: int, link: Link) -> None:
-        lessons[position] = lessons[position]._replace(related=(*lessons[position].related, link))
+    def is_new(self, position: int) -> bool:
+        return position >= len(self.filed)
 
-    for later, earlier, score, opposed in relations:
-        new_id, other = lessons[later].id, lessons[earlier]
-        if opposed and not other.archived:
-            add(later, Link("contradicts", other.id))
-            add(earlier, Link("contradicts", new_id))
-        elif not opposed and len(variants.get(new_id, ())) < MOST_VARIANTS:
-            variants.setdefault(new_id, []).append((other.id, score))
-            add(later, Link("", other.id))
-    return variants
+    def quotes(self, lesson: Lesson) -> Quotes:
+        return Quotes(self.quoted, entries_of(lesson, self.by_key))
 
+    def judged(self, entries: Sequence[Entry]) -> JudgedLesson | None:
+        """The judge's lesson for these entries, if it has the same one for all that it has read."""
+        lessons = {self.harvest.judged.get(entry.version) for entry in entries} - {None}
+        return lessons.pop() if len(lessons) == 1 else None
 
-def _link_mentions(lessons: dict[int, Lesson], new: Sequence[DatedEntry]) -> None:
-    """A postmortem that refers to another by its id has said that they are related."""
-    mentions = {sighting.entry.key: sighting.entry.mentions for sighting in new}
-    reports = [(lesson.id, item.path) for lesson in lessons.values() for item in lesson.evidence if item.incident]
-    owners = {found: lesson_id for lesson_id, path in reports for found in incident_ids(path)[-1:]}
-    for position, lesson in lessons.items():
-        named = {owners[found] for item in lesson.evidence for found in mentions.get(item.key, ()) if found in owners}
-        if others := sorted(named - {lesson.id, *(link.target for link in lesson.related)}):
-            lessons[position] = lesson._replace(related=(*lesson.related, *(Link("", other) for other in others)))
+    def without_regrouped(self, lessons: list[Lesson]) -> tuple[list[Lesson], list[DatedEntry]]:
+        """Takes back each unedited anecdote that the judge puts with another filed lesson, so that it is filed anew."""
+        homes: Counter[str] = Counter()
+        given_up = {}
+        for lesson in sorted(lessons, key=lambda lesson: lesson.brief):
+            entries = entries_of(lesson, self.by_key)
+            judged = self.judged(entries)
+            if not judged:
+                continue
+            if homes[judged.id] and lesson.brief and self.quotes(lesson).is_own(lesson.title, lesson.implication):
+                citation = lesson.evidence[0]
+                given_up[lesson.id] = self.by_key[citation.key]._replace(date=citation.date)
+            homes[judged.id] += 1
+        return [lesson for lesson in lessons if lesson.id not in given_up], list(given_up.values())
+
+    def item(self, entry: Entry) -> ClusterItem:
+        cause = entry.incident.cause_category if entry.incident else ""
+        return ClusterItem(entry_text(entry), entry_position(entry), cause, self.harvest.judged.get(entry.version))
+
+    def items(self, lesson: Lesson) -> list[ClusterItem]:
+        """What new entries are compared with: the entries behind a lesson, else the lesson's own words."""
+        if lesson.archived and (lesson.stage == "SPLIT" or lesson.id in self.followed.withdrawn):
+            return [ClusterItem(LessonText({}), NO_POSITION)]  # it takes no more evidence
+        items = list(map(self.item, entries_of(lesson, self.by_key)))
+        if lesson.cases:
+            items = [item._replace(position=NO_POSITION) for item in items]
+        return items or [ClusterItem(lesson_text(lesson), lesson_position(lesson))]
+
+    def draft(self, entries: Sequence[Entry]) -> Lesson:
+        draft = drafted(entries, self.judged(entries))
+        self.quoted |= sentence_hashes([draft])
+        return draft
+
+    def registered(self, members: list[DatedEntry]) -> Lesson:
+        """A new lesson. It starts at the level of its count; only a rise has conditions."""
+        lesson = self.draft([dated.entry for dated in members])
+        lesson = lesson._replace(evidence=citations(members, self.dates.stamp))
+        lesson = lesson._replace(
+            id=self.next_id(f"{lesson.domains[0]}-{lesson.type}-"),
+            level=supported_level(len(members)),
+            scope=scope(lesson),
+            stage=first_stage(lesson),
+            created=self.dates.stamp,
+            validated=lesson.last_verified,
+            brief=True,
+        )
+        return lesson._replace(consumers=tuple(routed(lesson, self.settings)))
+
+    def next_id(self, prefix: str) -> str:
+        numbers = [int(issued.removeprefix(prefix)) for issued in self.issued if issued.startswith(prefix)]
+        lesson_id = f"{prefix}{max(numbers, default=0) + 1:03}"
+        self.issued.add(lesson_id)
+        return lesson_id
+
+    def with_members(self, lesson: Lesson, members: list[DatedEntry]) -> Lesson:
+        """A filed lesson with its new evidence. It is worded anew if the judge has words for it, or if a line grows."""
+        if members:
+            lesson = with_evidence(lesson, citations(members, self.dates.stamp), self.settings)
+        if lesson.archived:
+            return lesson
+        entries = entries_of(lesson, self.by_key)
+        judged = self.judged(entries)
+        has_all_entries = len(entries) == len(lesson.evidence)
+        if (judged and judged.title) or (lesson.brief and members and has_all_entries and not self.was_judged(lesson)):
+            lesson = self.quotes(lesson).reworded(lesson, self.draft(entries))
+        if members:
+            return lesson._replace(stage="REINFORCED")
+        return lesson
+
+    def was_judged(self, lesson: Lesson) -> bool:
+        """Whether its title is not a quote. A run without the judge's answers keeps such a title."""
+        return not Quotes(set(), entries_of(lesson, self.by_key)).is_own(lesson.title)
+
+    def tell_apart(self) -> None:
+        """Outages with different causes often share a title. A new one then gets the day of its first evidence."""
+        taken = set()
+        for position, lesson in self.lessons.items():
+            is_new_incident = self.is_new(position) and lesson.evidence[0].incident
+            if is_new_incident and lesson.title in taken and not self.was_judged(lesson):
+                self.lessons[position] = lesson._replace(title=f"{lesson.title} ({lesson.evidence[0].date})")
+                self.quoted |= sentence_hashes([self.lessons[position]])
+            taken.add(lesson.title)
+
+    def link(self, position: int, link: Link) -> None:
+        lesson = self.lessons[position]
+        if link not in lesson.related:
+            self.lessons[position] = lesson._replace(related=(*lesson.related, link))
+
+    def relate(self, relation: Relation) -> None:
+        later, earlier = self.lessons[relation.later], self.lessons[relation.earlier]
+        if not relation.opposed:
+            variants = self.variants.setdefault(later.id, [])
+            if len(variants) < MOST_VARIANTS:
+                variants.append((earlier.id, relation.similarity))
+                self.link(relation.later, Link("", earlier.id))
+            return
+        # Between two full entries, people have seen the question and may have answered it.
+        is_news = later.brief or earlier.brief
+        if is_news and not (later.archived or earlier.archived or later.cases or earlier.cases):
+            self.link(relation.later, Link("contradicts", earlier.id))
+            self.link(relation.earlier, Link("contradicts", later.id))
+
+    def link_mentions(self) -> None:
+        """Links a new postmortem to each other one that it refers to by id."""
+        mentions = {dated.entry.key: dated.entry.mentions for dated in self.unfiled}
+        owners: dict[str, str] = {}
+        for lesson in self.lessons.values():
+            for citation in lesson.evidence:
+                if citation.incident:
+                    owners |= dict.fromkeys(incident_ids(citation.path)[-1:], lesson.id)
+        for position, lesson in list(self.lessons.items()):
+            named: set[str] = set()
+            for citation in lesson.evidence:
+                named.update(owners.get(incident, lesson.id) for incident in mentions.get(citation.key, ()))
+            for other in sorted(named - {lesson.id, *lesson.opponents}):
+                self.link(position, Link("", other))
+
+    def promote(self) -> dict[str, str]:
+        """Raises the reinforced lessons. Returns, by id, why the others were held back."""
+        contested = contradictions(Catalogue(tuple(self.lessons.values())))
+        held_back = {}
+        for position in self.reinforced:
+            lesson = self.lessons[position]
+            if lesson.archived:
+                continue
+            known = len(self.filed[position].evidence)
+            self.lessons[position], obstacle = promoted(lesson, known, lesson.id in contested, self.dates.today)
+            if obstacle:
+                held_back[lesson.id] = obstacle
+        return held_back
+
+    def result(self) -> Catalogue:
+        dropped = self.catalogue.by_id.keys() - {lesson.id for lesson in self.lessons.values()}
+        lessons = []
+        quoted: set[str] = set()
+        read = set()
+        for lesson in self.lessons.values():
+            related = tuple(link for link in lesson.related if link.target not in dropped)
+            lessons.append(lesson._replace(related=related, brief=lesson.brief and lesson.fits_a_line))
+            quoted |= self.quotes(lesson).own_hashes(lesson)
+            read |= {entry.version for entry in entries_of(lesson, self.by_key)}
+        if self.harvest.left_out:
+            read |= self.catalogue.read
+        seen = (self.catalogue.seen - self.followed.removed_keys) | self.by_key.keys()
+        return Catalogue(tuple(lessons), frozenset(self.issued), seen, frozenset(quoted), frozenset(read))

@@ -94,9 +94,7 @@ def first_stage(lesson: Lesson) -> str:
 
 
 def score(lessons: Sequence[Lesson]) -> float:
-    """The mean weight of the lessons' states, from 0 to 100."""
-    if not lessons:
-        return 100.0
+    """The mean weight of the lessons' states, from 0 to 100. There must be a lesson."""
     return sum(WEIGHTS[lesson.freshness] for lesson in lessons) / len(lessons)
 
 
@@ -106,6 +104,10 @@ def health(value: float) -> str:
     if value >= WARNING:
         return "warning"
     return "degraded"
+
+
+def is_degraded(catalogue: Catalogue) -> bool:
+    return bool(catalogue.active) and score(catalogue.active) < WARNING
 
 
 def under_since(catalogue: Catalogue, threshold: float, multipliers: Multipliers, today: str) -> str:
@@ -141,7 +143,7 @@ def _score_on(catalogue: Catalogue, multipliers: Multipliers, day: str) -> float
         if lesson.evidence and lesson.created <= day and not was_archived:
             as_it_was = lesson._replace(held=lesson.held and lesson.validated <= day)
             lessons.append(aged(as_it_was, multipliers, day))
-    return score(lessons)
+    return score(lessons) if lessons else 100.0  # nothing was outdated
 
 
 def archive_exemption(lesson: Lesson) -> str:

@@ -1,28 +1,32 @@
-"""Groups texts that teach the same lesson."""
+"""Groups the texts that teach the same lesson: as the judge says, and where it has not spoken, by similarity."""
 
 import heapq
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
-from interlore_ci.lore.grouping.opposition import Position, contradicts
+from interlore_ci.lore.grouping.opposition import Position, contradicts, may_agree
 from interlore_ci.lore.grouping.similarity import SAME, VARIANT, Comparison, LessonText, similarity
+from interlore_ci.lore.values import JudgedLesson
 
-SAMPLE = 8  # the members of a large group that stand for it
+SAMPLE = 8  # the members of a large cluster that stand for it
 
 
 class ClusterItem(NamedTuple):
-    wording: LessonText
+    text: LessonText
     position: Position
     cause: str = ""  # the category of an incident's root cause
+    judged: JudgedLesson | None = None
 
 
 class Cluster(NamedTuple):
     lesson: int | None  # its position among the known lessons
-    members: list[int]  # positions among the new texts, the most typical first
+    members: list[int]  # positions among the new items, the most typical first
 
 
 class Relation(NamedTuple):
-    """Between two groups, at least one of them new."""
+    """Two clusters, by their positions, that are alike or opposed."""
 
     later: int
     earlier: int
@@ -36,86 +40,159 @@ class Synthesis(NamedTuple):
 
 
 def synthesize(known: Sequence[Sequence[ClusterItem]], new: Sequence[ClusterItem]) -> Synthesis:
-    """Known lessons gain members, but never merge: that would retire an id."""
+    """Adds each new item to a known lesson or to a new one. Known lessons never merge: that would retire an id."""
     clusters = _Clusters(known, new)
-    clusters.merge_all()
+    clusters.merge_as_judged()
+    clusters.merge_by_similarity()
     return clusters.result()
 
 
 class _Clusters:
-    """Agglomerative: the two most alike groups merge first. A group is known by its lowest position."""
+    """Items are known by their position, the known lessons' first. A cluster is known by its lowest position."""
 
     def __init__(self, known: Sequence[Sequence[ClusterItem]], new: Sequence[ClusterItem]) -> None:
-        self.texts = [*(text for texts in known for text in texts), *new]
-        self.first_new = len(self.texts) - len(new)
+        self.items: list[ClusterItem] = []
         self.members: dict[int, list[int]] = {}
-        start = 0
-        for size in (*map(len, known), *[1] * len(new)):
-            self.members[start] = list(range(start, start + size))
-            start += size
-        self.near: dict[int, set[int]] = {group: set() for group in self.members}
-        group_of = {position: group for group, members in self.members.items() for position in members}
-        self.comparison = Comparison([text.wording for text in self.texts])
-        for position in range(self.first_new, len(self.texts)):
+        self.near: dict[int, set[int]] = {}
+        for items in known:
+            self.add(items)
+        self.first_new = len(self.items)
+        for item in new:
+            self.add([item])
+        self.comparison = Comparison([item.text for item in self.items])
+        self.find_neighbours()
+
+    def add(self, items: Sequence[ClusterItem]) -> None:
+        start = len(self.items)
+        self.items += items
+        self.members[start] = list(range(start, len(self.items)))
+        self.near[start] = set()
+
+    def find_neighbours(self) -> None:
+        cluster_of: dict[int, int] = {}
+        for cluster, members in self.members.items():
+            cluster_of |= dict.fromkeys(members, cluster)
+        for position in range(self.first_new, len(self.items)):
             for other in self.comparison.nearest(position):
                 if similarity([self.comparison.odds(position, other)]) >= VARIANT:
-                    self.near[position].add(group_of[other])
-                    self.near[group_of[other]].add(position)
+                    self.near[position].add(cluster_of[other])
+                    self.near[cluster_of[other]].add(position)
 
-    def pairs(self, a: int, b: int) -> list[tuple[int, int]]:
-        return [(x, y) for x in self.members[a][:SAMPLE] for y in self.members[b][:SAMPLE]]
+    def judged(self, cluster: int) -> list[JudgedLesson]:
+        """The judge's lesson for each member that has one."""
+        return list(filter(None, (self.items[member].judged for member in self.members[cluster])))
 
-    def similarity(self, a: int, b: int) -> float:
-        return similarity(self.comparison.odds(x, y) for x, y in self.pairs(a, b))
+    def homes(self) -> dict[str, int]:
+        """For each of the judge's lessons, the first cluster that holds most of its items."""
+        counts: dict[str, Counter[int]] = {}
+        for cluster in self.members:
+            for lesson in self.judged(cluster):
+                counts.setdefault(lesson.id, Counter())[cluster] += 1
+        return {lesson_id: clusters.most_common(1)[0][0] for lesson_id, clusters in counts.items()}
 
-    def opposed(self, a: int, b: int) -> bool:
-        pairs = self.pairs(a, b)
-        return 2 * sum(contradicts(self.texts[x].position, self.texts[y].position) for x, y in pairs) >= len(pairs)
+    def merge_as_judged(self) -> None:
+        homes = self.homes()
+        for position in range(self.first_new, len(self.items)):
+            lesson = self.items[position].judged
+            if lesson and homes[lesson.id] != position:
+                self.merge(homes[lesson.id], position)
 
-    def may_merge(self, a: int, b: int) -> bool:
-        """The same symptoms from another cause are a related lesson, not the same one."""
-        first, second = ({self.texts[member].cause for member in self.members[group]} - {""} for group in (a, b))
-        return not (first and second and first.isdisjoint(second)) and not self.opposed(a, b)
-
-    def candidates(self, group: int, others: set[int]) -> list[tuple[float, int, int]]:
-        pairs = ((min(group, other), max(group, other)) for other in others)
-        return [(-self.similarity(a, b), a, b) for a, b in pairs if b >= self.first_new]
-
-    def merge_all(self) -> None:
-        queue = sorted({candidate for group in self.members for candidate in self.candidates(group, self.near[group])})
+    def merge_by_similarity(self) -> None:
+        """The two most alike clusters merge first."""
+        queue = self.all_scored_pairs()
         while queue and -queue[0][0] >= SAME:
-            score, a, b = heapq.heappop(queue)
-            if a in self.members and b in self.members and -score == self.similarity(a, b) and self.may_merge(a, b):
-                for candidate in self.candidates(a, self.merge(a, b)):
-                    heapq.heappush(queue, candidate)
+            negated, a, b = heapq.heappop(queue)
+            is_current = a in self.members and b in self.members and -negated == self.similarity(a, b)
+            if not is_current or not self.may_merge(a, b):
+                continue
+            # Once a cluster's sample is full, its scores with its old neighbours stay as they are.
+            unchanged = set(self.near[a]) - self.near[b] if len(self.members[a]) >= SAMPLE else set()
+            self.merge(a, b)
+            for pair in self.scored_pairs(a, self.near[a] - unchanged):
+                heapq.heappush(queue, pair)
 
-    def merge(self, a: int, b: int) -> set[int]:
-        """Returns the neighbours to score again. Once a group's sample is full, those are only the new ones."""
-        sample_was_full = len(self.members[a]) >= SAMPLE
+    def merge(self, a: int, b: int) -> None:
         self.members[a] += self.members.pop(b)
-        gained = self.near.pop(b) - {a}
-        for other in gained:
+        for other in self.near.pop(b) - {a}:
             self.near[other].remove(b)
             self.near[other].add(a)
-        self.near[a].remove(b)
-        self.near[a] |= gained
-        return gained if sample_was_full else self.near[a]
+            self.near[a].add(other)
+        self.near[a].discard(b)
+
+    def sample_pairs(self, a: int, b: int) -> list[tuple[int, int]]:
+        return list(product(self.members[a][:SAMPLE], self.members[b][:SAMPLE]))
+
+    def similarity(self, a: int, b: int) -> float:
+        return similarity(self.comparison.odds(x, y) for x, y in self.sample_pairs(a, b))
+
+    def position_pairs(self, a: int, b: int) -> list[tuple[Position, Position]]:
+        return [(self.items[x].position, self.items[y].position) for x, y in self.sample_pairs(a, b)]
+
+    def causes(self, cluster: int) -> set[str]:
+        return {self.items[member].cause for member in self.members[cluster]} - {""}
+
+    def may_merge(self, a: int, b: int) -> bool:
+        """False on any doubt: the judge keeps them apart, the causes differ, or any two members disagree."""
+        if self.judged(a) and self.judged(b):
+            return False
+        if self.causes(a) and self.causes(b) and self.causes(a).isdisjoint(self.causes(b)):
+            return False
+        return all(may_agree(*pair) and not contradicts(*pair) for pair in self.position_pairs(a, b))
+
+    def words_oppose(self, a: int, b: int) -> bool:
+        """Whether at least half of the pairs contradict each other, in two clusters that the judge has not compared."""
+        if self.judged(a) and self.judged(b):
+            return False
+        pairs = self.position_pairs(a, b)
+        opposed = [pair for pair in pairs if contradicts(*pair)]
+        return 2 * len(opposed) >= len(pairs)
+
+    def judged_opposites(self) -> set[tuple[int, int]]:
+        """Each pair of clusters, the earlier first, that the judge says teach the opposite."""
+        homes = self.homes()
+        pairs = set()
+        for cluster in self.members:
+            for lesson in self.judged(cluster):
+                for other in lesson.opposes & homes.keys():
+                    a, b = sorted((homes[lesson.id], homes[other]))
+                    if a != b:
+                        pairs.add((a, b))
+        return pairs
+
+    def scored_pairs(self, cluster: int, others: Iterable[int]) -> list[tuple[float, int, int]]:
+        """(negated similarity, earlier, later) with each of the others, unless both are known lessons."""
+        pairs = []
+        for other in others:
+            a, b = sorted((cluster, other))
+            if b >= self.first_new:
+                pairs.append((-self.similarity(a, b), a, b))
+        return pairs
+
+    def all_scored_pairs(self) -> list[tuple[float, int, int]]:
+        pairs = set()
+        for cluster, others in self.near.items():
+            pairs.update(self.scored_pairs(cluster, others))
+        return sorted(pairs)
 
     def result(self) -> Synthesis:
-        number = {group: position for position, group in enumerate(self.members)}
-        groups = [Cluster(number[group] if group < self.first_new else None, self.newcomers(group)) for group in number]
-        candidates = sorted(
-            {candidate for group in self.members for candidate in self.candidates(group, self.near[group])}
-        )
-        relations = [
-            Relation(number[b], number[a], -score, self.opposed(a, b))
-            for score, a, b in candidates
-            if -score >= VARIANT
-        ]
+        numbers = {}
+        groups = []
+        for number, cluster in enumerate(self.members):
+            numbers[cluster] = number
+            groups.append(Cluster(number if cluster < self.first_new else None, self.newcomers(cluster)))
+        opposites = self.judged_opposites()
+        relations = [Relation(numbers[b], numbers[a], self.similarity(a, b), True) for a, b in sorted(opposites)]
+        for negated, a, b in self.all_scored_pairs():
+            if -negated >= VARIANT and (a, b) not in opposites:
+                relations.append(Relation(numbers[b], numbers[a], -negated, self.words_oppose(a, b)))
         return Synthesis(groups, relations)
 
-    def newcomers(self, group: int) -> list[int]:
-        members = self.members[group]
+    def newcomers(self, cluster: int) -> list[int]:
+        members = self.members[cluster]
+
+        def typicality(item: int) -> float:
+            return round(sum(self.comparison.overlap(item, other) for other in members[:SAMPLE] if other != item), 6)
+
         new = [position for position in members if position >= self.first_new]
-        new.sort(key=lambda a: (-round(sum(self.comparison.overlap(a, b) for b in members[:SAMPLE] if a != b), 6), a))
+        new.sort(key=lambda item: (-typicality(item), item))
         return [position - self.first_new for position in new]

@@ -4,15 +4,28 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from interlore_ci.lore.curation.audit import Audit
-from interlore_ci.lore.values import STATES, Citation, Curation, DatedEntry, Lesson, Message, SourceFile
+from interlore_ci.lore.output.messages import Message
+from interlore_ci.lore.values import STATES, Citation, Curation, DatedEntry, Harvest, Lesson, SourceFile
 
 Json = dict[str, Any]
 
 
-def lesson_json(lesson: Lesson, sightings: Mapping[str, DatedEntry] = {}) -> Json:
-    """`sightings`, by key, give each piece of evidence its lines."""
-    same = ("id", "title", "type", "scope", "consumers", "created", "freshness", "pattern", "implication", "tags")
-    return {name: getattr(lesson, name) for name in same} | {
+def lesson_json(lesson: Lesson, instances: Mapping[str, DatedEntry] = {}) -> Json:
+    """The lesson's fields. `instances`, by key, give each piece of evidence its lines."""
+    evidence = []
+    for citation in lesson.evidence:
+        evidence += _evidence(citation, instances.get(citation.key))
+    return {
+        "id": lesson.id,
+        "title": lesson.title,
+        "type": lesson.type,
+        "scope": lesson.scope,
+        "consumers": lesson.consumers,
+        "created": lesson.created,
+        "freshness": lesson.freshness,
+        "pattern": lesson.pattern,
+        "implication": lesson.implication,
+        "tags": lesson.tags,
         "domain": lesson.domains[0],
         "domains": lesson.domains,
         "confidence": lesson.level,
@@ -25,39 +38,40 @@ def lesson_json(lesson: Lesson, sightings: Mapping[str, DatedEntry] = {}) -> Jso
         "only_source": lesson.only_source or None,
         "related": [{"relation": link.relation or "related", "id": link.target} for link in lesson.related],
         "archived": lesson.archived._asdict() if lesson.archived else None,
-        "evidence": [row for citation in lesson.evidence for row in _evidence(citation, sightings.get(citation.key))],
+        "evidence": evidence,
     }
 
 
-def _evidence(citation: Citation, sighting: DatedEntry | None) -> list[Json]:
-    """A copy is listed where it stands, and marked; it is not an instance."""
+def _evidence(citation: Citation, dated: DatedEntry | None) -> list[Json]:
+    """One row for the entry, and one for each copy, which is marked and is not an instance."""
     row: Json = {"path": citation.path or None, "line": None, "end_line": None, "excerpt": citation.text}
     row |= {"agent": citation.agent, "date": citation.date, "date_verified": not citation.unverified, "copy": False}
     if citation.incident:
         intervals = [{"t_valid": start, "t_invalid": end} for start, end in citation.validity]
         times = {"observed": citation.date, "ingested": citation.ingested or None, "validity": intervals}
         row["incident"] = {name: value or None for name, value in citation.incident._asdict().items()} | times
-    if not sighting:
+    if not dated:
         return [row]
-    return [
-        row | entry.place._asdict() | {"copy": entry is not sighting.entry}
-        for entry in (sighting.entry, *sighting.copies)
-    ]
+    rows = [row | dated.entry.place._asdict()]
+    for copy in dated.copies:
+        rows.append(row | copy.place._asdict() | {"copy": True})
+    return rows
 
 
-def synthesis_json(sources: Sequence[SourceFile], sightings: Sequence[DatedEntry], curation: Curation) -> Json:
-    by_key = {key: sighting for sighting in sightings for key in sighting.keys}
+def synthesis_json(sources: Sequence[SourceFile], instances: Sequence[DatedEntry], curation: Curation) -> Json:
+    by_key = Harvest(instances).by_key
+    variants = []
+    for lesson_id, others in curation.variants.items():
+        for other, score in others:
+            variants.append({"id": lesson_id, "of": other, "similarity": int(score)})
     return {
         "sources": [source._asdict() | {"entries": len(source.entries)} for source in sources],
         "patterns": [lesson_json(lesson, by_key) for lesson in curation.catalogue.lessons],
         "registered": curation.registered,
         "reinforced": curation.reinforced,
+        "withdrawn": curation.withdrawn,
         "not_promoted": curation.held_back,
-        "variants": [
-            {"id": lesson_id, "of": other, "similarity": int(score)}
-            for lesson_id, others in curation.variants.items()
-            for other, score in others
-        ],
+        "variants": variants,
     }
 
 
@@ -66,7 +80,7 @@ def audit_json(audit: Audit) -> Json:
         "as_of": audit.day,
         "score": audit.score,
         "health": audit.health,
-        "states": {state: sum(lesson.freshness == state for lesson in audit.lessons) for state in STATES},
+        "states": {state: len(audit.in_state(state)) for state in STATES},
         "archive_proposals": [lesson.id for lesson in audit.archive_proposals],
         "archive_exemptions": audit.exemptions,
         "revalidation_due": [lesson.id for lesson in audit.due],
@@ -79,5 +93,12 @@ def audit_json(audit: Audit) -> Json:
 
 
 def message_json(message: Message, text: str) -> Json:
-    same = ("kind", "consumer", "occasion", "urgency", "relevance")
-    return {"id": message.lesson.id, **{name: getattr(message, name) for name in same}, "text": text}
+    return {
+        "id": message.lesson.id,
+        "kind": message.kind,
+        "consumer": message.consumer,
+        "occasion": message.occasion,
+        "urgency": message.urgency,
+        "relevance": message.relevance,
+        "text": text,
+    }

@@ -2,17 +2,54 @@
 
 from collections.abc import Iterable, Mapping
 
+from interlore_ci.documents.dates import path_date
+from interlore_ci.documents.discovery import is_skipped, is_template_or_index
 from interlore_ci.documents.front_matter import split_front_matter
-from interlore_ci.lore.sources.agents import REMEDIATION_AGENT, agent_name
+from interlore_ci.lore import lore_kind, may_hold_lessons
+from interlore_ci.lore.sources.agents import REMEDIATION_AGENT, UNKNOWN_AGENT, agent_name, file_owner
 from interlore_ci.lore.sources.journal import read_journal
+from interlore_ci.lore.sources.people import mentions_any, redact_names, redact_title
 from interlore_ci.lore.sources.postmortem import is_postmortem, read_postmortem
-from interlore_ci.lore.values import DatedEntry, Entry, SourceFile
+from interlore_ci.lore.values import DatedEntry, Entry, Incident, SourceFile
 from interlore_ci.model.detector import SnapshotView
 from interlore_ci.model.document import ParsedDocument, Place
+from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.text.words import words
 
 COPIED_SHARE = 0.8  # of the shorter entry's words, under one heading
 MOST_COMPARED = 20
+SAMPLED = 20  # documents, to tell a repository of postmortems
+
+
+def source_kinds(snapshot: Snapshot) -> dict[str, str]:
+    """The kind of each source, by path. In a repository that is mostly postmortems, every document is one."""
+    config = snapshot.config
+    kinds = {}
+    others = []
+    for path in snapshot.tree.documents():
+        kind = lore_kind(path, config)
+        if kind:
+            kinds[path] = kind
+        elif "sources" not in config.lore and may_hold_lessons(path, config) and _may_be_report(path):
+            others.append(path)
+    if _are_postmortems(snapshot, others):
+        kinds |= dict.fromkeys(others, "postmortem")
+    return dict(sorted(kinds.items()))
+
+
+def _may_be_report(path: str) -> bool:
+    """False for hidden folders, templates and indexes, but true of `2026-01-05-outage/README.md`."""
+    folder, _, file = path.rpartition("/")
+    if path.startswith(".") or is_skipped(folder):
+        return False
+    return not is_template_or_index(path) or (file.lower() in ("readme.md", "index.md") and bool(path_date(path)))
+
+
+def _are_postmortems(snapshot: Snapshot, paths: list[str]) -> bool:
+    """Whether most of an even sample of these documents read as postmortems."""
+    sample = paths[:: len(paths) // SAMPLED + 1]
+    found = [path for path in sample if snapshot.cached("is postmortem", path, is_postmortem, warn=False)]
+    return 2 * len(found) > len(sample)
 
 
 def load_source(snapshot: SnapshotView, path: str, kind: str) -> SourceFile | None:
@@ -24,19 +61,62 @@ def load_source(snapshot: SnapshotView, path: str, kind: str) -> SourceFile | No
     return snapshot.cached(f"lore {kind}", path, read)
 
 
+def cited_entries(snapshot: SnapshotView, paths: Iterable[str]) -> dict[str, Entry]:
+    """The entries of the files that a catalogue cites, by key. Files that are gone or excluded give none."""
+    entries: dict[str, Entry] = {}
+    for path in sorted(set(paths)):
+        if snapshot.blob(path) and may_hold_lessons(path, snapshot.config):
+            source = load_source(snapshot, path, lore_kind(path, snapshot.config) or "postmortem")
+            if source:
+                entries |= {entry.key: entry for entry in source.entries}
+    return entries
+
+
 def read_source(parsed: ParsedDocument, kind: str, front_matter: Mapping[str, str] = {}) -> SourceFile:
-    """The entries of a document. `kind` is what its path says; see `lore_kind`."""
+    """The entries of a document. `kind` is what its path says (see `lore_kind`), but a postmortem may lie anywhere."""
     path = parsed.document.path
-    if kind == "postmortem" or (kind != "journal" and is_postmortem(parsed.blocks)):
-        entry = read_postmortem(parsed, front_matter)
-        if entry:
-            return SourceFile(path, "postmortem", entry.agent, (entry,))
-        return SourceFile(path, "postmortem", "", ())
-    agent = REMEDIATION_AGENT
+    if kind != "postmortem":
+        log = _read_log(parsed, kind)
+        is_diary = sum(1 for entry in log.entries if entry.stated and entry.labels and entry.action) > 1
+        if is_diary or not is_postmortem(parsed):
+            return log
+    entry = read_postmortem(parsed, front_matter)
+    if entry:
+        return SourceFile(path, "postmortem", entry.agent, (entry,))
+    return SourceFile(path, "postmortem", "", ())
+
+
+def _read_log(parsed: ParsedDocument, kind: str) -> SourceFile:
+    path = parsed.document.path
+    agent = owner = REMEDIATION_AGENT
     if kind != "remediation":
-        kind, agent = "journal", agent_name(path)
-    entries, placeholders = read_journal(path, parsed.blocks, agent)
+        kind, agent, owner = "journal", agent_name(path), file_owner(path)
+    entries, placeholders = read_journal(path, parsed.blocks, agent, owner)
     return SourceFile(path, kind, agent, tuple(entries), placeholders)
+
+
+def without_names(source: SourceFile, names: frozenset[str]) -> SourceFile:
+    """The source with these names taken out too. The cache holds it without them, as they come from git."""
+    entries = []
+    for entry in source.entries:
+        if mentions_any(f"{entry.agent} {entry.full_text}", names):
+            entry = _entry_without(entry, names)
+        entries.append(entry)
+    return source._replace(entries=tuple(entries))
+
+
+def _entry_without(entry: Entry, names: frozenset[str]) -> Entry:
+    if entry.incident:
+        entry = entry._replace(incident=Incident._make(redact_names(text, names) for text in entry.incident))
+    if entry.agent in names:
+        entry = entry._replace(agent=UNKNOWN_AGENT)
+    return entry._replace(
+        place=entry.place._replace(excerpt=redact_title(entry.place.excerpt, names)),
+        title=redact_title(entry.title, names),
+        problem=redact_names(entry.problem, names),
+        learning=redact_names(entry.learning, names),
+        action=redact_names(entry.action, names),
+    )
 
 
 def fold_copies(entries: Iterable[DatedEntry]) -> list[DatedEntry]:

@@ -3,13 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import pairwise
+from functools import cache, cached_property
+from itertools import chain, pairwise
 
 from interlore_ci.documents.dates import date_readings, parse_date
 from interlore_ci.lore.grouping.terms import lesson_terms
-from interlore_ci.lore.sources.people import redact_names
-from interlore_ci.lore.sources.sentences import LABELS, is_advice, is_blank_form, joined, leading_label, opening
+from interlore_ci.lore.sources.people import full_names, redact_names, redact_title
+from interlore_ci.lore.sources.sentences import (
+    LABELS,
+    is_advice,
+    is_blank_form,
+    is_empty_title,
+    joined,
+    leading_label,
+    opening,
+)
 from interlore_ci.lore.values import Entry, short_hash
 from interlore_ci.model.document import Block, Place, shorten
 from interlore_ci.text.word_lists import word_set
@@ -54,7 +62,12 @@ class _Draft:
 
     def text(self, role: str) -> str:
         said = joined(map(_without_brackets, self.texts[role]))
-        return redact_names(said[:MOST_CHARACTERS])
+        return redact_names(said[:MOST_CHARACTERS], self.names)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The parts of the full names in the entry. Ask only once it is read."""
+        return full_names(chain.from_iterable(self.texts.values()))
 
     @property
     def is_dated(self) -> bool:
@@ -67,8 +80,8 @@ class _Draft:
         return self.is_dated or len(_telling_roles(self.labels)) > 1 or (in_diary and bool(self.labels))
 
 
-def read_journal(path: str, blocks: Sequence[Block], agent: str) -> tuple[list[Entry], int]:
-    """The entries that hold a lesson, and the number of placeholders."""
+def read_journal(path: str, blocks: Sequence[Block], agent: str, owner: str) -> tuple[list[Entry], int]:
+    """The entries that hold a lesson, and the number of placeholders. Keys are made of `owner` and the heading."""
     drafts = [draft for draft in _drafts(blocks) if any(draft.texts.values())]
     is_diary = any(draft.is_dated for draft in drafts)
     entries = []
@@ -81,8 +94,9 @@ def read_journal(path: str, blocks: Sequence[Block], agent: str) -> tuple[list[E
         if _is_placeholder(entry):
             placeholders += 1
             continue
-        repeats[entry.key] += 1
-        entries.append(entry._replace(key=short_hash(entry.key, str(repeats[entry.key]))))
+        heading = short_hash(owner, *words(draft.heading))
+        repeats[heading] += 1
+        entries.append(entry._replace(key=short_hash(heading, str(repeats[heading]))))
     return entries, placeholders
 
 
@@ -184,11 +198,11 @@ def _entry(path: str, agent: str, draft: _Draft) -> Entry:
         said = sentences(learning)
         action = " ".join(filter(is_advice, said))
         learning = " ".join(sentence for sentence in said if not is_advice(sentence))
-    title = shorten(redact_names(_title(draft.heading, agent)), 120)
-    if not title:
+    title = shorten(redact_title(_title(draft.heading, agent), draft.names), 120)
+    if is_empty_title(title):
         title = opening(problem or learning or action, 1, 100).rstrip(".")
     return Entry(
-        key=short_hash(agent, *words(draft.heading)),
+        key="",
         place=Place(path, draft.start.line, draft.end_line, shorten(f"{title}: {action or learning or problem}")),
         agent=agent,
         title=title,

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from interlore_ci.documents.dates import parse_date
-from interlore_ci.lore.sources.people import listed_names, redact_names
+from interlore_ci.lore.sources.people import full_names, listed_names, redact_names
 from interlore_ci.lore.sources.sentences import LABELS, joined, leading_label, opening
 from interlore_ci.model.document import Block
 from interlore_ci.text.word_lists import word_lists, word_set
@@ -26,7 +26,7 @@ class Outline:
 
     def __init__(self, blocks: Sequence[Block], front_matter: Mapping[str, str]) -> None:
         self._sections: dict[str, list[Block]] = {}
-        self._stated: dict[str, str] = {}
+        self._stated: dict[str, list[str]] = {}
         self._people: list[str] = []
         for key, value in front_matter.items():
             self._state(_named_fields([(key, value)]))
@@ -36,7 +36,8 @@ class Outline:
         for block in blocks:
             if block.kind not in ("code", "comment"):
                 self._sort(block, _block_role(block, has_title))
-        self._names = listed_names(self._people)
+        prose = [block.text for block in blocks if block.kind in ("paragraph", "item")]
+        self.names = listed_names(self._people) | full_names(prose)
 
     def _sort(self, block: Block, role: str) -> None:
         if block.kind == "heading":
@@ -54,16 +55,19 @@ class Outline:
 
     def _state(self, fields: list[tuple[str, str]]) -> None:
         for field, value in fields:
-            self._stated.setdefault(field, value)
+            self._stated.setdefault(field, []).append(value)
             if field == "people":
                 self._people.append(value)
 
-    def redacted(self, text: str) -> str:
-        return redact_names(text, self._names)
-
     def field(self, name: str) -> str:
         """The first value stated for a `[field …]` list of labels.txt, or ""."""
-        return self.redacted(self._stated.get(name, ""))
+        return redact_names("".join(self._stated.get(name, [])[:1]), self.names)
+
+    def figure(self, name: str) -> str:
+        """As `field`, but "" where the document states several values, as it does for the phases of an incident."""
+        if len(set(self._stated.get(name, []))) > 1:
+            return ""
+        return self.field(name)
 
     def prose(self, role: str) -> str:
         """The first paragraphs and items of a section."""
@@ -100,7 +104,7 @@ class Outline:
         return None
 
     def _cleaned(self, texts: list[str]) -> str:
-        return self.redacted(joined(_URL.sub("", text[:2000]) for text in texts))
+        return redact_names(joined(_URL.sub("", text[:2000]) for text in texts), self.names)
 
 
 def capitalised(text: str) -> str:

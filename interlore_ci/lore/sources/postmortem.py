@@ -1,18 +1,19 @@
 """Reads one postmortem as one entry, with its cause, impact and remedy."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from interlore_ci.documents.dates import parse_date, path_date
 from interlore_ci.lore.grouping.terms import lesson_terms
 from interlore_ci.lore.sources import figures
 from interlore_ci.lore.sources.agents import POSTMORTEM_AGENT
 from interlore_ci.lore.sources.outline import FIELD_LIMIT, Outline, capitalised, heading_role
-from interlore_ci.lore.sources.sentences import LABELS, is_advice, is_blank_form, joined, opening
+from interlore_ci.lore.sources.people import redact_title
+from interlore_ci.lore.sources.sentences import LABELS, is_advice, is_blank_form, is_empty_title, joined, opening
 from interlore_ci.lore.values import Entry, Incident, short_hash
-from interlore_ci.model.document import Block, ParsedDocument, Place, shorten
-from interlore_ci.text.word_lists import word_lists
-from interlore_ci.text.words import sentences
+from interlore_ci.model.document import ParsedDocument, Place, shorten
+from interlore_ci.text.word_lists import word_lists, word_set
+from interlore_ci.text.words import sentences, words
 
 _TITLE_PREFIX = re.compile(
     r"^(?:(?:post-?mortem|incident(?: report| review)?|rca)\s?[:–—-]"
@@ -27,9 +28,13 @@ def incident_ids(text: str) -> list[str]:
     return [found.upper().replace("-", "") for found in _INCIDENT_ID.findall(text)]
 
 
-def is_postmortem(blocks: Sequence[Block]) -> bool:
-    roles = {heading_role(block.text) for block in blocks if block.kind == "heading"}
-    return "timeline" in roles or ("summary" in roles and bool(roles & {"cause", "factors"}))
+def is_postmortem(parsed: ParsedDocument) -> bool:
+    """Whether its title and sections are those of a postmortem. A plan may have a summary and a timeline too."""
+    roles = {heading_role(block.text) for block in parsed.blocks if block.kind == "heading"}
+    if roles & {"cause", "factors", "wrong"}:
+        return bool(roles & {"summary", "timeline"})
+    is_called_one = word_set(LABELS, "incident words").intersection(words(parsed.document.title))
+    return bool(is_called_one and roles & {"summary", "timeline"})
 
 
 def read_postmortem(parsed: ParsedDocument, front_matter: Mapping[str, str]) -> Entry | None:
@@ -44,8 +49,8 @@ def read_postmortem(parsed: ParsedDocument, front_matter: Mapping[str, str]) -> 
     if not (summary or cause) or is_blank_form(summary or cause):
         return None
     name = path.rpartition("/")[2].rpartition(".")[0]
-    title = outline.redacted(_title(parsed.document.title, name, summary or cause))
-    incident = _incident(outline, parsed.document.title, title, summary, cause)
+    title = redact_title(_title(parsed.document.title, name, summary or cause), outline.names)
+    incident = _incident(outline, parsed.document.title, summary, cause)
     if name.lower() in ("readme", "index", "postmortem"):
         name = path
     mentions = incident_ids("\n".join(block.text for block in parsed.blocks))
@@ -64,20 +69,20 @@ def read_postmortem(parsed: ParsedDocument, front_matter: Mapping[str, str]) -> 
     )
 
 
-def _incident(outline: Outline, heading: str, title: str, summary: str, cause: str) -> Incident:
+def _incident(outline: Outline, heading: str, summary: str, cause: str) -> Incident:
     impact = outline.field("impact") or outline.points("impact", 1)
     impact = impact or _sentence_with("impact cues", summary, but=cause) or _sentence_with("impact cues", summary)
     remedy = outline.points("resolution", 2) or outline.points("remedy", 2)
-    times = {name: outline.field(name) for name in ("time_to_resolve", "start", "end")}
+    time_to_resolve = figures.stated_duration(outline.figure("time_to_resolve"))
+    time_to_resolve = time_to_resolve or figures.elapsed(outline.figure("start"), outline.figure("end"))
     return Incident(
         cause=opening(cause, 3, FIELD_LIMIT),
         impact=opening(impact, 1, FIELD_LIMIT),
         remedy=opening(remedy, 2, FIELD_LIMIT),
-        cause_category=outline.field("cause_category")
-        or figures.cause_category(f"{title} {opening(summary, 2, 400)} {cause} {cause}"),
-        severity=figures.severity(outline.field("severity"), f"{heading} {summary}"),
-        blast_radius=figures.blast_radius(outline.field("blast_radius"), f"{impact} {summary}"),
-        time_to_resolve=figures.time_to_resolve(times, summary),
+        cause_category=outline.figure("cause_category") or figures.cause_category(cause),
+        severity=figures.severity(outline.figure("severity"), heading),
+        blast_radius=shorten(outline.figure("blast_radius"), 160),
+        time_to_resolve=time_to_resolve or figures.told_duration(summary),
     )
 
 
@@ -94,8 +99,9 @@ def _title(heading: str, file_name: str, summary: str) -> str:
     if " " not in from_name:
         from_name = re.sub("[-_]+", " ", from_name)
     for title in (_TITLE_PREFIX.sub("", heading), from_name, opening(summary, 1, 100).rstrip(".")):
+        is_index_name = title.lower() in ("readme", "index")
         is_date = len(title.split()) <= 3 and parse_date(title)
-        if title and not is_date:
+        if not is_date and not is_empty_title(title) and not is_index_name:
             return shorten(capitalised(title), 120)
     return shorten(capitalised(file_name), 120)
 

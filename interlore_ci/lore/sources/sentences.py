@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from interlore_ci.documents.labels import split_label
 from interlore_ci.model.document import shorten
 from interlore_ci.text.word_lists import word_set
-from interlore_ci.text.words import sentences, stem_set, stems, words
+from interlore_ci.text.words import letter_runs, sentences, stem_set, stems, words
 
 LABELS = "lore/sources/labels"
 _CUES = "lore/curation/taxonomy"
@@ -32,6 +32,11 @@ def _with_full_stop(text: str) -> str:
 def is_blank_form(text: str) -> bool:
     """Whether it is a template's prompt, such as "[What happened]"."""
     return text.startswith(("[", "<", "{")) and text.rstrip(".").endswith(("]", ">", "}"))
+
+
+def is_empty_title(title: str) -> bool:
+    """True of "", "(Update)" and "Part 2"."""
+    return word_set(LABELS, "empty titles").issuperset(letter_runs(title))
 
 
 def opening(text: str, count: int, limit: int) -> str:
