@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 
-from interlore_ci.lore.curation.freshness import DEFAULT_MULTIPLIERS
 from interlore_ci.lore.sources.agents import STAND_INS
 from interlore_ci.lore.values import DOMAINS, Lesson, LoreSettings
 from interlore_ci.text.word_lists import word_lists
+
+DEFAULT_MULTIPLIERS = {"DESIGN": 1.5, "tooling": 0.5, "market": 0.5}
 
 
 def read_settings(config: Mapping[str, Any], agents: Collection[str]) -> LoreSettings:

@@ -1,6 +1,7 @@
 """Kills, a full disk and parallel runs, for the commands that write the catalogue and the consumers' files."""
 
 import itertools
+import os
 import resource
 import shutil
 import subprocess
@@ -53,6 +54,7 @@ def test_a_full_disk_leaves_every_file_as_it_was(behind, command):
         cwd=behind.root,
         capture_output=True,
         text=True,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # the limit would cut those files short too
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
     )
     assert done.returncode == 3 and "not written, and left as it was" in done.stderr

@@ -9,6 +9,7 @@ from interlore_ci.lore.curation.freshness import (
     score,
     under_since,
 )
+from interlore_ci.lore.settings import DEFAULT_MULTIPLIERS
 from interlore_ci.lore.values import Catalogue, Citation
 from interlore_ci.model.finding import Event
 from tests.support.lore import TODAY, days_before, lesson

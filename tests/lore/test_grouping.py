@@ -81,7 +81,7 @@ def test_the_point_is_what_both_the_advice_and_the_learning_name():
 
 
 def test_an_overlap_that_every_neighbour_has_does_not_make_one_lesson():
-    crowd = [text(27, f"entry{number}x") for number in range(6)]
+    crowd = [text(31, f"entry{number}x") for number in range(6)]
     assert len(synthesize([], crowd[:2]).groups) == 1
     assert len(synthesize([], crowd).groups) == 6
 

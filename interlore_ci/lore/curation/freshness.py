@@ -12,7 +12,6 @@ WEIGHTS = dict(zip(STATES, (100, 80, 50, 0), strict=True))
 HEALTHY, WARNING = 85, 70
 REVIEW_AT = 0.75  # of the days until a lesson is stale
 SECURITY_REVIEW_DAYS = 90
-DEFAULT_MULTIPLIERS = {"DESIGN": 1.5, "tooling": 0.5, "market": 0.5}
 
 Multipliers = Mapping[str, float]  # by domain or tag
 
