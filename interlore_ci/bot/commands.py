@@ -9,7 +9,7 @@ from interlore_ci.formats.markdown import Links
 from interlore_ci.github.commands import SlashCommand, read_commands
 from interlore_ci.github.items import Comment
 from interlore_ci.ladder.events import event_about
-from interlore_ci.ladder.identity import identify
+from interlore_ci.ladder.identity import oldest_id
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.model.finding import Event, Finding
 
@@ -27,7 +27,7 @@ def our_comments(run: Run, comments: Sequence[Comment], kind: str) -> list[tuple
 class Commands:
     def __init__(self, run: Run, events: Sequence[Event]) -> None:
         self._run, self._events = run, events
-        self._known = ledger_state(events).known
+        self._state = ledger_state(events)
         self._recorded = {event.where for event in events if event.kind == "outcome"}
 
     def pending(self, comments: Sequence[Comment], most_lookups: int | None = None) -> list[Comment]:
@@ -89,7 +89,7 @@ class Commands:
         for finding in findings:
             if finding.id == finding_id:
                 # The default branch may know a pull request's finding by an older id.
-                oldest = identify(finding.candidate.signature, self._known, finding.id)
+                oldest = oldest_id(finding, self._state.known, self._state)
                 by_path[finding.place.path] = event_about(finding._replace(id=oldest), "", "")
         if by_path:
             return list(by_path.values())

@@ -13,7 +13,7 @@ from interlore_ci.github.client import LABEL
 from interlore_ci.github.failures import GitHubError
 from interlore_ci.github.items import Thread
 from interlore_ci.ladder.events import event_about
-from interlore_ci.ladder.identity import identify
+from interlore_ci.ladder.identity import oldest_id
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.model.finding import Event
 
@@ -39,7 +39,8 @@ class Posts:
 
     def __init__(self, run: Run, links: Links, events: Sequence[Event]) -> None:
         self._run, self._links = run, links
-        self._known = list(ledger_state(events).known)
+        self._state = ledger_state(events)
+        self._known = list(self._state.known)
         self.all: list[Post] = []  # oldest first
 
     @classmethod
@@ -164,7 +165,7 @@ class Posts:
     def _with_oldest_id(self, marker: Marker) -> Marker:
         """The marker under its finding's oldest id: racing runs on two wordings of one finding give it two."""
         first = marker.findings[0]
-        oldest = identify(first.candidate.signature, self._known, first.id)
+        oldest = oldest_id(first, self._known, self._state)
         self._known.append((oldest, first.candidate.signature))
         findings = [finding._replace(id=oldest) for finding in marker.findings]
         return marker._replace(findings=findings, cited={oldest: marker.cited.get(first.id, ())})

@@ -26,6 +26,10 @@ _TICKET = re.compile(r"#\d{1,9}\b|\w{1,40}(?:[-.]\w{1,40}){1,8}|\d{1,9}$")
 _TRACKER_PAGE = r"/(?:issues?|browse|pull)/([\w-]{1,40})"
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d[-_.]?\d\d[-_.]?\d\d(?:-\d{3}(?!\d))?")
 _NAME_PART = re.compile(r"[^\W_]+")
+_PLACEHOLDER = (
+    r"(?:^|[-.])(?:x{2,}|n{3,}|y{3,}|tb[acd]|todo|placeholder)(?:$|[-.])|^(?:not?|to|your|none)[-.]"
+    r"|^(?:#|[a-z]+-)0+$|-(?:x|n|id|key|num|number|here|none|pending|unknown)$|^n\.a$"
+)
 _FEATURE_FOLDERS = ("changes", "archive")
 
 
@@ -39,10 +43,11 @@ def read_ticket(fields: Sequence[Field]) -> str | None:
         if page:
             first_word = page[1]
         found = _TICKET.match(first_word)
-        if found:
-            if found[0].isdigit():
-                return f"#{found[0]}"
-            return found[0]
+        if not found:
+            continue
+        ticket = f"#{found[0]}" if found[0].isdigit() else found[0]
+        if not re.search(_PLACEHOLDER, ticket):
+            return ticket
     return None
 
 
@@ -73,9 +78,54 @@ def path_slug(path: str, kind: Kind) -> str:
     return "-".join(parts)
 
 
+def same_work_item(path: str, keys: Iterable[str], other_path: str, other_keys: Iterable[str]) -> bool:
+    """Whether two documents share a work key. One file name in the folders of two features is no shared key."""
+    if path == other_path:
+        return True
+    shared = set(keys).intersection(other_keys)
+    if not shared:
+        return False
+    slug = path_slug(path, "plan")
+    if shared == {slug} and slug == path_slug(other_path, "plan"):
+        return _with_folders(slug, path) == _with_folders(slug, other_path)
+    return True
+
+
+def _with_folders(slug: str, path: str) -> str:
+    """The slug, after the folders that name a feature or a package rather than a kind of document or its state."""
+    lists = word_lists("documents/metadata")
+    general = {*lists["stage words"], *lists["role names"], *lists["general folders"]}
+    named = []
+    for folder in path.lower().split("/")[:-1]:
+        words = _NAME_PART.findall(_DATE.sub("", folder))
+        name = "-".join(word for word in words if general.isdisjoint((word, word.removesuffix("s"))))
+        if words and set(words) <= set(slug.split("-")):
+            break  # what lies in the feature's own folder is all of that feature
+        if name and not folder.startswith(".") and not re.fullmatch(r"(?:19|20)\d\d(?:-\d\d)?", name):
+            named.append(name)
+    return "/".join([*named, slug])
+
+
+def _distinct_keys(documents: Sequence[Document]) -> dict[str, list[str]]:
+    """Each path's work keys. A slug that several features use has its folders before it."""
+    by_slug: dict[str, list[str]] = {}
+    keys = {}
+    for document in documents:
+        keys[document.path] = list(document.work_keys)
+        by_slug.setdefault(document.slug, []).append(document.path)
+    for slug, paths in by_slug.items():
+        if slug and len(paths) > 1:
+            longer = {path: _with_folders(slug, path) for path in paths}
+            if len(set(longer.values())) > 1:
+                for path in paths:
+                    keys[path][-1] = longer[path]
+    return keys
+
+
 def join_work_items(documents: Iterable[Document]) -> dict[str, str]:
     """Each path's work item, named by its first ticket, else its first slug, else the path."""
     documents = list(documents)
+    keys = _distinct_keys(documents)
     parents: dict[str, str] = {}
     tickets = {document.ticket for document in documents}
 
@@ -86,10 +136,10 @@ def join_work_items(documents: Iterable[Document]) -> dict[str, str]:
         return key
 
     for document in documents:
-        first, *others = sorted(map(root, document.work_keys), key=lambda key: (key not in tickets, key))
+        first, *others = sorted(map(root, keys[document.path]), key=lambda key: (key not in tickets, key))
         for other in others:
             parents[other] = first
-    return {document.path: root(document.work_keys[0]) for document in documents}
+    return {document.path: root(keys[document.path][0]) for document in documents}
 
 
 _NUMBERED = re.compile(r"\W{0,3}(?:(?i:adr|decision)[ #-]{0,2}|[A-Z]{1,4}-?)?\d")

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from interlore_ci.documents.edit import add_to_section, mark_superseded
+from interlore_ci.documents.metadata import same_work_item
 from interlore_ci.engine.lookup import Reference, current_finding, proposal_of
 from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.scan import drafts_of
@@ -96,8 +97,12 @@ def _draft(session: Session, finding: Finding) -> Proposal:
 def _stored_proposal(stored: ProposalFile, reference: Reference, finding: Finding | None) -> Proposal | None:
     if finding:
         proposal = proposal_of(stored["proposals"], finding.id)
-        keys = set(proposal.get("work_keys") or ()) if proposal else set()
-        return proposal if not keys or keys & set(finding.candidate.work_keys) else None
+        if not proposal or not proposal.get("work_keys"):
+            return proposal
+        for entry in proposal.get("evidence") or ():
+            if same_work_item(entry["path"], proposal["work_keys"], finding.place.path, finding.candidate.work_keys):
+                return proposal
+        return None
     wanted = reference.proposal["id"] if reference.proposal else None
     return next((proposal for proposal in stored["proposals"] if proposal["id"] == wanted), None)
 

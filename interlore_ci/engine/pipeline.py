@@ -1,6 +1,6 @@
 """The one way from documents to findings: detect, ask the judge, apply exceptions, rank."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from interlore_ci.detectors import exempt
 from interlore_ci.detectors.drift import Drift
@@ -79,10 +79,9 @@ def count_read(snapshot: Snapshot, documents: int, decisions: int) -> Counts:
     )
 
 
-def rank(candidates: Iterable[Candidate], snapshot: Snapshot, start: str = "HEAD") -> list[Finding]:
+def rank(candidates: Sequence[Candidate], snapshot: Snapshot, start: str = "HEAD") -> list[Finding]:
     """The findings of a local run on `snapshot`, which is the commit `start` or a change on top of it."""
-    from interlore_ci.ladder.local import events_of, local_limits
-    from interlore_ci.ladder.state import ledger_state
+    from interlore_ci.ladder.local import local_limits, state_about
     from interlore_ci.ladder.triage import triage
 
-    return triage(candidates, ledger_state(events_of(snapshot)), local_limits(snapshot, start))
+    return triage(candidates, state_about(candidates, snapshot), local_limits(snapshot, start))

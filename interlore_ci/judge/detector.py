@@ -10,6 +10,7 @@ from interlore_ci.detectors.reversals import acknowledges
 from interlore_ci.detectors.reversals.profile import record_title
 from interlore_ci.documents.changes import WITHDRAWN
 from interlore_ci.documents.decisions.annotations import find_exceptions
+from interlore_ci.documents.metadata import same_work_item
 from interlore_ci.judge.passages import Passage, block_key, place_of, read_passages
 from interlore_ci.judge.rulebook import Rulebook
 from interlore_ci.judge.second_request import Claim
@@ -125,7 +126,7 @@ def _is_repeat(candidate: Candidate, other: Candidate) -> bool:
     same_rule = candidate.signature.against == other.signature.against
     if _overlap(candidate, other) and (same_rule or candidate.type == "drift"):
         return True
-    same_work = not set(candidate.work_keys).isdisjoint(other.work_keys)
+    same_work = same_work_item(candidate.place.path, candidate.work_keys, other.place.path, other.work_keys)
     same_excuse = bool(candidate.exception) == bool(other.exception)
     return same_rule and same_work and same_excuse and _speaks(candidate)
 

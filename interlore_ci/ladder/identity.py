@@ -1,10 +1,13 @@
 """Ids that survive moves, rewording and rebases."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 
-from interlore_ci.model.finding import Finding, Signature
+from interlore_ci.ladder.reach import goes_beyond
+from interlore_ci.ladder.state import LedgerState
+from interlore_ci.model.finding import Candidate, Finding, Signature
 from interlore_ci.text.words import terms
 
 ID_LENGTH = 8
@@ -20,35 +23,82 @@ def fresh_id(signature: Signature) -> str:
     return hashlib.sha256("\x1e".join(parts).encode("utf-8", "replace")).hexdigest()[:ID_LENGTH]
 
 
-def identify(signature: Signature, known: Iterable[tuple[str, Signature]], otherwise: str = "") -> str:
+def identify(signature: Signature, known: Iterable[tuple[str, Signature]]) -> str:
     """The id of the first known signature that this one matches; `known` is oldest first."""
     for finding_id, stored in known:
         if same_finding(signature, stored):
-            return finding_id or fresh_id(signature)
-    return otherwise or fresh_id(signature)
+            return finding_id
+    return fresh_id(signature)
 
 
 class Identities:
-    """`identify` for many findings: each is compared only with the known ones that share a word of its subject."""
+    """Gives candidates their ids. Each is compared only with the known findings that share a word with it."""
 
-    def __init__(self, known: Sequence[tuple[str, Signature]]) -> None:
-        self._known = known
-        self._positions: dict[object, list[int]] = {}
-        for position, (_, signature) in enumerate(known):
-            for key in (signature, *(_subject(signature) or [None])):
-                self._positions.setdefault(key, []).append(position)
+    def __init__(self, state: LedgerState) -> None:
+        self._state = state
+        self._positions = positions_by_key(state.known)
+        self._exact: dict[Signature, list[str]] = {}
+        for finding_id, signature in state.known:
+            self._exact.setdefault(signature, []).append(finding_id)
 
-    def of(self, signature: Signature) -> str:
-        exact = self._positions.get(signature)
-        if exact:  # two look-alikes that were first seen together keep their own ids
-            return self._known[exact[0]][0]
-        subject = _subject(signature)
-        if not subject:
-            return identify(signature, self._known)
+    def of(self, candidate: Candidate) -> str:
+        # Two look-alikes that were first seen together keep their own ids.
+        exact = self._exact.get(candidate.signature, ())
+        for finding_id in chain(exact, self._alike(candidate.signature)):
+            if not outgrows(candidate, finding_id, self._state):
+                return finding_id
+        return fresh_id(candidate.signature)
+
+    def _alike(self, signature: Signature) -> Iterator[str]:
         near: set[int] = set()
-        for key in (None, *subject):  # None holds those with no subject
-            near.update(self._positions.get(key, ())[:MOST_COMPARED])
-        return identify(signature, (self._known[at] for at in sorted(near)))
+        for key in search_keys(signature):
+            near.update(self._positions.get(key, ()))
+        for position in sorted(near):
+            finding_id, stored = self._state.known[position]
+            if same_finding(signature, stored):
+                yield finding_id
+
+
+def oldest_id(finding: Finding, known: Iterable[tuple[str, Signature]], state: LedgerState) -> str:
+    """The id under which a posted finding was first known."""
+    for finding_id, stored in known:
+        if same_finding(finding.candidate.signature, stored) and not outgrows(finding.candidate, finding_id, state):
+            return finding_id
+    return finding.id
+
+
+def outgrows(candidate: Candidate, finding_id: str, state: LedgerState) -> bool:
+    """Whether that finding was answered for a narrower decision only. The candidate is then a new finding."""
+    answered = state.answered.get(finding_id, ())
+    return bool(answered) and all(goes_beyond(candidate, signature) for signature in answered)
+
+
+def positions_by_key(known: Sequence[tuple[str, Signature]]) -> dict[str, list[int]]:
+    """Where the oldest signatures with each key stand. `search_keys` names the keys to look under."""
+    positions: dict[str, list[int]] = {}
+    for position, (_, signature) in enumerate(known):
+        subject = _subject(signature)
+        for word in _point(signature):
+            role = "subject" if word in subject else "other"
+            same = positions.setdefault(f"{role if subject else 'bare'} {word}", [])
+            if len(same) < MOST_COMPARED:
+                same.append(position)
+    return positions
+
+
+def search_keys(signature: Signature) -> list[str]:
+    """Two signatures match only if their subjects share a word, or one has no subject and their points do."""
+    subject = _subject(signature)
+    keys = [f"bare {word}" for word in _point(signature)]
+    if subject:
+        return keys + [f"subject {word}" for word in subject]
+    for word in _point(signature):
+        keys += (f"subject {word}", f"other {word}")
+    return keys
+
+
+def _point(signature: Signature) -> tuple[str, ...]:
+    return signature.chosen or signature.rejected or ("",)
 
 
 def _subject(signature: Signature) -> set[str]:

@@ -60,6 +60,11 @@ def read_events(git: Git) -> list[Event]:
     return list(dict.fromkeys(filter(None, events)))
 
 
+def ledger_version(git: Git) -> str:
+    """Changes whenever `read_events` would give something else. Empty where there is no ledger."""
+    return " ".join(sorted(_list_notes(git, LEDGER_REF, FETCHED_REF)[0]))
+
+
 def append_events(git: Git, events: Iterable[Event]) -> int:
     """Record the events on the local ref, and count the new ones. A full ledger takes only outcomes."""
     from interlore_ci.ladder.event_format import encode_event

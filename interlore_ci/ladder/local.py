@@ -1,15 +1,32 @@
 """What the ladder knows in one snapshot: the answers given so far, and the limits of a local run."""
 
-from interlore_ci.ladder.ledger import read_events
+from collections.abc import Iterable
+
+from interlore_ci.ladder.ledger import ledger_version, read_events
+from interlore_ci.ladder.state import LedgerState, ledger_state
 from interlore_ci.ladder.triage import RunLimits
-from interlore_ci.model.finding import Event
+from interlore_ci.model.finding import Candidate, Event, sealed
 from interlore_ci.repo.history import renames_since
 from interlore_ci.repo.snapshot import Snapshot
+from interlore_ci.repo.trees import blob_id
 
 
 def events_of(snapshot: Snapshot) -> list[Event]:
     """The ledger as last fetched, and what the proposals file records."""
     return snapshot.once(_read_events)
+
+
+def state_about(candidates: Iterable[Candidate], snapshot: Snapshot) -> LedgerState:
+    """What is known of these candidates. The ledger is read whole only when it has changed."""
+    workspace, proposed = snapshot.workspace, snapshot.once(_proposal_events)
+    notes = ledger_version(workspace.git) if workspace.git else ""
+    if not notes:
+        return ledger_state(proposed)
+    from interlore_ci.ladder.index import build_index, state_for
+
+    version = f"{notes} {blob_id(ascii(proposed).encode())}"
+    index = workspace.cache.memo("ledger index", "", version, lambda: build_index(events_of(snapshot)))
+    return state_for(index, map(sealed, candidates))
 
 
 def local_limits(snapshot: Snapshot, base: str = "HEAD") -> RunLimits:
@@ -19,13 +36,15 @@ def local_limits(snapshot: Snapshot, base: str = "HEAD") -> RunLimits:
 
 
 def _read_events(snapshot: Snapshot) -> list[Event]:
+    git = snapshot.workspace.git
+    recorded = read_events(git) if git else []
+    return recorded + snapshot.once(_proposal_events)
+
+
+def _proposal_events(snapshot: Snapshot) -> list[Event]:
     def parse(data: bytes) -> list[Event]:
         from interlore_ci.ladder.proposals_file import parse_proposals, proposal_events
 
         return proposal_events(parse_proposals(data, snapshot.workspace.cache))
 
-    git = snapshot.workspace.git
-    recorded: list[Event] = snapshot.settings.from_proposals(parse, [])
-    if not git:
-        return list(recorded)
-    return read_events(git) + recorded
+    return snapshot.settings.from_proposals(parse, [])

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from interlore_ci.documents.metadata import same_work_item
 from interlore_ci.ladder.identity import same_axis
 from interlore_ci.ladder.ledger import read_events
 from interlore_ci.ladder.proposal_drafts import Origin, recount
@@ -114,8 +115,10 @@ def _settles(outcome: Event, proposal: Proposal) -> bool:
         return False
     if outcome.action == "reject" or not outcome.work_keys:
         return True
-    items = {entry.get("work_item") for entry in live_evidence(proposal)}
-    return items <= set(outcome.work_keys)
+    return all(
+        same_work_item(outcome.path, outcome.work_keys, entry["path"], [str(entry.get("work_item"))])
+        for entry in live_evidence(proposal)
+    )
 
 
 def _match(candidates: Sequence[Proposal], draft: Proposal) -> Proposal | None:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from interlore_ci.ladder.identity import Identities, same_axis
+from interlore_ci.documents.metadata import same_work_item
+from interlore_ci.ladder.identity import Identities, outgrows, same_axis
 from interlore_ci.ladder.state import CALIBRATION_WINDOW, LedgerState
 from interlore_ci.model.finding import (
     HIGH,
@@ -39,11 +40,11 @@ class RunLimits(NamedTuple):
 def triage(candidates: Iterable[Candidate], state: LedgerState, limits: RunLimits) -> list[Finding]:
     """A finding for each candidate: those we show first, the surest first."""
     budget = _Budget(state, limits)
-    identities = Identities(state.known)
+    identities = Identities(state)
     findings = []
     for candidate in sorted(candidates, key=lambda c: (-c.confidence, c.place, c.signature)):
         candidate = candidate._replace(signature=sealed(candidate))
-        finding_id = identities.of(candidate.signature)
+        finding_id = identities.of(candidate)
         silence = _answer(finding_id, candidate, state, limits) or _silence(candidate)
         if silence:
             findings.append(Finding(candidate, finding_id, "silent", "silent", *silence))
@@ -102,6 +103,8 @@ def _level(candidate: Candidate, state: LedgerState) -> tuple[Step, Cause, str]:
 
 def _answer(finding_id: str, candidate: Candidate, state: LedgerState, limits: RunLimits) -> tuple[Cause, str] | None:
     """The answer of a person that silences the candidate."""
+    if outgrows(candidate, finding_id, state):
+        return None
     outcome = state.outcomes.get(finding_id) or _rejected_axis(candidate, state)
     if outcome and outcome.action == "reject":
         return Cause.REJECTED, _when_and_why(outcome)
@@ -146,7 +149,7 @@ def _names_axis(signature: Signature, candidate: Candidate) -> bool:
 
 
 def _covers(answer: Event, candidate: Candidate, limits: RunLimits) -> bool:
-    if not answer.work_keys or answer.path == candidate.place.path or set(answer.work_keys) & set(candidate.work_keys):
+    if not answer.work_keys or same_work_item(answer.path, answer.work_keys, candidate.place.path, candidate.work_keys):
         return True
     gone = bool(answer.path) and not limits.exists(answer.path)
     return gone and limits.renamed(answer.path, candidate.place.path)

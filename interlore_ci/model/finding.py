@@ -211,7 +211,7 @@ def sealed(candidate: Candidate) -> Signature:
     if not candidate.security or candidate.type == "emerging":  # a pattern's signature only names its tradeoff
         return candidate.signature
     kind, *parts = candidate.signature
-    return Signature(str(kind), *(tuple(sorted(map(_seal, part))) for part in parts))
+    return Signature(str(kind), *(tuple(sorted(map(sealed_stem, part))) for part in parts))
 
 
 def for_public(finding: Finding) -> Finding:
@@ -235,7 +235,7 @@ def for_public(finding: Finding) -> Finding:
     return finding._replace(candidate=blanked, cause=Cause.WITHHELD, detail="", limit="")
 
 
-def _seal(stem: str) -> str:
+def sealed_stem(stem: str) -> str:
     if stem.startswith(_SEAL):
         return stem
     return _SEAL + hashlib.sha256(stem.encode("utf-8", "replace")).hexdigest()[:8]

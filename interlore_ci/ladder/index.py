@@ -1,0 +1,54 @@
+"""The ledger by key, kept in the cache, so that a check reads only the events that bear on its findings."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from interlore_ci.ladder.event_format import decode_event, encode_event
+from interlore_ci.ladder.identity import fresh_id, positions_by_key, search_keys
+from interlore_ci.ladder.state import LedgerState, ledger_state
+from interlore_ci.model.finding import Event, Signature
+
+_PATTERNS = "patterns"  # the key of every answered pattern: an axis is matched loosely
+
+
+class LedgerIndex(NamedTuple):
+    """Its values are joined texts, which load from the cache far faster than lists of events."""
+
+    lines: dict[str, bytes]  # by finding id
+    findings: dict[str, str]  # ids, one a line, by search key and by the hash of each signature
+    demoted: dict[str, int]
+
+
+def build_index(events: Sequence[Event]) -> LedgerIndex:
+    state = ledger_state(events)
+    lines: dict[str, list[bytes]] = {}
+    for event in events:
+        if event.kind == "outcome" or event.signature:
+            lines.setdefault(event.finding, []).append(encode_event(event))
+    findings: dict[str, list[str]] = {}
+    for key, positions in positions_by_key(state.known).items():
+        findings[key] = [state.known[position][0] for position in positions]
+    for finding_id, signature in state.known:
+        findings.setdefault(fresh_id(signature), []).append(finding_id)
+    for finding_id, outcome in state.outcomes.items():
+        if outcome.signature and outcome.signature.type == "emerging":
+            findings.setdefault(_PATTERNS, []).append(finding_id)
+    return LedgerIndex(
+        lines={finding_id: b"\n".join(own) for finding_id, own in lines.items()},
+        findings={key: "\n".join(ids) for key, ids in findings.items()},
+        demoted=dict(state.demoted),
+    )
+
+
+def state_for(index: LedgerIndex, signatures: Iterable[Signature]) -> LedgerState:
+    """As much of the state as a local run needs for findings with these signatures."""
+    ids = set()
+    for signature in signatures:
+        ids.add(fresh_id(signature))
+        keys = [_PATTERNS] if signature.type == "emerging" else search_keys(signature)
+        for key in (fresh_id(signature), *keys):
+            ids.update(index.findings.get(key, "").splitlines())
+    events: list[Event] = []
+    for finding_id in ids:
+        events += filter(None, map(decode_event, index.lines.get(finding_id, b"").splitlines()))
+    return ledger_state(events)._replace(demoted=index.demoted)

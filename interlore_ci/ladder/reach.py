@@ -1,0 +1,46 @@
+"""How far an answer reaches: to the decision that it was given for, however worded, and to no wider one."""
+
+import re
+from itertools import pairwise
+
+from interlore_ci.model.finding import Candidate, Signature, sealed_stem
+from interlore_ci.text.words import terms
+
+_REASON = r"(?i)\b(?:because|since|so that|given that)\b[^.;]*"
+_JOINERS = (
+    r"\b(?:and|or|plus|also|then|including|besides|as well as|along with|together with|in addition to"
+    r"|all|every|any)\b|[&+/;]"
+)
+_WORDS_JOINED = 3  # after a joiner
+
+
+def goes_beyond(candidate: Candidate, answered: Signature) -> bool:
+    """Whether the decision drops a word that bounded the answered one, or joins something new to it."""
+    signature = candidate.signature
+    if signature == answered or candidate.type not in ("drift", "reversal"):
+        return False
+    said = {*signature.chosen, *signature.rejected, *_stems(candidate, candidate.place.excerpt)}
+    bounds = set(answered.chosen or answered.rejected).difference(answered.against)
+    if not bounds <= said:
+        return True
+    added = set(signature.chosen or signature.rejected).difference(answered.chosen, answered.rejected, answered.against)
+    return not added.isdisjoint(_joined_stems(candidate))
+
+
+def _joined_stems(candidate: Candidate) -> set[str]:
+    """The words beside an "and" or the like, and beside the commas of a list."""
+    text = re.sub(_REASON, "", candidate.place.excerpt).lower()
+    if not re.search(_JOINERS, text):
+        return set()
+    parts = [_stems(candidate, part) for part in re.split(f"{_JOINERS}|,", text)]
+    joined: set[str] = set()
+    for before, after in pairwise(parts):
+        joined.update(before[-1:], after[:_WORDS_JOINED])
+    return joined
+
+
+def _stems(candidate: Candidate, text: str) -> list[str]:
+    """In the form in which the candidate's signature is stored."""
+    if candidate.security:
+        return [sealed_stem(stem) for stem in terms(text)]
+    return list(terms(text))
