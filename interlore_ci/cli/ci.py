@@ -56,7 +56,11 @@ def run(args: argparse.Namespace) -> int:
         ),
         (os.environ.get("GITHUB_OUTPUT"), "a", runner.output_lines(_outputs(report, shown, json_path))),
     )
-    unwritten = [Notice(path, cause) for path, mode, text in files if path and (cause := runner.save(path, mode, text))]
+    unwritten = []
+    for path, mode, text in files:
+        cause = runner.save(path, mode, text) if path else ""
+        if path and cause:
+            unwritten.append(Notice(path, cause))
     print_warnings([*report.warnings, *unwritten])
     if args.format == "json":
         print(result)
@@ -77,7 +81,10 @@ def _json(job: Job, report: RunReport) -> dict[str, Any]:
 
 
 def _outputs(report: RunReport, shown: list[Finding], json_path: str | None) -> dict[str, object]:
-    rung = max(("digest" if f.rung == "human" else f.rung for f in shown), key=LADDER.index, default="silent")
+    rungs = {finding.rung for finding in shown}
+    if "human" in rungs:  # such a finding is posted in the digest
+        rungs = rungs - {"human"} | {"digest"}
+    rung = max(rungs, key=LADDER.index, default="silent")
     counts = dict(zip(("documents", "decisions", "principles", "rules"), report.counts or Counts(), strict=False))
     json_path = os.path.abspath(json_path) if json_path else ""
     return {"findings": len(shown), **counts, "parsed": report.parsed, "rung": rung, "json": json_path}
@@ -89,13 +96,9 @@ def _annotations(report: RunReport, shown: list[Finding], args: argparse.Namespa
             yield runner.annotation("warning", "interlore", escape_terminal(notice.message))
     # A run without counts checked nothing itself, and its job belongs to another commit.
     for finding in shown[: runner.MOST_ANNOTATIONS] if report.counts else ():
-        level = (
-            "error"
-            if options.exit_code([finding], args)
-            else "notice"
-            if finding.candidate.waived_by_change
-            else "warning"
-        )
+        level = "notice" if finding.candidate.waived_by_change else "warning"
+        if options.exit_code([finding], args):
+            level = "error"
         against = f" Against {finding.against}: {finding.against.excerpt}" if finding.against else ""
         waived = (
             f" Waived by this change: {finding.candidate.waived_by_change}"

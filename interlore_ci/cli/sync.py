@@ -3,7 +3,6 @@
 import argparse
 
 from interlore_ci.cli import options, output
-from interlore_ci.engine.session import Session
 from interlore_ci.formats.json_output import envelope
 from interlore_ci.formats.terminal import plural
 from interlore_ci.ladder import ledger
@@ -19,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with Session.open() as session:
+    with options.open_session(args) as session:
         git = session.need_git("sync")
         remotes = git.text("remote").split()
         if args.remote not in remotes:

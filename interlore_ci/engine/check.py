@@ -122,7 +122,7 @@ class _Change:
             only = {*only, *(link for link, target in links.items() if target in only)}
         paths = [path for path, entry in self.changes.items() if entry and self._is_document(path)]
         asked = [path for path in paths if only is None or path in only]
-        read = {path: facts for path in paths if (facts := self.after.facts(path, warn=path in asked))}
+        read = _facts_of(self.after, paths, warn_about=asked)
         new = what_is_new(self._old_facts(paths) if read else {}, read)
         documents = [new[path] for path in asked if path in new]
         candidates = self._conflicts(documents) + self._lessons(only)
@@ -150,7 +150,7 @@ class _Change:
     def _old_facts(self, paths: list[str]) -> dict[str, ExtractedDocument]:
         # What comes from a file that was never read is new.
         deleted = [path for path, entry in self.changes.items() if not entry and self.before.is_source(path)]
-        old = {path: facts for path in (*paths, *deleted) if (facts := self.before.facts(path, warn=False))}
+        old = _facts_of(self.before, [*paths, *deleted], warn_about=())
         if not self.merged:
             return old
         for path in paths:
@@ -178,7 +178,9 @@ class _Change:
         excused = {}
         for finding in old:
             now = still.get(_spot(finding))
-            if finding.confidence >= MODERATE and not finding.exception and (how := self._excuse(finding, now)):
+            is_open = finding.confidence >= MODERATE and not finding.exception
+            how = self._excuse(finding, now) if is_open else ""
+            if how:
                 excused[_spot(finding)] = finding._replace(waived_by_change=how)
             elif finding.waived_by_change and not now:
                 excused[_spot(finding)] = finding
@@ -221,6 +223,16 @@ class _Change:
 
     def _subjects(self, documents: list[ExtractedDocument]) -> list[ChangedDocument]:
         return [ChangedDocument(facts, self.before, self.after, self.changes, self.merged) for facts in documents]
+
+
+def _facts_of(snapshot: Snapshot, paths: Sequence[str], warn_about: Collection[str]) -> dict[str, ExtractedDocument]:
+    """By path, for those that can be read."""
+    read = {}
+    for path in paths:
+        facts = snapshot.facts(path, warn=path in warn_about)
+        if facts:
+            read[path] = facts
+    return read
 
 
 def _spot(finding: Candidate) -> tuple[str, str, int]:

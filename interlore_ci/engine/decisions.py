@@ -36,13 +36,14 @@ def with_current_statuses(documents: Sequence[Listed], snapshot: Snapshot) -> li
     found = []
     for listed in documents:
         document = listed.document
-        entries = tuple(
-            entry._replace(status="superseded") if (document.path, entry.span[0]) in ended else entry
-            for entry in document.entries
-        )
+        entries = []
+        for entry in document.entries:
+            if (document.path, entry.span[0]) in ended:
+                entry = entry._replace(status="superseded")
+            entries.append(entry)
         if not entries and (document.path, 1) in ended:
             document = document._replace(status="superseded")
-        found.append(listed._replace(document=document._replace(entries=entries)))
+        found.append(listed._replace(document=document._replace(entries=tuple(entries))))
     return found
 
 

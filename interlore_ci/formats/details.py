@@ -10,11 +10,13 @@ from interlore_ci.model.result import Explanation, Listed
 
 def document_lines(listed: Listed, style: Style) -> list[str]:
     document = listed.document
-    facts = (document.kind, document.status != "unknown" and document.status, document.date, listed.work_item)
-    about = ", ".join([*(str(fact) for fact in facts if fact), plural(len(listed.decisions), "decision")])
-    lines = [
-        f"{style.paint('bold', escape_terminal(document.path))} {style.paint('dim', escape_terminal(f'({about})'))}"
-    ]
+    about: list[str] = [document.kind]
+    if document.status != "unknown":
+        about.append(document.status)
+    about += filter(None, (document.date, listed.work_item))
+    about.append(plural(len(listed.decisions), "decision"))
+    note = escape_terminal(f"({', '.join(about)})")
+    lines = [f"{style.paint('bold', escape_terminal(document.path))} {style.paint('dim', note)}"]
     for decision in listed.decisions:
         entry = document.entry_at(decision.place.line)
         mark = f"({entry.status}) " if entry and entry.status not in ("accepted", "unknown") else ""

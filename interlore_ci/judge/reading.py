@@ -44,7 +44,8 @@ class Reader:
         for subject in subjects:
             self._note_offline(subject, offline)
         questions = [question for subject in subjects for question in self._second_questions(subject)]
-        unread = [(subject, key) for subject in subjects if (key := self._unread_key(session, subject))]
+        keys = [(subject, self._unread_key(session, subject)) for subject in subjects]
+        unread = [(subject, key) for subject, key in keys if key]
         documents = 0
         for position, (subject, key) in enumerate(unread):
             if documents >= session.limits.calls:

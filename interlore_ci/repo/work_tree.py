@@ -8,6 +8,7 @@ from functools import cached_property
 from interlore_ci.documents.discovery import is_document
 from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES
 from interlore_ci.model.errors import UnreadableDocumentError
+from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.files import inside, read_file
 from interlore_ci.repo.git import Git
 from interlore_ci.repo.trees import LEAVES_REPOSITORY, Tree, Wanted, blob_id
@@ -18,8 +19,8 @@ _NEVER_ENTERED = {".git", ".hg", ".venv", "node_modules"}
 class WorkTree(Tree):
     """In git: the tracked files, those outside a sparse checkout too, and the untracked ones that are not ignored."""
 
-    def __init__(self, root: str, git: Git | None) -> None:
-        self.root, self.git = root, git
+    def __init__(self, root: str, git: Git | None, cache: Cache | None = None) -> None:
+        self.root, self.git, self._cache = root, git, cache
         self._object_format = git.object_format if git else "sha1"
         self.links = {}
         self._blobs: dict[str, str | None] = {}
@@ -28,11 +29,21 @@ class WorkTree(Tree):
 
     def documents(self, wanted: Wanted = is_document, key: str | None = None) -> dict[str, str]:
         documents = {}
-        for path in filter(wanted, self._paths):
+        for path in self._wanted_paths(wanted, key):
             blob = self.blob(path)
             if blob is not None:
                 documents[path] = blob
         return documents
+
+    def _wanted_paths(self, wanted: Wanted, key: str | None) -> list[str]:
+        """In order. Which tracked paths are wanted is kept until a file is added to git or removed from it."""
+        if not key or not self._cache or not self.git:
+            return list(filter(wanted, self._paths))
+        tracked = [path for path in self._paths if path not in self._untracked]
+        version = blob_id(os.fsencode("\0".join([key, *tracked])))
+        name = f"paths {key.partition(' ')[0]}"
+        kept = self._cache.memo(name, "", version, lambda: list(filter(wanted, tracked)))
+        return sorted([*kept, *filter(wanted, self._untracked)])
 
     def tracked(self, paths: Collection[str]) -> set[str]:
         return {path for path in paths if path in self._paths and path not in self._untracked}

@@ -93,7 +93,7 @@ class Workspace:
     def work_tree(self) -> Tree:
         from interlore_ci.repo.work_tree import WorkTree
 
-        return WorkTree(self.root, self.git)
+        return WorkTree(self.root, self.git, self.cache)
 
     def lock(self) -> AbstractContextManager[None]:
         """Hold this from reading a file that we keep until it is written again."""
