@@ -2,7 +2,6 @@ import pytest
 
 from interlore_ci.lore.curation.audit import DELIVERY, audit, propagation_lag, query_event, stale_retrieval
 from interlore_ci.lore.curation.freshness import (
-    DEFAULT_MULTIPLIERS,
     aged,
     archive_proposals,
     health,
