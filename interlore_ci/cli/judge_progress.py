@@ -18,7 +18,9 @@ class JudgeProgress:
     def __init__(self, in_hook: bool = False) -> None:
         self._in_hook = in_hook
 
-    def allows(self, requests: int) -> bool:
+    def allows(self, requests: int, purpose: str = "") -> bool:
+        if purpose:
+            print(f"interlore: {purpose}", file=sys.stderr, flush=True)
         if requests <= MANY_REQUESTS and not self._in_hook:
             return True
         print(f"interlore: sending {plural(requests, 'request')} to the judge", file=sys.stderr, flush=True)

@@ -1,4 +1,4 @@
-"""The judge's part in a run: starting it, its verdicts on documents, and its wording of proposed principles."""
+"""The judge's part in a run: starting it, and its verdicts on documents."""
 
 import os
 import time
@@ -6,26 +6,21 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from interlore_ci.detectors.drift import find_drift
-from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.engine.session import Session
 from interlore_ci.judge.backend import read_limits
 from interlore_ci.judge.naming import Naming, read_naming
-from interlore_ci.model.config import matches
 from interlore_ci.model.detector import Subject
-from interlore_ci.model.document import Decision, Document, Notice
-from interlore_ci.model.finding import HIGH, MODERATE, Candidate, Pattern
+from interlore_ci.model.document import Notice
+from interlore_ci.model.finding import HIGH, MODERATE, Candidate
 from interlore_ci.repo.snapshot import Snapshot
-from interlore_ci.text.stance import read_stance
 
 if TYPE_CHECKING:
     from interlore_ci.judge.reading import Reader
-    from interlore_ci.judge.session import JudgeSession, Observer
+    from interlore_ci.judge.session import Observer
     from interlore_ci.judge.store import VerdictStore
 
 COMMIT_SECONDS = 45
 PAUSE_SECONDS = 3600
-PATTERNS_WORDED = 5
 
 
 def named_judge(session: Session) -> Naming | None:
@@ -78,26 +73,6 @@ def reader(session: Session, authority: Snapshot) -> "Reader":
     from interlore_ci.judge.reading import Reader
 
     return Reader(authority, _store(session), (*authority.config.judge_exclude, *session.also_judge_exclude))
-
-
-def worded(judge: "JudgeSession", patterns: list[Pattern], snapshot: Snapshot) -> list[Pattern]:
-    """The best proposals in the judge's words, where those pass the drift check."""
-    proposed = [p for p in patterns if p.type == "emerging" and p.unique_decisions > 1 and p.confidence >= MODERATE]
-    texts = {id(pattern): _wording(judge, pattern, snapshot) for pattern in proposed[:PATTERNS_WORDED]}
-    return [pattern._replace(proposed_text=texts.get(id(pattern)) or pattern.proposed_text) for pattern in patterns]
-
-
-def _wording(judge: "JudgeSession", pattern: Pattern, snapshot: Snapshot) -> str:
-    from interlore_ci.judge.wording import WORDING_SCHEMA, read_wording, wording_prompt
-
-    if any(matches(each.place.path, snapshot.config.judge_exclude) for each in pattern.evidence + pattern.opposed):
-        return ""
-    text = judge.ask(wording_prompt(pattern), WORDING_SCHEMA, lambda reply: read_wording(reply, pattern)) or ""
-    place = pattern.evidence[0].place
-    drift = find_drift(
-        Document(place.path, "other"), [Decision(place, text, read_stance(text))], (), baseline_of(snapshot)
-    )
-    return "" if any(candidate.confidence >= MODERATE for candidate in drift) else text
 
 
 def _store(session: Session) -> "VerdictStore":

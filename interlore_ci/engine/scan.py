@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import Survey, survey
+from interlore_ci.engine.tradeoffs import MINIMUM_ARTIFACTS
 from interlore_ci.ladder.proposal_drafts import Origin, draft_proposal
 from interlore_ci.ladder.proposal_merge import current_proposals, merge
 from interlore_ci.ladder.proposals_file import empty_proposals, save_proposals
@@ -14,7 +15,6 @@ from interlore_ci.model.result import Proposal, ScanStats, pending
 from interlore_ci.patterns import pattern_finding
 from interlore_ci.repo.snapshot import Snapshot
 
-MINIMUM_ARTIFACTS = 3
 NO_PRINCIPLES = "Warning: no PHILOSOPHY.md found — cannot detect drift, only emerging patterns."
 
 

@@ -7,11 +7,11 @@ from interlore_ci.detectors.drift import Drift
 from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import profiles_of
 from interlore_ci.documents.metadata import join_work_items
-from interlore_ci.engine.judging import worded
 from interlore_ci.engine.pipeline import count_read, detect, rank
 from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import WholeDocument
+from interlore_ci.engine.tradeoffs import TradeoffReader, earlier_patterns, instructions_of, stored_answers
 from interlore_ci.ladder.amendments import gather
 from interlore_ci.ladder.local import events_of, local_limits
 from interlore_ci.ladder.state import ledger_state
@@ -29,6 +29,7 @@ from interlore_ci.patterns import (
     pattern_finding,
     read_choices,
 )
+from interlore_ci.patterns.earlier import without_repeats
 from interlore_ci.repo.read_ahead import read_ahead
 from interlore_ci.repo.snapshot import Snapshot, Timeline
 from interlore_ci.repo.trees import blob_id
@@ -54,15 +55,15 @@ def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
     state, baseline = ledger_state(events_of(snapshot)), baseline_of(snapshot)
     catalogue = load_catalogue(snapshot.config.tradeoffs)
     timeline = Timeline(snapshot)
-    read = _read_all(snapshot, catalogue, timeline)
-    items = join_work_items(facts.document for facts, _ in read)
-    documents = [
-        ScannedDocument(facts, choices, items[facts.document.path], timeline.dating.date(facts.document))
-        for facts, choices in read
-    ]
-    patterns = find_patterns(documents, baseline, catalogue)
+    documents = _documents(snapshot, catalogue, timeline)
     if session.judge:
-        patterns = worded(session.judge, patterns, snapshot)
+        reader = TradeoffReader(session, snapshot, documents, catalogue)
+        reader.ask(session.judge)
+        answers = reader.answers
+    else:
+        answers = stored_answers(session)
+    patterns = find_patterns(documents, baseline, catalogue, answers, instructions_of(snapshot))
+    patterns = without_repeats(patterns, earlier_patterns(snapshot))
     candidates = gather(_conflicts(session, documents, snapshot, timeline), state, local_limits(snapshot))
     for pattern in patterns:
         if pattern.type == "emerging" and pattern.classification != "nascent":
@@ -80,6 +81,22 @@ def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
         session.warnings,
         session.complete,
     )
+
+
+def tradeoff_reader(session: Session) -> TradeoffReader:
+    """For asking about the work tree's patterns, and about nothing else."""
+    snapshot = Snapshot(session, session.work_tree)
+    catalogue = load_catalogue(snapshot.config.tradeoffs)
+    return TradeoffReader(session, snapshot, _documents(snapshot, catalogue, Timeline(snapshot)), catalogue)
+
+
+def _documents(snapshot: Snapshot, catalogue: TradeoffCatalogue, timeline: Timeline) -> list[ScannedDocument]:
+    read = _read_all(snapshot, catalogue, timeline)
+    items = join_work_items(facts.document for facts, _ in read)
+    return [
+        ScannedDocument(facts, choices, items[facts.document.path], timeline.dating.date(facts.document))
+        for facts, choices in read
+    ]
 
 
 def _conflicts(

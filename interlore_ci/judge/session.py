@@ -26,8 +26,8 @@ class Question(NamedTuple):
 class Observer(Protocol):
     """Whoever waits for the run."""
 
-    def allows(self, requests: int) -> bool:
-        """Asked before a batch of requests is sent."""
+    def allows(self, requests: int, purpose: str = "") -> bool:
+        """Asked before a batch of requests is sent. `purpose` is a sentence to show, however few they are."""
 
     def progress(self, answered: int, total: int) -> None: ...
 
@@ -45,6 +45,7 @@ class JudgeSession:
         self._cache = ReplyCache(os.path.join(folder, "replies"), backend.name)
         self._deadline: float | None = None
         self._failures = 0  # in a row
+        self._allowed = 0  # requests that were allowed, and are not sent yet
         self._stopped = self._has_warned = False
 
     def has_reply(self, prompt: str) -> bool:
@@ -68,17 +69,21 @@ class JudgeSession:
         self.ask_all([Question(prompt, schema, keep)])
         return values[0] if values else None
 
-    def allows(self, requests: int) -> bool:
-        """Whether this many requests may be sent. Whoever waits for the run may be asked, and may say no."""
-        if not self._stopped and self._observer and not self._observer.allows(requests):
+    def allows(self, requests: int, purpose: str = "") -> bool:
+        """Whether this many requests may be sent, at once or in steps. Whoever waits for the run may say no."""
+        if not self._stopped and self._observer and not self._observer.allows(requests, purpose):
             self._stop("the judge was not asked, so the offline result stands")
+        self._allowed = requests
         return not self._stopped
 
     def ask_all(self, questions: Iterable[Question]) -> None:
         """Each `on_reply` is called in this thread. The questions that it returns go before the rest."""
         waiting = deque(self._unanswered(questions))
-        if not waiting or not self.allows(len(waiting)):
+        if not waiting or self._stopped:
             return
+        if len(waiting) > self._allowed and not self.allows(len(waiting)):
+            return
+        self._allowed -= len(waiting)
         self._deadline = self._deadline or time.monotonic() + self.limits.deadline
         with ThreadPoolExecutor(self.limits.parallel) as pool:
             try:

@@ -61,7 +61,7 @@ def fails(finding: Finding, threshold: Step, trust_judge: bool = False) -> bool:
     candidate = finding.candidate
     if candidate.waived_by_change or finding.level == "silent":
         return False
-    if candidate.detector == JUDGE and not trust_judge:
+    if candidate.detector in (JUDGE, f"pattern-{JUDGE}") and not trust_judge:
         return threshold == "digest"
     if threshold == "human":
         return finding.level == "human"

@@ -146,7 +146,7 @@ class Pattern(NamedTuple):
     proposed_text: str
     proposed_section: str  # a heading of the principles file, or "New Section"
     philosophy_match: Place | None = None
-    source: str = "catalogue"  # or "stated", "repeated"
+    source: str = "catalogue"  # or "stated", "repeated", "judge"
     confidence: float = 0.0  # that a maintainer would call it a real recurring choice; under MODERATE is not proposed
 
 

@@ -3,15 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from interlore_ci.judge.passages import letters
 from interlore_ci.model.document import Place, shorten
-from interlore_ci.model.finding import Evidence
+from interlore_ci.model.finding import JUDGE, Evidence
+from interlore_ci.patterns.answers import Answers, decision_key
 from interlore_ci.patterns.catalogue import Axis, Pole, TradeoffCatalogue
-from interlore_ci.patterns.choices import ScannedDocument
+from interlore_ci.patterns.choices import ScannedDocument, standing_decisions
 from interlore_ci.patterns.repeated import alike_groups
 from interlore_ci.patterns.sentences import FIRM
 from interlore_ci.patterns.stated import option_key
 
 TEMPLATE_COPIES = 4  # word for word in this many work items, a line comes from a template
+PARAGRAPH_WORDS = 15  # nobody writes this many words twice alike, so a second one is a copy
+JUDGED = 1.5  # the weight of a decision that a model put on a side: more than any cue gives, so it is cited first
 NAME_LIMIT = 80
 PLENTY = 40
 READABLE = 120  # of equal votes, the one whose excerpt is nearest this length comes first
@@ -29,14 +33,53 @@ class AxisVotes(NamedTuple):
     source: str
 
 
-def gather_candidates(documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue) -> list[AxisVotes]:
+def gather_candidates(
+    documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue, answers: Answers
+) -> list[AxisVotes]:
+    """The axes that the offline reading finds, with what a model has added to them and beside them."""
+    documents = sorted(documents, key=lambda one: (one.date or "", one.facts.document.path))
+    offline = _offline(documents, catalogue)
+    if not answers.read:
+        return offline
+    judged = _judged(documents, answers)
+    axes = {name: _named_candidate(name, *poles) for name, poles in answers.named.items()}
+    axes |= {name: AxisVotes(axis, ([], []), "catalogue") for name, axis in catalogue.axes.items()}
+    axes |= {votes.axis.name: votes for votes in offline}
+    placed = {name: _lines_of(first + second) for name, (first, second) in judged.items()}
+    for votes in offline:
+        for side, ballots in enumerate(votes.sides):
+            name, counted = answers.resolve(votes.axis.name, side)
+            unplaced = [ballot for ballot in ballots if placed.get(name, set()).isdisjoint(_lines(ballot))]
+            judged.setdefault(name, ([], []))[counted].extend(unplaced)
+    found = []
+    for name, (first, second) in judged.items():
+        if name in axes:
+            found.append(axes[name]._replace(sides=(_counted(first), _counted(second))))
+    return found
+
+
+def _judged(documents: Sequence[ScannedDocument], answers: Answers) -> dict[str, tuple[list[Ballot], list[Ballot]]]:
+    by_axis: dict[str, tuple[list[Ballot], list[Ballot]]] = {}
+    for document in documents:
+        for decision in standing_decisions(document):
+            assignments = answers.read.get(decision_key(decision), ())
+            for name, side in dict(answers.resolve(one.axis, one.side) for one in assignments).items():
+                by_axis.setdefault(name, ([], []))[side].append(_ballot(document, JUDGED, decision.place))
+    return by_axis
+
+
+def _named_candidate(name: str, a: str, b: str) -> AxisVotes:
+    poles = (Pole(a, f"Prefer {a} over {b}."), Pole(b, f"Prefer {b} over {a}."))
+    return AxisVotes(Axis(name, poles), ([], []), JUDGE)
+
+
+def _offline(documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue) -> list[AxisVotes]:
     """A statement backs one candidate: an axis of the catalogue, else one that it states, else its wording."""
     found: list[AxisVotes] = []
     for source in (_catalogued(documents, catalogue), _stated(documents), _repeated(documents)):
         counted = _cited_lines(found)
         for candidate in source:
-            first = _worth_citing(_without_templates(candidate.sides[0]))
-            second = _worth_citing(_without_templates(candidate.sides[1]))
+            first, second = map(_counted, candidate.sides)
             fresh = [ballot for ballot in first + second if counted.isdisjoint(_lines(ballot))]
             if 2 * len(fresh) > len(first + second):
                 found.append(candidate._replace(sides=(first, second)))
@@ -46,9 +89,16 @@ def gather_candidates(documents: Sequence[ScannedDocument], catalogue: TradeoffC
 def _cited_lines(clusters: Sequence[AxisVotes]) -> set[tuple[str, int]]:
     lines = set()
     for cluster in clusters:
-        for ballot in cluster.sides[0] + cluster.sides[1]:
-            lines.update(_lines(ballot))
+        lines |= _lines_of(cluster.sides[0] + cluster.sides[1])
     return lines
+
+
+def _lines_of(ballots: Sequence[Ballot]) -> set[tuple[str, int]]:
+    return {line for ballot in ballots for line in _lines(ballot)}
+
+
+def _counted(ballots: Sequence[Ballot]) -> list[Ballot]:
+    return _worth_citing(_without_copies(_without_templates(ballots)))
 
 
 def work_items(ballots: Sequence[Ballot]) -> int:
@@ -82,8 +132,7 @@ def _stated_candidate(a: str, b: str) -> AxisVotes:
     if not b:
         poles = (Pole(a, f"Use {a} wherever it fits, before bringing in an alternative."), Pole("", ""))
         return AxisVotes(Axis(f"{a} vs an alternative", poles), ([], []), "repeated")
-    poles = (Pole(a, f"Prefer {a} over {b}."), Pole(b, f"Prefer {b} over {a}."))
-    return AxisVotes(Axis(f"{a} vs {b}", poles), ([], []), "stated")
+    return _named_candidate(f"{a} vs {b}", a, b)._replace(source="stated")
 
 
 def _repeated(documents: Sequence[ScannedDocument]) -> Iterator[AxisVotes]:
@@ -125,6 +174,19 @@ def _worth_citing(ballots: Sequence[Ballot]) -> list[Ballot]:
             firsts[path] = rank
     room = max(0, PLENTY - len(firsts))
     return [ranked[rank] for rank in sorted([*firsts.values(), *further[:room]])]
+
+
+def _without_copies(ballots: Sequence[Ballot]) -> list[Ballot]:
+    """A paragraph that stands in several places counts where it stood first."""
+    seen, kept = set(), []
+    for ballot in ballots:
+        excerpt = ballot.evidence.place.excerpt
+        if len(excerpt.split()) >= PARAGRAPH_WORDS:
+            if letters(excerpt) in seen:
+                continue
+            seen.add(letters(excerpt))
+        kept.append(ballot)
+    return kept
 
 
 def _without_templates(ballots: Sequence[Ballot]) -> list[Ballot]:

@@ -18,6 +18,7 @@ class Pole(NamedTuple):
     principle: str
     cues: tuple[str, ...] = ()  # each names the choice by itself
     hints: tuple[str, ...] = ()  # each counts only inside a decision, and for less
+    truism: bool = False  # nearly any project would agree with it
 
 
 class Axis(NamedTuple):
@@ -98,7 +99,8 @@ def _built_in_axis(title: str, lines: Sequence[str]) -> Axis:
         if key == "topics":
             topics = value
         elif key == "principle":
-            poles.append(Pole(names[len(poles)], value))
+            name = names[len(poles)]
+            poles.append(Pole(name, value, truism=name in word_lists("patterns/truisms")["truisms"]))
         else:
             cues: Any = (*getattr(poles[-1], key), *value.split(", "))
             poles[-1] = poles[-1]._replace(**{key: cues})

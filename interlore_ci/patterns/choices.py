@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from interlore_ci.documents.changes import WITHDRAWN
-from interlore_ci.model.document import ExtractedDocument, ParsedDocument, Place
+from interlore_ci.model.document import Decision, ExtractedDocument, ParsedDocument, Place
 from interlore_ci.patterns.catalogue import TradeoffCatalogue
 from interlore_ci.patterns.forms import forms
 from interlore_ci.patterns.repeated import OpeningSentence, read_opening
-from interlore_ci.patterns.sentences import BINDING, Sentence, cite, read_voters, split
+from interlore_ci.patterns.sentences import BINDING, Sentence, cite, read_voters, split, without_faults
 from interlore_ci.patterns.stated import Contrast, may_state, read_contrasts, read_product
 from interlore_ci.patterns.votes import read_leans
 
@@ -63,6 +63,8 @@ def read_choices(parsed: ParsedDocument, facts: ExtractedDocument, catalogue: Tr
             continue
         for sentence in split(statement, standing, negative, later):
             leans = read_leans(sentence.text, catalogue, sentence.negative, cues) if cues else []
+            if leans and (rest := without_faults(sentence.text)) != sentence.text:
+                leans = read_leans(rest, catalogue, sentence.negative, cues)
             contrasts = _contrasts(sentence) if states else []
             if not leans and not contrasts:
                 continue
@@ -79,6 +81,12 @@ def read_choices(parsed: ParsedDocument, facts: ExtractedDocument, catalogue: Tr
         for weight, sentence, word in _clearest(found):
             votes.append(Vote(axis, side, weight, cite(path, sentence, word)))
     return Choices(tuple(votes), tuple(stated.values()), tuple(wordings))
+
+
+def standing_decisions(scanned: ScannedDocument) -> list[Decision]:
+    """Those of records that were not rejected or replaced."""
+    document = scanned.facts.document
+    return [one for one in scanned.facts.decisions if document.record_at(one.place.line).status not in WITHDRAWN]
 
 
 def _contrasts(sentence: Sentence) -> list[Contrast]:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from math import sqrt
 
-from interlore_ci.model.finding import HIGH, MODERATE, Classification
-from interlore_ci.patterns.candidates import Ballot
+from interlore_ci.model.finding import HIGH, JUDGE, MODERATE, Classification
+from interlore_ci.patterns.candidates import AxisVotes, Ballot
 from interlore_ci.patterns.sentences import BINDING, FIRM
 
 # The more decisions there are, the more of them share a phrase by chance, and the more were copied from a neighbour.
-CHANCE = {"catalogue": 0.05, "stated": 0.06, "repeated": 0.12}
+CHANCE = {"catalogue": 0.05, "stated": 0.06, "repeated": 0.12, JUDGE: 0.02}
 EVEN_ODDS = 0.5  # the squared support, after chance, that gives a confidence of one half
 MENTIONS = 4.0  # the most decisions that any number of mentions is worth
 MARGIN = 0.01
@@ -26,6 +26,10 @@ def support(ballots: Sequence[Ballot]) -> float:
         else:
             mentions += weight**3
     return decisions + mentions / (1 + mentions / MENTIONS)
+
+
+def leading_side(votes: AxisVotes) -> int:
+    return 1 if support(votes.sides[1]) > support(votes.sides[0]) else 0
 
 
 def firm_items(ballots: Sequence[Ballot]) -> int:

@@ -25,6 +25,7 @@ OPENING_CHARACTERS = 60  # a decision's statement goes on after a short label: "
 _UNDECIDED = frozenset(("undecided", "options", "alternatives", "rejected", "context", "future", "bookkeeping"))
 _DESIGN = frozenset((*DECIDING, "approach", "design", "rules", "goals", "non-goals", "rationale", "summary"))
 _NEGATIVE = ("non-goals", "rejected", "alternatives")
+_CLAUSE_BREAK = re.compile(r"([;:—–(]| - |\b(?:because|since|so|but|when|if|where|unless|until)\b)", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -46,6 +47,16 @@ class Sentence(NamedTuple):
 
 def moods_of(sentence: str) -> list[str]:
     return phrase_list("patterns/moods").names_in(words_and_marks(sentence))
+
+
+def without_faults(sentence: str) -> str:
+    """The sentence without the clauses that find fault with something, which are no evidence for it."""
+    moods = moods_of(sentence)
+    if "fault" in moods:
+        return ""
+    if "condemning" not in moods:
+        return sentence
+    return "".join(clause for clause in _CLAUSE_BREAK.split(sentence) if "condemning" not in moods_of(clause))
 
 
 def read_voters(

@@ -3,53 +3,95 @@
 from collections.abc import Sequence
 from datetime import date
 from math import sqrt
+from typing import NamedTuple
 
-from interlore_ci.model.finding import MODERATE, Evidence, Pattern, classify
-from interlore_ci.model.principle import CompiledPrinciples
+from interlore_ci.model.finding import JUDGE, MODERATE, Evidence, Pattern, classify
+from interlore_ci.model.principle import CompiledPrinciples, Principle
+from interlore_ci.patterns.answers import GENERAL, NO_RULE, Answers, Review
 from interlore_ci.patterns.candidates import AxisVotes, Ballot, gather_candidates, work_items
 from interlore_ci.patterns.catalogue import TradeoffCatalogue
 from interlore_ci.patterns.choices import ScannedDocument
-from interlore_ci.patterns.confidence import MARGIN, ceiling, confidence, firm_items, support
+from interlore_ci.patterns.confidence import MARGIN, ceiling, confidence, firm_items, leading_side, support
 from interlore_ci.patterns.sections import Sections
 from interlore_ci.patterns.written import PrincipleCoverage
 
 TENSION = 0.25  # the lesser pole's share of the support, from which a proposal names both
+LEADING = 10  # proposals that are particular to the project, and go before everything else
+TRUISM_SCALE = 0.1  # what a truism keeps of its confidence above MODERATE
+
+
+class _Ranked(NamedTuple):
+    pattern: Pattern
+    rank: float
+    truism: bool
 
 
 def find_patterns(
-    documents: Sequence[ScannedDocument], baseline: CompiledPrinciples, catalogue: TradeoffCatalogue
+    documents: Sequence[ScannedDocument],
+    baseline: CompiledPrinciples,
+    catalogue: TradeoffCatalogue,
+    answers: Answers | None = None,
+    instructions: Sequence[Principle] = (),
 ) -> list[Pattern]:
-    """One for each pole that has votes. Best first; nascent ones last."""
-    documents = sorted(documents, key=lambda one: (one.date or "", one.facts.document.path))
-    written, sections = PrincipleCoverage(baseline, catalogue), Sections(baseline)
+    """One for each pole that has votes. The best particular proposals lead, then the best supported; nascent last."""
+    answers = answers or Answers()
+    written, sections = PrincipleCoverage(baseline, catalogue, instructions), Sections(baseline)
     decisions = sum(len(one.facts.decisions) for one in documents)
     found = []
-    for candidate in gather_candidates(documents, catalogue):
+    for candidate in gather_candidates(documents, catalogue, answers):
         for side, ballots in enumerate(candidate.sides):
             if ballots:
-                found.append(_ranked_pattern(candidate, side, decisions, written, sections))
-    found.sort(key=lambda one: (one[1].unique_decisions < 2, -one[0], one[1].tradeoff_axis, one[1].chosen_pole))
-    return [pattern for _, pattern in found]
+                review = _review_of(candidate, side, answers)
+                found.append(_ranked_pattern(candidate, side, review, decisions, written, sections))
+    found.sort(key=_order)
+    leading = [one for one in found if _is_particular_proposal(one)][:LEADING]
+    return [one.pattern for one in leading] + [one.pattern for one in found if one not in leading]
+
+
+def _order(ranked: _Ranked) -> tuple[bool, float, str, str]:
+    pattern = ranked.pattern
+    return pattern.unique_decisions < 2, -ranked.rank, pattern.tradeoff_axis, pattern.chosen_pole
+
+
+def _is_particular_proposal(ranked: _Ranked) -> bool:
+    return ranked.pattern.type == "emerging" and ranked.pattern.confidence >= MODERATE and not ranked.truism
+
+
+def _review_of(candidate: AxisVotes, side: int, answers: Answers) -> Review | None:
+    review = answers.reviews.get(candidate.axis.name)
+    return review if review and review.side == side and review.worth else None
 
 
 def _ranked_pattern(
-    candidate: AxisVotes, side: int, decisions: int, written: PrincipleCoverage, sections: Sections
-) -> tuple[float, Pattern]:
+    candidate: AxisVotes,
+    side: int,
+    review: Review | None,
+    decisions: int,
+    written: PrincipleCoverage,
+    sections: Sections,
+) -> _Ranked:
     ballots, against, pole = candidate.sides[side], candidate.sides[1 - side], candidate.axis.poles[side]
-    evidence, items, text = _varied(ballots), work_items(ballots), _proposed_text(candidate, side)
+    evidence, items = _varied(ballots), work_items(ballots)
+    text = review.principle if review and review.principle else _proposed_text(candidate, side)
     classification = classify(items, _days(evidence))
     strength = confidence(ballots, candidate.source, decisions)
     sure = min(strength, ceiling(ballots, classification))
-    leading = 1 if support(candidate.sides[1]) > support(candidate.sides[0]) else 0
+    leads = side == leading_side(candidate)
     places = [one.place for one in evidence]
-    relation = written.relation(candidate, side, places)
-    if relation.principle is None and side == leading and sure >= MODERATE:
+    relation = (review and written.reviewed(review, places)) or written.relation(candidate, side, places)
+    if relation.principle is None and leads and sure >= MODERATE:
         relation = written.objection(text, places)
     # A principle on the axis shows that the team sees a real choice there.
     rank = sqrt(strength) if relation.principle else sure
-    if relation.type == "emerging" and (side != leading or relation.principle):
-        sure *= MODERATE - MARGIN  # its sentence would contradict the other pole's, or a principle
-    return rank, Pattern(
+    truism = review.worth == GENERAL if review else pole.truism
+    # Only a review shows that a tradeoff which a model named is a rule, is new, and was not rejected before.
+    is_rule = review.worth != NO_RULE if review else candidate.source != JUDGE
+    if relation.type == "emerging":
+        if not leads or relation.principle or not is_rule:
+            sure *= MODERATE - MARGIN
+        elif truism and sure > MODERATE:
+            sure = MODERATE + TRUISM_SCALE * (sure - MODERATE)
+    pattern = Pattern(
         tradeoff_axis=candidate.axis.name,
         chosen_pole=pole.name,
         type=relation.type,
@@ -63,6 +105,7 @@ def _ranked_pattern(
         source=candidate.source,
         confidence=round(sure, 3),
     )
+    return _Ranked(pattern, rank, truism)
 
 
 def _proposed_text(candidate: AxisVotes, side: int) -> str:

@@ -4,20 +4,23 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from interlore_ci.detectors.drift import find_drift
+from interlore_ci.judge.passages import letters
 from interlore_ci.model.document import Decision, Document, Place
 from interlore_ci.model.finding import HIGH, MODERATE, Candidate
 from interlore_ci.model.principle import CompiledPrinciples, Principle
+from interlore_ci.patterns.answers import Review
 from interlore_ci.patterns.candidates import AxisVotes
 from interlore_ci.patterns.catalogue import TradeoffCatalogue
 from interlore_ci.patterns.confidence import firm_items
 from interlore_ci.patterns.repeated import alike, marked_terms
-from interlore_ci.patterns.sentences import moods_of
+from interlore_ci.patterns.sentences import moods_of, without_faults
 from interlore_ci.patterns.stated import option_key, read_contrasts
 from interlore_ci.patterns.votes import ASIDE, CUE, HINT, TURNED, read_leans
 from interlore_ci.text.stance import read_stance
 from interlore_ci.text.words import sentences, terms
 
 _Key = tuple[str, str | int]  # (axis, side), or a stated axis as (chosen, rejected)
+RULED_OUT = "Ruled out: "  # how a model is shown an item of a list such as "Never:"
 CHECKED_EVIDENCE = 3  # if most of these are drift, so is the pattern
 OPENING_SENTENCES = 2  # a bold lead and the rule; what follows explains
 MAXIM_WORDS = 12  # a later sentence is a rule only if it is this short, or is worded as one and twice this at most
@@ -35,13 +38,22 @@ class _Stand(NamedTuple):
 
 
 class PrincipleCoverage:
-    def __init__(self, baseline: CompiledPrinciples, catalogue: TradeoffCatalogue) -> None:
+    def __init__(
+        self, baseline: CompiledPrinciples, catalogue: TradeoffCatalogue, instructions: Sequence[Principle] = ()
+    ) -> None:
+        """`instructions` is the prose of the agents' files. What it says is not novel, even where it is no rule."""
         self._baseline = baseline
+        self._written = [*baseline.principles, *instructions]
+        self._described: dict[_Key, list[Principle]] = {}
+        for passage in instructions:
+            for key in _described_poles(passage, catalogue):
+                self._described.setdefault(key, []).append(passage)
         self._sentences: list[tuple[set[str], str, Principle]] = []
         self._stands: dict[_Key, list[_Stand]] = {}
-        for principle in baseline.principles:
+        for principle in (*baseline.principles, *self._not_principles(instructions)):
             for sentence in sentences(principle.text):
                 self._sentences.append((set(terms(sentence)), sentence, principle))
+        for principle in baseline.principles:
             for key, clarity in _stands(principle, catalogue):
                 self._stands.setdefault(key, []).append(_Stand(clarity, principle))
 
@@ -56,7 +68,18 @@ class PrincipleCoverage:
         if theirs and theirs.clarity >= HEDGED:
             clear = theirs.clarity >= CUE and not ours and firm_items(candidate.sides[side]) > 0
             return PoleRelation("drift" if clear else "emerging", theirs.principle.place)
+        for passage in self._described.get(_key(candidate, side), ()):
+            if _governs(passage, places):
+                return PoleRelation("conforming", passage.place)
         return PoleRelation("emerging")
+
+    def reviewed(self, review: Review, places: Sequence[Place]) -> PoleRelation | None:
+        """The relation that a model saw, while the passage that it quoted stands. Its word alone makes no drift."""
+        if same := self._restatement(review.principle, places) or self._holding(review.already_said, places):
+            return PoleRelation("conforming", same.place)
+        if opposite := self._holding(review.goes_against, places):
+            return PoleRelation("emerging", opposite.place)
+        return None
 
     def objection(self, text: str, places: Sequence[Place]) -> PoleRelation:
         """What the drift check says to a proposal and its evidence. It is slow, so only proposals are put to it."""
@@ -72,12 +95,18 @@ class PrincipleCoverage:
         return PoleRelation("emerging")
 
     def _clearest(self, candidate: AxisVotes, side: int, places: Sequence[Place]) -> _Stand | None:
-        key: _Key = (candidate.axis.name, side)
-        if candidate.source == "stated":
-            poles = candidate.axis.poles
-            key = (option_key(poles[side].name), option_key(poles[1 - side].name))
-        stands = (stand for stand in self._stands.get(key, ()) if _governs(stand.principle, places))
+        stands = (stand for stand in self._stands.get(_key(candidate, side), ()) if _governs(stand.principle, places))
         return max(stands, key=lambda stand: (stand.clarity, -len(stand.principle.text)), default=None)
+
+    def _not_principles(self, instructions: Sequence[Principle]) -> list[Principle]:
+        places = {principle.place for principle in self._baseline.principles}
+        return [passage for passage in instructions if passage.place not in places]
+
+    def _holding(self, quote: str, places: Sequence[Place]) -> Principle | None:
+        wanted = letters(quote.removeprefix(RULED_OUT))
+        if not wanted:
+            return None
+        return next((one for one in self._written if wanted in letters(one.text) and _governs(one, places)), None)
 
     def _restatement(self, text: str, places: Sequence[Place]) -> Principle | None:
         """A principle with a sentence in nearly the same words, such as an accepted proposal."""
@@ -96,6 +125,23 @@ class PrincipleCoverage:
             if finding.confidence >= MODERATE:
                 return finding
         return None
+
+
+def _key(candidate: AxisVotes, side: int) -> _Key:
+    if candidate.source == "stated":
+        poles = candidate.axis.poles
+        return option_key(poles[side].name), option_key(poles[1 - side].name)
+    return candidate.axis.name, side
+
+
+def _described_poles(passage: Principle, catalogue: TradeoffCatalogue) -> Iterator[_Key]:
+    """The poles that a passage plainly takes."""
+    for sentence in sentences(passage.text):
+        for lean in read_leans(sentence, catalogue):
+            if lean.clarity >= CUE and without_faults(sentence) == sentence:
+                yield lean.axis, lean.side
+        for chosen, rejected in read_contrasts(sentence):
+            yield option_key(chosen), option_key(rejected)
 
 
 def _stands(principle: Principle, catalogue: TradeoffCatalogue) -> Iterator[tuple[_Key, float]]:

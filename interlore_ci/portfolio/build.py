@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from interlore_ci.engine.scan import scan
@@ -14,7 +14,8 @@ from interlore_ci.portfolio.comparison import ProjectComparison, compare
 from interlore_ci.portfolio.pyro.folder import read_history
 from interlore_ci.portfolio.pyro.habits import Habits, analyse
 from interlore_ci.portfolio.scans import Scan, parse_scan, read_scan
-from interlore_ci.repo.workspace import Progress
+
+Prepare = Callable[[Session], None]  # called before a folder is scanned
 
 
 def habits(folder: Path) -> Habits:
@@ -27,13 +28,13 @@ def habits(folder: Path) -> Habits:
     return analyse(history, Session.now()[:10])
 
 
-def compare_projects(sources: Sequence[str], progress: Progress = iter) -> ProjectComparison:
+def compare_projects(sources: Sequence[str], prepare: Prepare | None = None) -> ProjectComparison:
     """A source is a repository, a folder or a saved scan. One that cannot be read is named, and stops nothing."""
     scans: dict[str, Scan] = {}
     failed = []
     for source in dict.fromkeys(sources):
         try:
-            found = _scan_folder(source, progress) if os.path.isdir(source) else _saved_scan(source)
+            found = _scan_folder(source, prepare) if os.path.isdir(source) else _saved_scan(source)
         except (InterloreError, OSError) as error:
             failed.append(Notice(source, _cause(source, error)))
             continue
@@ -52,12 +53,13 @@ def compare_projects(sources: Sequence[str], progress: Progress = iter) -> Proje
     return compare(named, failed, Session.now()[:10])
 
 
-def _scan_folder(folder: str, progress: Progress) -> Scan:
+def _scan_folder(folder: str, prepare: Prepare | None) -> Scan:
     session = Session.open(folder)
     if not os.path.samefile(session.root, folder):  # one project of a monorepo
         session = Session(os.path.abspath(folder), None, None, None)
     with session:
-        session.progress = progress
+        if prepare:
+            prepare(session)
         return read_scan(folder, scan_json(scan(session, write=False)), folder)
 
 

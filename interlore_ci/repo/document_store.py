@@ -70,9 +70,9 @@ class TreeSettings:
 
         return self._load(RULES_PATH, lambda: self._rules_data, parse, RulesFile())
 
-    def from_proposals(self, parse: Callable[[bytes], T], default: T) -> T:
-        """What `parse` makes of the proposals file."""
-        return self._load(PROPOSALS_PATH, self._proposals_data, parse, default)
+    def from_proposals(self, parse: Callable[[bytes], T], default: T, name: str = "") -> T:
+        """What `parse` makes of the proposals file. Each `parse` needs its own `name` in the cache."""
+        return self._load(PROPOSALS_PATH, self._proposals_data, parse, default, name)
 
     @cached_property
     def _rules_data(self) -> bytes | None:
@@ -99,12 +99,14 @@ class TreeSettings:
             return read_file(self._workspace.root, PROPOSALS_PATH)  # teams need not commit it
         return data
 
-    def _load(self, path: str, read: Callable[[], bytes | None], parse: Callable[[bytes], T], default: T) -> T:
+    def _load(
+        self, path: str, read: Callable[[], bytes | None], parse: Callable[[bytes], T], default: T, name: str = ""
+    ) -> T:
         try:
             data = read()
             if data is None:
                 return default
-            return self._workspace.cache.memo(f"settings {path}", "", blob_id(data), lambda: parse(data))
+            return self._workspace.cache.memo(f"settings {path} {name}", "", blob_id(data), lambda: parse(data))
         except BadFileError as error:
             if not self._lenient:
                 raise

@@ -22,6 +22,15 @@ FIRST_QUOTES, MOST_QUOTES = 5, 40  # in one list of evidence: shown at once, and
 DECISION_LENGTH = 600
 
 _CODE_SPAN = re.compile(r"`([^`]{1,200})`")
+_HEAD = re.compile(
+    rb'\s*<!DOCTYPE html>\s*<html lang="en">\s*<head>(?:\s*<(?:meta|link) [^>]*>)+'
+    rb"\s*<title>[^<]*: interlore report</title>"
+)
+
+
+def is_report(start: bytes) -> bool:
+    """Whether a file starts as the reports of every release do."""
+    return bool(_HEAD.match(start))
 
 
 def report_html(report: HtmlReport) -> str:

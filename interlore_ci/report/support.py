@@ -40,7 +40,12 @@ class PrincipleSupport(NamedTuple):
 
     @property
     def opposing(self) -> list[Tie]:
-        return self.on("drift", "excused", "conflict", "other side")
+        return self.on("drift", "excused")
+
+    @property
+    def related(self) -> list[Tie]:
+        """On the principle's subject, but not shown to be for it or against it."""
+        return self.on("conflict", "other side", "similar")
 
 
 def standings(

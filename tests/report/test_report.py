@@ -133,7 +133,16 @@ def test_an_empty_folder_gives_a_page_that_says_so(repo, monkeypatch):
         assert words in html
 
 
+def test_only_a_report_is_replaced(notebook, tmp_path):
+    page = tmp_path / "index.html"
+    theirs = '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><title>Our interlore report</title>'
+    page.write_text(theirs)
+    assert (main(["report", "--output", str(page)]), page.read_text()) == (2, theirs)
+    page.unlink()
+    assert [main(["report", "--output", str(page)]) for _ in range(2)] == [0, 0]
+
+
 @pytest.mark.parametrize("output", ["PHILOSOPHY.md", "docs"])
-def test_only_an_html_file_is_replaced(notebook, output):
+def test_a_document_or_a_folder_is_not_replaced(notebook, output):
     assert main(["report", "--output", output]) == 2
     assert notebook.git("status", "--porcelain") == ""

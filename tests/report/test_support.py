@@ -28,7 +28,7 @@ def test_remarks_count_for_the_principle_that_they_name():
     ]
     found = standings([INK, MAPS], [document(remarks=remarks)], [], [])
     assert grounds(found) == {INK: [("alignment", 10)], MAPS: [("conflict", 11)]}
-    assert found[0].principle == MAPS
+    assert [standing.opposing for standing in found] == [[], []]
 
 
 def test_likeness_alone_is_neither_for_nor_against():

@@ -1,0 +1,184 @@
+"""The judge's part in finding patterns: what it may be sent, asking it, and the file that keeps its answers."""
+
+import os
+from collections.abc import Sequence
+from functools import partial
+from math import ceil
+
+from interlore_ci.detectors.principles import baseline_of
+from interlore_ci.documents.principles.reader import as_principle
+from interlore_ci.engine.session import Session
+from interlore_ci.formats.terminal import plural
+from interlore_ci.judge.backend import JudgeError, read_limits
+from interlore_ci.judge.reply import find_object
+from interlore_ci.judge.session import JudgeSession, Question
+from interlore_ci.ladder.local import events_of
+from interlore_ci.ladder.proposals_file import parse_proposals
+from interlore_ci.ladder.state import ledger_state
+from interlore_ci.model.config import matches
+from interlore_ci.model.document import Notice, Place
+from interlore_ci.model.errors import BadFileError, InterloreError
+from interlore_ci.model.principle import Principle
+from interlore_ci.model.result import Proposal
+from interlore_ci.patterns import ScannedDocument, TradeoffCatalogue
+from interlore_ci.patterns.answers import Answers, dump_answers, parse_answers
+from interlore_ci.patterns.earlier import EarlierPattern
+from interlore_ci.patterns.judged.entries import Entry, read_entries
+from interlore_ci.patterns.judged.plan import Material, Plan, Request
+from interlore_ci.patterns.judged.review import ReviewRequest
+from interlore_ci.patterns.written import RULED_OUT
+from interlore_ci.repo.files import read_file, write_atomic
+from interlore_ci.repo.snapshot import Snapshot
+
+MINIMUM_ARTIFACTS = 3  # documents; a scan of fewer gives no patterns
+ANSWERS_FILE = "tradeoffs.json"
+BATCHES_A_REVIEW = 4  # an estimate, for saying beforehand what a scan will cost
+
+
+def stored_answers(session: Session) -> Answers:
+    if not session.has_verdicts:
+        return Answers()
+    try:
+        data = read_file(session.verdicts_dir, ANSWERS_FILE)
+        return Answers() if data is None else parse_answers(data)
+    except (InterloreError, ValueError):
+        path = os.path.join(session.verdicts_dir, ANSWERS_FILE)
+        session.warn(Notice(path, "it cannot be read, so the judge's answers about patterns are left out"))
+        return Answers()
+
+
+def instructions_of(snapshot: Snapshot) -> list[Principle]:
+    """All the prose of the agents' files, whether or not it is worded as a rule."""
+    found = []
+    for path, scope in snapshot.principle_scopes.items():
+        if snapshot.is_instructions(path):
+            blocks = [block for block in snapshot.principle_blocks(path) if block.kind in ("paragraph", "item")]
+            found += [as_principle(path, block, scope) for block in blocks]
+    return found
+
+
+def earlier_patterns(snapshot: Snapshot) -> list[EarlierPattern]:
+    """Those in the proposals file and the ledger, which every clone shares."""
+    events = events_of(snapshot)
+    outcomes = ledger_state(events).outcomes.values()
+    rejected = {one.signature.against for one in outcomes if one.signature and one.action == "reject"}
+    places: dict[str, list[Place]] = {}
+    for event in events:
+        if event.signature and event.signature.type == "emerging" and event.signature.against:
+            cited = places.setdefault(event.signature.against[0], [])
+            if event.path:
+                cited.append(Place(event.path, 0, 0, ""))
+    for proposal in _stored_proposals(snapshot):
+        if proposal.get("type") == "emerging" and proposal.get("tradeoff_axis"):
+            places.setdefault(proposal["tradeoff_axis"], []).extend(map(_place, proposal.get("evidence") or ()))
+    return [EarlierPattern(axis, (axis,) in rejected, tuple(cited)) for axis, cited in places.items()]
+
+
+def _stored_proposals(snapshot: Snapshot) -> list[Proposal]:
+    def parse(data: bytes) -> list[Proposal]:
+        return list(parse_proposals(data, snapshot.workspace.cache)["proposals"])
+
+    return snapshot.settings.from_proposals(parse, [], "entries")
+
+
+def _place(entry: Proposal) -> Place:
+    line = entry.get("line") or 0
+    return Place(entry["path"], line, line, str(entry.get("excerpt") or ""))
+
+
+class TradeoffReader:
+    """Brings `answers` up to date. Nothing under `judge_exclude` is put into a request."""
+
+    def __init__(
+        self, session: Session, snapshot: Snapshot, documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue
+    ) -> None:
+        self._session = session
+        self._excluded = (*snapshot.config.judge_exclude, *session.also_judge_exclude)
+        written = (*baseline_of(snapshot).principles, *instructions_of(snapshot))
+        material = Material(
+            documents=[one for one in documents if self._may_send(one.facts.document.path)],
+            rules=[_as_rule(one) for one in written if self._may_send(one.place.path)],
+            earlier=[one for one in earlier_patterns(snapshot) if self._may_show(one)],
+            catalogue=catalogue,
+        )
+        self._has_too_few = len(documents) < MINIMUM_ARTIFACTS
+        self.answers = stored_answers(session)
+        self._plan = Plan(material, self.answers, read_limits(os.environ).characters)
+
+    def ask(self, judge: JudgeSession) -> None:
+        """One batch, then the other batches at once, then the reviews. Each step needs the whole of the one before."""
+        if self._has_too_few:
+            return
+        batches, calls = self._plan.batches(), judge.limits.calls
+        if batches:
+            needed = len(batches) + ceil(len(batches) / BATCHES_A_REVIEW)
+            decisions = plural(sum(map(len, batches)), "new decision")
+            purpose = f"finding patterns in {decisions} takes about {needed} requests"
+            if not judge.allows(min(needed, calls), purpose):
+                return
+        for step in (batches[:1], batches[1:]):
+            requests = self._plan.assigning(step)
+            if not self._send(judge, requests, calls):
+                return
+            calls -= len(requests)
+        self._send(judge, self._plan.reviews(), calls)
+
+    def next_request(self) -> Request | None:
+        requests: Sequence[Request] = self._plan.assigning(self._plan.batches()[:1]) or self._plan.reviews()
+        return requests[0] if requests else None
+
+    def unread_batches(self) -> int:
+        return len(self._plan.batches())
+
+    def hand_in(self, name: str, reply: str) -> None:
+        """Keep a reply to the next request. `name` says where it came from."""
+        request = self.next_request()
+        try:
+            answered = find_object(reply, "request")["request"]
+            if not request or answered != request.name:
+                raise JudgeError("it does not answer the request that `interlore scan --prompt` prints now")
+            entries = read_entries(reply, request.key)
+        except JudgeError as error:
+            raise BadFileError(name, None, str(error)) from None
+        if dropped := self._keep([(request, entries)]):
+            cause = "each needs the form that the request shows, and a quote that stands word for word in it"
+            self._session.warn(Notice(name, f"{dropped} of its answers do not count: {cause}"))
+
+    def _send(self, judge: JudgeSession, requests: Sequence[Request], calls: int) -> bool:
+        """False unless all were answered. Replies are kept in the order of the requests, however they arrive."""
+        replies: dict[Request, list[Entry]] = {}
+
+        def on_reply(request: Request, reply: str) -> Sequence[Question]:
+            replies[request] = read_entries(reply, request.key)
+            return ()
+
+        judge.ask_all(Question(one.prompt, one.schema, partial(on_reply, one)) for one in requests[:calls])
+        if len(requests) > calls:
+            limit = f"{judge.limits.calls} requests about patterns a run (INTERLORE_JUDGE_MAX_CALLS)"
+            self._session.warn(Notice("", f"the judge gets {limit}; the rest wait for the next run"))
+        if replies:
+            try:
+                self._keep([(request, replies[request]) for request in requests if request in replies])
+            except InterloreError as error:
+                self._session.warn(Notice("", f"the judge's answers about patterns could not be stored: {error}"))
+        return len(replies) == len(requests)
+
+    def _keep(self, replies: Sequence[tuple[Request, list[Entry]]]) -> int:
+        """Returns how many entries did not count."""
+        dropped = 0
+        for request, entries in replies:
+            dropped += request.keep(entries, self.answers)
+        self._plan.settle([request for request, _ in replies if isinstance(request, ReviewRequest)])
+        write_atomic(self._session.verdicts_dir, ANSWERS_FILE, dump_answers(self.answers))
+        return dropped
+
+    def _may_send(self, path: str) -> bool:
+        return not matches(path, self._excluded)
+
+    def _may_show(self, pattern: EarlierPattern) -> bool:
+        """Its name may be made of a document's words."""
+        return all(self._may_send(place.path) for place in pattern.places)
+
+
+def _as_rule(principle: Principle) -> str:
+    return RULED_OUT + principle.text if principle.negative else principle.text

@@ -1,0 +1,76 @@
+"""What both requests about tradeoffs share: the list of known ones, and the checks on what a model wrote."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from interlore_ci.judge.backend import JudgeError
+from interlore_ci.judge.passages import SHORTEST_QUOTE, letters
+from interlore_ci.judge.reply import find_object
+from interlore_ci.patterns.answers import PoleNames
+from interlore_ci.text.secrets import mask_secrets
+from interlore_ci.text.words import words
+
+SIDES = ("a", "b")
+_NOT_PROSE = re.compile(r"[<>@#\[\]\x00-\x1f\x7f]|://|www\.")
+
+Entry = dict[str, Any]
+
+
+class KnownAxis(NamedTuple):
+    name: str
+    poles: PoleNames
+    rejected: bool = False
+
+
+def numbered(axes: Sequence[KnownAxis], characters: int) -> dict[str, KnownAxis]:
+    """As many as fit, by the ids that a request gives them."""
+    found = {}
+    for number, axis in enumerate(axes, 1):
+        characters -= len(axis_line(f"T{number}", axis)) + 1
+        if characters < 0:
+            break
+        found[f"T{number}"] = axis
+    return found
+
+
+def axis_line(axis_id: str, axis: KnownAxis) -> str:
+    mark = " (rejected)" if axis.rejected else ""
+    return " ".join(f"{axis_id}{mark} | a: {axis.poles.first} | b: {axis.poles.second or 'anything else'}".split())
+
+
+def axis_lines(axes: dict[str, KnownAxis]) -> str:
+    return "\n".join(axis_line(axis_id, axis) for axis_id, axis in axes.items()) or "(none yet)"
+
+
+def read_entries(reply: str, key: str) -> list[Entry]:
+    """The objects that the reply lists under `key`. Raises JudgeError if it has no such list."""
+    listed = find_object(reply, key)[key]
+    if not isinstance(listed, list):
+        raise JudgeError(f'"{key}" is not a list')
+    return objects_in(listed)
+
+
+def objects_in(value: object) -> list[Entry]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def text_of(entry: Entry, key: str) -> str:
+    value = entry.get(key)
+    return value.strip() if isinstance(value, str) else ""
+
+
+def prose_of(entry: Entry, key: str, longest: int) -> str:
+    """Empty unless it is short and plain: it may be written into a principles file or an issue."""
+    text = text_of(entry, key)
+    if len(text) > longest or _NOT_PROSE.search(text) or not text.isprintable() or not letters(text):
+        return ""
+    return mask_secrets(text)
+
+
+def is_quote(quote: str, texts: Iterable[str]) -> bool:
+    """Whether it stands word for word in one of the texts."""
+    wanted = letters(quote)
+    if len(words(quote)) < SHORTEST_QUOTE:
+        return bool(wanted) and wanted in map(letters, texts)
+    return bool(wanted) and any(wanted in letters(text) for text in texts)
