@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.reader import read_document
 
 CHOICE = "Add telemetry that sends usage analytics to our server."
@@ -70,6 +71,12 @@ def test_a_title_ends_with_its_box(form):
 def test_what_a_code_block_shows_stays_code():
     shown = "!!! note\n\n    One.\n<h2>Two</h2>\n:::"
     assert [(block.kind, block.text) for block in blocks(f"```\n{shown}\n```")] == [("code", shown)]
+
+
+def test_a_table_of_labels_and_values_gives_its_decision():
+    page = b"<table>\n<tr><th>Owner</th><td>Ops</td></tr>\n<tr><th>Decision</th><td>Use cron.</td></tr>\n</table>"
+    (decision,) = extract_facts(read_document("docs/adr/0001-jobs.md", page)).decisions
+    assert (decision.place.line, decision.stance.chosen[-1]) == (3, "cron")
 
 
 def test_a_quotation_stays_one():

@@ -120,6 +120,11 @@ def _tabled(statement: ProseStatement) -> FoundDecision | None:
         if is_decided:
             return FoundDecision(statement, ("decision table",))
         return None
+    label, *values = statement.block.cells
+    if len(values) == 1 and label.lower().rstrip(":") in ("decision", "decision outcome"):
+        if statement._replace(text=values[0]).says_something:
+            return FoundDecision(statement, ("decision label",))
+        return None
     is_turned_down = roles[:1] == ("alternatives",) or "rejected" in roles[:2]
     if is_turned_down:
         return _against(statement, "rejected alternative")
