@@ -94,8 +94,15 @@ def _guidance(lesson: Lesson, settings: LoreSettings) -> Iterator[Message]:
 
 
 def undelivered(found: Iterable[Message], events: Iterable[Event]) -> list[Message]:
-    sent = {(event.finding, event.action, event.where.lower()) for event in events if event.kind == DELIVERY}
-    return [message for message in found if (message.lesson.id, message.occasion, message.consumer.lower()) not in sent]
+    sent = set()
+    for event in events:
+        if event.kind == DELIVERY:
+            sent.add((event.finding, event.action, event.where.lower()))
+    due = []
+    for message in found:
+        if (message.lesson.id, message.occasion, message.consumer.lower()) not in sent:
+            due.append(message)
+    return due
 
 
 def write_messages(folder: str, due: Sequence[Message], texts: Sequence[str]) -> list[str]:
@@ -119,7 +126,9 @@ def record_deliveries(lore: Lore, sent: Sequence[Message]) -> None:
         return
     updated = _update_times(lore)
     now = lore.workspace.now()
-    events = [delivery_event(message, now, updated.get(message.lesson.id, "")) for message in first_sent]
+    events = []
+    for message in first_sent:
+        events.append(delivery_event(message, now, updated.get(message.lesson.id, "")))
     record(lore, events, "these messages will be sent again")
 
 

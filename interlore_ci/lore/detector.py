@@ -118,7 +118,9 @@ def _compare(entry: Entry, nearest: Sequence[KnownLesson]) -> Candidate | None:
     """The most similar lesson that the entry contradicts, else the one that it repeats."""
     # The lessons that crowd a near one are near too, so the rest of the catalogue need not be compared.
     comparison = Comparison([entry_text(entry), *(lesson.text for lesson in nearest)])
-    scored = [(similarity([comparison.odds(0, at)]), lesson) for at, lesson in enumerate(nearest, 1)]
+    scored = []
+    for position, lesson in enumerate(nearest, 1):
+        scored.append((similarity([comparison.odds(0, position)]), lesson))
     scored.sort(key=lambda pair: (-pair[0], pair[1].place.line))
     for score, lesson in scored:
         if score >= VARIANT and contradicts(entry_position(entry), lesson.position):

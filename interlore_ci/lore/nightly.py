@@ -75,7 +75,10 @@ def _additions(lore: Lore, new: list[DatedEntry], private: set[str]) -> Iterator
 
 def _draft_subject(lore: Lore, newest: str) -> list[str]:
     """What names the draft. It changes once the file moves on, or when evidence follows a person's answer."""
-    answered = {event.finding: event.time for event in events_of(lore.snapshot) if event.kind != "intervention"}
+    answered = {}
+    for event in events_of(lore.snapshot):
+        if event.kind != "intervention":
+            answered[event.finding] = event.time
     subject = sorted(lore.file.catalogue.seen)
     while answered.get(fresh_id(_signature("lore-catalogue", subject)), newest)[:10] < newest:
         subject.append("again")
@@ -84,7 +87,10 @@ def _draft_subject(lore: Lore, newest: str) -> list[str]:
 
 def _security(lore: Lore, new: list[DatedEntry], private: set[str]) -> Iterator[Candidate]:
     """One finding for each lesson with new security evidence. It holds none of the lesson's words."""
-    places = {dated.entry.key: dated.entry.place._replace(excerpt="") for dated in new if dated.entry.key in private}
+    places = {}
+    for dated in new:
+        if dated.entry.key in private:
+            places[dated.entry.key] = dated.entry.place._replace(excerpt="")
     summary = "A security lesson is not in the catalogue yet."
     proof = "that the weakness is fixed; `interlore lore curate` then files it"
     for lesson in lore.curation.catalogue.lessons:

@@ -84,8 +84,11 @@ def answers(
     wanted = index.weights.vector(dict.fromkeys(sorted(spellings), 1))
     scored = []
     for position, lesson in enumerate(lessons):
-        held = [importance[term] for term, found in asked.items() if not found.isdisjoint(index.texts[position])]
-        share = sum(held) / sum(importance.values())
+        held = 0.0
+        for term, found in asked.items():
+            if not found.isdisjoint(index.texts[position]):
+                held += importance[term]
+        share = held / sum(importance.values())
         if share >= ANSWERS_QUESTION:
             scored.append((lesson, (share + cosine(wanted, index.vector(position))) / 2))
     scored.sort(key=lambda pair: (-round(pair[1], 9), -len(pair[0].evidence)))

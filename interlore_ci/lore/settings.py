@@ -18,7 +18,10 @@ def read_settings(config: Mapping[str, Any], agents: Collection[str]) -> LoreSet
         name = str(name).upper()
         if value:
             multipliers[name if name in DOMAINS else name.lower()] = float(value)
-    routing = {consumer: selectors for consumer, selectors in default_routing().items() if consumer in agents}
+    routing = {}
+    for consumer, selectors in default_routing().items():
+        if consumer in agents:
+            routing[consumer] = selectors
     configured = {}
     for name, selectors in config.get("routing", {}).items():
         configured[str(name).capitalize()] = tuple(selectors or ())

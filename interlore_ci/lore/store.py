@@ -86,7 +86,8 @@ class Lore:
         """Every entry of the sources, by key."""
         entries: dict[str, Entry] = {}
         for source in self.sources:
-            entries |= {entry.key: entry for entry in source.entries}
+            for entry in source.entries:
+                entries[entry.key] = entry
         return entries
 
     @cached_property
@@ -103,12 +104,17 @@ class Lore:
 
     def _dated(self, source: SourceFile) -> list[DatedEntry]:
         """Journals misdate their entries, so git dates them. An incident happened when its report says."""
-        if all(entry.incident and entry.stated for entry in source.entries):
-            return [DatedEntry(entry, entry.stated or "") for entry in source.entries]
+        first = next(iter(source.entries), None)
+        if first and first.incident and first.stated:
+            return [DatedEntry(first, first.stated)]
         if self.shallow or not self.workspace.git:
             return [DatedEntry(entry, entry.stated or self.today, unverified=True) for entry in source.entries]
         times = line_times(self.workspace.git, source.path)
-        return [DatedEntry(entry, times.get(entry.place.line, self.today)[:10]) for entry in source.entries]
+        dated = []
+        for entry in source.entries:
+            committed = times.get(entry.place.line, self.today)
+            dated.append(DatedEntry(entry, committed[:10]))
+        return dated
 
     def lesson_judge(self, instances: Sequence[DatedEntry]) -> LessonJudge:
         assert self.run
@@ -122,7 +128,9 @@ class Lore:
     def curate(self, instances: Sequence[DatedEntry], stamp: str) -> Curation:
         """Files these instances. A file of which some entries are not among them loses no evidence."""
         left_out = self.entries.keys() - Harvest(instances).by_key.keys()
-        paths = {source.path for source in self._files} - {self.entries[key].place.path for key in left_out}
+        paths = {source.path for source in self._files}
+        for key in left_out:
+            paths.discard(self.entries[key].place.path)
         harvest = Harvest(instances, frozenset(paths), left_out=frozenset(left_out))
         if self.run:
             judge = self.judge if instances is self.instances else self.lesson_judge(instances)
@@ -136,8 +144,10 @@ class Lore:
     @cached_property
     def filed(self) -> Catalogue:
         """The lessons of the file as they stand today, without new evidence."""
-        lines = [lesson for lesson in self.file.catalogue.lessons if lesson.brief]
-        filled = [filled_in(lesson, self.entries.get(lesson.evidence[0].key), self.settings) for lesson in lines]
+        filled = []
+        for lesson in self.file.catalogue.lessons:
+            if lesson.brief:
+                filled.append(filled_in(lesson, self.entries.get(lesson.evidence[0].key), self.settings))
         return self.refreshed(self.file.catalogue.changed(*filled))
 
     @cached_property
@@ -157,8 +167,9 @@ class Lore:
     def refreshed(self, catalogue: Catalogue, decided: Sequence[str] = ()) -> Catalogue:
         """In a shallow clone, only the lessons that a person just decided on change their state."""
         frozen = {}
-        if self.shallow:
-            frozen = {lesson.id: lesson.freshness for lesson in catalogue.lessons if lesson.id not in decided}
+        for lesson in catalogue.lessons:
+            if self.shallow and lesson.id not in decided:
+                frozen[lesson.id] = lesson.freshness
         return refreshed(catalogue, self.settings.multipliers, self.today, frozen)
 
     def decide(self, ids: Sequence[str], decision: Callable[[Catalogue], Catalogue]) -> Catalogue:

@@ -81,6 +81,14 @@ def test_words_taken_out_of_a_recurring_postmortem_leave(repo):
     assert all(kept in text for kept in ("Severity: SEV-1", "Ticket: OPS-7", "the wrong place"))
 
 
+def test_a_corrected_figure_is_corrected_in_the_catalogue(repo):
+    report = POSTMORTEM.replace("| Author", "| Duration | 4 hours |\n| Author")
+    reports = {"postmortems/a.md": report, "postmortems/b.md": report.replace("2026-01-12", "2026-02-12")}
+    catalogued(repo, reports)
+    edit(repo, "4 hours", "14 hours", "postmortems/a.md")
+    assert re.findall("Time to resolve: (.*)", settled(repo)) == ["14 hours", "4 hours"]
+
+
 def test_a_removed_entry_leaves_and_may_come_back(repo):
     catalogued(repo, {PATH: TWICE + ROUNDING + TIMEZONES})
     edit(repo, "**Evidence:**", "**Why we care:** Cost.\n\n**Evidence:**")

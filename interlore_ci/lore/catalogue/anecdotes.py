@@ -75,7 +75,10 @@ def _read_line(path: str, part: Part) -> Lesson:
     if not found or not date:
         raise BadFileError(path, part.line, f"a lesson that was seen once must read {_FORM}")
     key, *named = (found["memory"] or "").split("; ")
-    memory = {name: values for name, *values in map(str.split, named)}
+    memory = {}
+    for text in filter(str.strip, named):
+        name, *values = text.split()
+        memory[name] = values
     domain, type_, _ = found["id"].split("-")
     domains = [name for name in memory.get("domains", ()) if name in DOMAINS]
     advice, _, went_wrong = found["text"].partition(_WENT_WRONG)

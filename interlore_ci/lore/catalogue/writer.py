@@ -158,7 +158,10 @@ def _index(part: Part | None, catalogue: Catalogue) -> list[str]:
     lines = ["## Index"]
     if part:
         ours = {0, *part.memory_lines}
-        kept = [line for offset, line in enumerate(part.lines) if offset not in ours and not _INDEX_LINE.match(line)]
+        kept = []
+        for offset, line in enumerate(part.lines):
+            if offset not in ours and not _INDEX_LINE.match(line):
+                kept.append(line)
         if note := "\n".join(kept).strip("\n"):
             lines += ["", note]
     ids: dict[str, list[str]] = {}
@@ -167,7 +170,10 @@ def _index(part: Part | None, catalogue: Catalogue) -> list[str]:
             for key in (*lesson.domains, lesson.level, lesson.freshness):
                 ids.setdefault(key, []).append(lesson.id)
     for title, keys in (("Domain", DOMAINS), ("Confidence", LEVELS[::-1]), ("Freshness", STATES[::-1])):
-        listed = [f"- {key}: {', '.join(sorted(ids[key]))}" for key in keys if key in ids]
+        listed = []
+        for key in keys:
+            if key in ids:
+                listed.append(f"- {key}: {', '.join(sorted(ids[key]))}")
         if listed:
             lines += ["", f"### By {title}", "", *listed]
     return [*lines, "", *_memory(catalogue)]
@@ -184,5 +190,6 @@ def _memory(catalogue: Catalogue) -> list[str]:
         by_digit: dict[str, list[str]] = {}
         for value in sorted(hashes):
             by_digit.setdefault(value[0], []).append(value)
-        lines += [f"{name}: {' '.join(values)}" for values in by_digit.values()]
+        for values in by_digit.values():
+            lines.append(" ".join([f"{name}:", *values]))
     return [*lines, "-->"]

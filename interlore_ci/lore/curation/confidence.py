@@ -53,7 +53,9 @@ def contradictions(catalogue: Catalogue) -> dict[str, list[str]]:
 def contradicting_pairs(catalogue: Catalogue) -> list[tuple[str, str]]:
     pairs = []
     for first, others in contradictions(catalogue).items():
-        pairs += [(first, other) for other in others if other > first]
+        for other in others:
+            if other > first:
+                pairs.append((first, other))
     return pairs
 
 

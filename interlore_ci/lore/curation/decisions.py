@@ -148,6 +148,9 @@ def _promoting(catalogue: Catalogue, lessons: list[Lesson], today: str) -> Catal
 
 def _archived(lesson: Lesson, note: Archived) -> Lesson:
     def closed(citation: Citation) -> Citation:
-        return citation._replace(validity=tuple(Interval(start, end or note.date) for start, end in citation.validity))
+        validity = []
+        for start, end in citation.validity:
+            validity.append(Interval(start, end or note.date))
+        return citation._replace(validity=tuple(validity))
 
     return lesson._replace(archived=note, stage="ARCHIVED", question="", evidence=tuple(map(closed, lesson.evidence)))

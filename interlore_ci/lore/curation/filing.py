@@ -157,8 +157,11 @@ class _Filing:
         return lesson._replace(consumers=tuple(routed(lesson, self.settings)))
 
     def next_id(self, prefix: str) -> str:
-        numbers = [int(issued.removeprefix(prefix)) for issued in self.issued if issued.startswith(prefix)]
-        lesson_id = f"{prefix}{max(numbers, default=0) + 1:03}"
+        highest = 0
+        for issued in self.issued:
+            if issued.startswith(prefix):
+                highest = max(highest, int(issued.removeprefix(prefix)))
+        lesson_id = f"{prefix}{highest + 1:03}"
         self.issued.add(lesson_id)
         return lesson_id
 
@@ -221,7 +224,9 @@ class _Filing:
         for position, lesson in list(self.lessons.items()):
             named: set[str] = set()
             for citation in lesson.evidence:
-                named.update(owners.get(incident, lesson.id) for incident in mentions.get(citation.key, ()))
+                for incident in mentions.get(citation.key, ()):
+                    if incident in owners:
+                        named.add(owners[incident])
             for other in sorted(named - {lesson.id, *lesson.opponents}):
                 self.link(position, Link("", other))
 

@@ -38,8 +38,11 @@ def follow(catalogue: Catalogue, harvest: Harvest, settings: LoreSettings, today
         if lesson.brief:
             lesson = filled_in(lesson, next(iter(entries), None), settings)
         quotes = Quotes(catalogue.quoted, entries)
-        gone = [item for item in lesson.evidence if item.key and item.key not in by_key and item.path in harvest.paths]
-        removed = [citation for citation in gone if lesson.brief or quotes.is_own(citation.text)]
+        removed = []
+        for citation in lesson.evidence:
+            is_gone = citation.key and citation.key not in by_key and citation.path in harvest.paths
+            if is_gone and (lesson.brief or quotes.is_own(citation.text)):
+                removed.append(citation)
         if removed or any(entry.version not in catalogue.read for entry in entries):
             lesson = _requoted(lesson, removed, by_key, quotes)
         result.removed_keys.update(citation.key for citation in removed)

@@ -21,7 +21,9 @@ def _multiplier(lesson: Lesson, multipliers: Multipliers) -> float:
     factors = [multipliers.get(domain, 1.0) for domain in lesson.domains if domain != "SECURITY"]
     if not factors:
         return multipliers.get("SECURITY", 1.0)
-    factors += [multipliers[tag] for tag in lesson.tags if tag in multipliers]
+    for tag in lesson.tags:
+        if tag in multipliers:
+            factors.append(multipliers[tag])
     return min(factors)
 
 
@@ -37,8 +39,10 @@ def _state_at(age: int, factor: float) -> str:
 
 def last_confirmed(lesson: Lesson, today: str) -> str:
     """The day of the last evidence or validation up to `today`, else the day on which the lesson was filed."""
-    days = [citation.verified_date for citation in lesson.evidence]
-    past = [day for day in (lesson.validated, *days) if day and day <= today]
+    past = []
+    for day in (lesson.validated, *(citation.verified_date for citation in lesson.evidence)):
+        if day and day <= today:
+            past.append(day)
     return max(past, default=min(lesson.created or today, today))
 
 

@@ -5,6 +5,7 @@ that no entry of the lesson holds any more are replaced.
 """
 
 from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import chain
 
 from interlore_ci.judge.passages import letters
 from interlore_ci.lore.curation.drafting import observation
@@ -48,7 +49,8 @@ class Quotes:
 
     def is_own(self, *texts: str) -> bool:
         """Whether lore wrote every sentence of these texts."""
-        return all(all(map(self._is_own_sentence, whole_sentences(text))) for text in texts)
+        said = chain.from_iterable(map(whole_sentences, texts))
+        return all(map(self._is_own_sentence, said))
 
     def _is_own_sentence(self, sentence: str) -> bool:
         if _hash(sentence) in self._quoted or self._is_in_sources(sentence):
@@ -73,7 +75,9 @@ class Quotes:
 
     def updated_lesson(self, lesson: Lesson, draft: Lesson) -> Lesson:
         """The lesson with its outdated sentences replaced from `draft`. It does not look at the evidence."""
-        notes = [(label, self.updated(text, REMOVED)) for label, text in lesson.notes]
+        notes = []
+        for label, text in lesson.notes:
+            notes.append((label, self.updated(text, REMOVED)))
         return lesson._replace(
             title=self.updated(lesson.title, draft.title),
             pattern=self.updated(lesson.pattern, draft.pattern),
@@ -85,8 +89,16 @@ class Quotes:
     def updated_citation(self, citation: Citation, entry: Entry) -> Citation:
         citation = citation._replace(text=self.updated(citation.text, observation(entry)))
         if citation.incident and entry.incident:
-            return citation._replace(incident=Incident._make(map(self.updated, citation.incident, entry.incident)))
+            return citation._replace(
+                incident=Incident._make(map(self._updated_field, citation.incident, entry.incident))
+            )
         return citation
+
+    def _updated_field(self, text: str, fresh: str) -> str:
+        """An incident's field is replaced even if its old value, such as "4 hours", still stands in the report."""
+        if set(map(_hash, whole_sentences(text))) <= self._quoted:
+            return fresh
+        return self.updated(text, fresh)
 
     def reworded(self, lesson: Lesson, draft: Lesson) -> Lesson:
         """The lesson with the draft's title and implication, except where people have written their own."""

@@ -50,7 +50,11 @@ def _exposes_secret(entry: Entry) -> bool:
     secrets = stem_set(CUES, "secrets")
     if not secrets & _stems(_text(entry)):
         return False
-    return any(secrets & said and stem_set(CUES, "exposures") & said for said in map(_stems, sentences(_text(entry))))
+    for sentence in sentences(_text(entry)):
+        said = _stems(sentence)
+        if secrets & said and stem_set(CUES, "exposures") & said:
+            return True
+    return False
 
 
 def lesson_type(entry: Entry) -> str:
@@ -75,7 +79,11 @@ def _has_type_cue(text: str, name: str) -> bool:
 
 def tags(entry: Entry) -> tuple[str, ...]:
     said = _stems(_text(entry))
-    return tuple(tag for tag in ("tooling", "market") if len(stem_set(CUES, f"tag {tag}") & said) >= TAG_CUES)
+    found = []
+    for tag in ("tooling", "market"):
+        if len(stem_set(CUES, f"tag {tag}") & said) >= TAG_CUES:
+            found.append(tag)
+    return tuple(found)
 
 
 def _score(entry: Entry, domain: str) -> float:

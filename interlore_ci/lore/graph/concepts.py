@@ -19,7 +19,9 @@ def read_concepts(path: str, blocks: Sequence[Block]) -> list[Concept]:
     """Reads rows under `Concept` or `Term`, and `**Term**: definition` in a glossary."""
     concepts = []
     for block in blocks:
-        cells = {"_".join(words(column)): cell for column, cell in zip(block.columns, block.cells, strict=False)}
+        cells = {}
+        for column, cell in zip(block.columns, block.cells, strict=False):
+            cells["_".join(words(column))] = cell
         name = cells.get("concept") or cells.get("term")
         definition = cells.get("definition") or cells.get("meaning")
         if _is_glossary_item(block):

@@ -98,7 +98,9 @@ class GraphJudge:
             parsed = may_send(path, snapshot.config, self._run) and snapshot.parse(path)
             if not parsed or is_withdrawn(parsed):
                 continue
-            shown = [(block, _block_text(block)) for block in parsed.blocks if _may_state_edge(block)]
+            shown = []
+            for block in filter(_may_state_edge, parsed.blocks):
+                shown.append((block, _block_text(block)))
             for blocks in batches(shown, EXCERPT_CHARACTERS, len(shown)):
                 body = "\n".join(map(_block_text, blocks))
                 key = f"D-{short_hash(body)}"
@@ -106,7 +108,10 @@ class GraphJudge:
         return excerpts
 
     def _batches(self, answered: set[str], characters: int) -> list[list[str]]:
-        unread = [(key, excerpt.text) for key, excerpt in self._excerpts.items() if key not in answered]
+        unread = []
+        for key, excerpt in self._excerpts.items():
+            if key not in answered:
+                unread.append((key, excerpt.text))
         return batches(unread, characters, len(unread))
 
     def _prompt(self, keys: Sequence[str]) -> str:

@@ -181,7 +181,9 @@ class _Clusters:
             numbers[cluster] = number
             groups.append(Cluster(number if cluster < self.first_new else None, self.newcomers(cluster)))
         opposites = self.judged_opposites()
-        relations = [Relation(numbers[b], numbers[a], self.similarity(a, b), True) for a, b in sorted(opposites)]
+        relations = []
+        for a, b in sorted(opposites):
+            relations.append(Relation(numbers[b], numbers[a], self.similarity(a, b), opposed=True))
         for negated, a, b in self.all_scored_pairs():
             if -negated >= VARIANT and (a, b) not in opposites:
                 relations.append(Relation(numbers[b], numbers[a], -negated, self.words_oppose(a, b)))
@@ -191,7 +193,11 @@ class _Clusters:
         members = self.members[cluster]
 
         def typicality(item: int) -> float:
-            return round(sum(self.comparison.overlap(item, other) for other in members[:SAMPLE] if other != item), 6)
+            total = 0.0
+            for other in members[:SAMPLE]:
+                if other != item:
+                    total += self.comparison.overlap(item, other)
+            return round(total, 6)
 
         new = [position for position in members if position >= self.first_new]
         new.sort(key=lambda item: (-typicality(item), item))

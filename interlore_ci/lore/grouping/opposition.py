@@ -107,9 +107,10 @@ def _advises_the_rejected(a: _Advice, b: _Advice) -> bool:
         point = phrase.difference(*a.chosen)
         if sum(map(weight, point)) < LEAST_WEIGHT or _share(point, _all_terms(b.rejected)) >= 0.5:
             continue
-        advised = any(_share(point, said) >= COVERED and _share(said, phrase) >= CENTRAL for said in b.chosen)
-        if advised and not _follows(b, a, point):
-            return True
+        for said in b.chosen:
+            is_advised = _share(point, said) >= COVERED and _share(said, phrase) >= CENTRAL
+            if is_advised and not _follows(b, a, point):
+                return True
     return False
 
 
@@ -152,7 +153,9 @@ def _advice(text: str) -> _Advice:
             topic = terms - stem_set(_CUES, "advice words")
             if not phrase.rejected:
                 chosen.append(topic)
-                orders += [(verb, topic - {verb}) for verb in stems(phrase.text)[:2] if verb in verbs]
+                for verb in stems(phrase.text)[:2]:
+                    if verb in verbs:
+                        orders.append((verb, topic - {verb}))
             elif phrase.cue in word_set(_CUES, "prohibitions"):
                 rejected.append(topic)
     return _Advice(tuple(chosen), tuple(rejected), tuple(orders))

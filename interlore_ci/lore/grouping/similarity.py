@@ -119,7 +119,10 @@ class Comparison:
     def _nearest(self, at: int) -> list[int]:
         """The texts that overlap most with this one, the nearest first."""
         weights = self._index.weights
-        shared = {term: count for term, count in self._texts[at].terms.items() if weights.frequency[term] > 1}
+        shared = {}
+        for term, count in self._texts[at].terms.items():
+            if weights.frequency[term] > 1:
+                shared[term] = count
         telling = heapq.nlargest(KEY_TERMS, weights.vector(shared).items(), key=itemgetter(1))
         likely = set(self._index.candidates(dict(telling), 1)) - {at}
         return sorted(likely, key=lambda other: (-self.overlap(at, other), other))[:NEIGHBOURS]

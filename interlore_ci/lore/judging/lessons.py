@@ -187,7 +187,10 @@ class LessonJudge:
                 taken.append((lesson_id, item))
         for lesson_id, item in taken:
             opposes = self._answers[lesson_id].opposes
-            named = {ids.get(other, lesson_id) for other in texts(item.get("opposes"))}
+            named = set()
+            for other in texts(item.get("opposes")):
+                if other in ids:
+                    named.add(ids[other])
             opposes += sorted(named - {lesson_id, *opposes})
         return len(asked) - len(waiting)
 
@@ -226,7 +229,9 @@ class LessonJudge:
         return lesson_id
 
     def _save(self) -> None:
-        lessons = [{"id": lesson_id, **answer._asdict()} for lesson_id, answer in self._answers.items()]
+        lessons = []
+        for lesson_id, answer in self._answers.items():
+            lessons.append({"id": lesson_id, **answer._asdict()})
         save_answers(self._run, FILE_NAME, {"version": 1, "read": sorted(self._read), "lessons": lessons})
 
 

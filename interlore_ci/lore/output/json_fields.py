@@ -49,7 +49,10 @@ def _evidence(citation: Citation, dated: DatedEntry | None) -> list[Json]:
     if citation.incident:
         intervals = [{"t_valid": start, "t_invalid": end} for start, end in citation.validity]
         times = {"observed": citation.date, "ingested": citation.ingested or None, "validity": intervals}
-        row["incident"] = {name: value or None for name, value in citation.incident._asdict().items()} | times
+        incident: Json = {}
+        for name, value in citation.incident._asdict().items():
+            incident[name] = value or None
+        row["incident"] = incident | times
     if not dated:
         return [row]
     rows = [row | dated.entry.place._asdict()]

@@ -77,7 +77,10 @@ def _read_line(sources: Sequence[SourceFile], instances: Sequence[DatedEntry]) -
         "placeholder": sum(source.placeholders for source in sources),
         "duplicate": sum(len(dated.copies) for dated in instances),
     }
-    counts = [plural(count, noun) for noun, count in left_out.items() if count]
+    counts = []
+    for noun, count in left_out.items():
+        if count:
+            counts.append(plural(count, noun))
     if counts:
         line += f", leaving out {' and '.join(counts)}"
     return f"{line}."
@@ -114,7 +117,10 @@ def decay_lines(audit: Audit) -> list[str]:
 def _aged_rows(audit: Audit, state: str) -> list[_Row]:
     """The archive proposals first."""
     lessons = sorted(audit.in_state(state), key=lambda lesson: lesson not in audit.archive_proposals)
-    return [(*_named(lesson), audit.ages[lesson.id], _next_step(lesson, audit)) for lesson in lessons]
+    rows: list[_Row] = []
+    for lesson in lessons:
+        rows.append((*_named(lesson), audit.ages[lesson.id], _next_step(lesson, audit)))
+    return rows
 
 
 def _next_step(lesson: Lesson, audit: Audit) -> str:
@@ -145,7 +151,9 @@ def _contradictions(audit: Audit) -> list[str]:
     if not audit.contradictions:
         return []
     lessons = {lesson.id: lesson for lesson in audit.lessons}
-    rows = [(*_named(lessons[first]), *_named(lessons[second])) for first, second in audit.contradictions]
+    rows = []
+    for first, second in audit.contradictions:
+        rows.append((*_named(lessons[first]), *_named(lessons[second])))
     lines = table("Contradictions Detected", ("ID", "Title", "Against", "Title"), rows)
     return [*lines, "", "Both sides stay until a person runs `interlore lore resolve`."]
 

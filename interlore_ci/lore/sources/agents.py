@@ -49,7 +49,11 @@ def file_owner(path: str) -> str:
 
 
 def _telling_words(name: str) -> list[str]:
-    return [word for word in words(name) if word not in word_set(PATH_WORDS, "name filler") and not word.isdigit()]
+    kept = []
+    for word in words(name):
+        if word not in word_set(PATH_WORDS, "name filler") and not word.isdigit():
+            kept.append(word)
+    return kept
 
 
 def defined_agents(paths: Iterable[str]) -> set[str]:

@@ -48,8 +48,11 @@ def _may_be_report(path: str) -> bool:
 def _are_postmortems(snapshot: Snapshot, paths: list[str]) -> bool:
     """Whether most of an even sample of these documents read as postmortems."""
     sample = paths[:: len(paths) // SAMPLED + 1]
-    found = [path for path in sample if snapshot.cached("is postmortem", path, is_postmortem, warn=False)]
-    return 2 * len(found) > len(sample)
+    found = 0
+    for path in sample:
+        if snapshot.cached("is postmortem", path, is_postmortem, warn=False):
+            found += 1
+    return 2 * found > len(sample)
 
 
 def load_source(snapshot: SnapshotView, path: str, kind: str) -> SourceFile | None:
@@ -68,7 +71,8 @@ def cited_entries(snapshot: SnapshotView, paths: Iterable[str]) -> dict[str, Ent
         if snapshot.blob(path) and may_hold_lessons(path, snapshot.config):
             source = load_source(snapshot, path, lore_kind(path, snapshot.config) or "postmortem")
             if source:
-                entries |= {entry.key: entry for entry in source.entries}
+                for entry in source.entries:
+                    entries[entry.key] = entry
     return entries
 
 
@@ -77,7 +81,8 @@ def read_source(parsed: ParsedDocument, kind: str, front_matter: Mapping[str, st
     path = parsed.document.path
     if kind != "postmortem":
         log = _read_log(parsed, kind)
-        is_diary = sum(1 for entry in log.entries if entry.stated and entry.labels and entry.action) > 1
+        dated_advice = [entry for entry in log.entries if entry.stated and entry.labels and entry.action]
+        is_diary = len(dated_advice) > 1
         if is_diary or not is_postmortem(parsed):
             return log
     entry = read_postmortem(parsed, front_matter)
@@ -162,7 +167,10 @@ def new_entries(old: SourceFile, new: SourceFile) -> list[Entry]:
     """The entries that `new` adds. One that was reworded or given another heading is not added; a repeat is."""
     old_keys = {entry.key for entry in old.entries}
     new_keys = {entry.key for entry in new.entries}
-    gone = {(entry.learning, entry.action) for entry in old.entries if entry.key not in new_keys}
+    gone = set()
+    for entry in old.entries:
+        if entry.key not in new_keys:
+            gone.add((entry.learning, entry.action))
     added = []
     for entry in new.entries:
         if entry.key not in old_keys and (entry.learning, entry.action) not in gone:

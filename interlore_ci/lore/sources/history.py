@@ -23,7 +23,11 @@ def line_times(git: Git, path: str) -> dict[int, str]:
             commit_times[commit] = datetime.fromtimestamp(min(int(value), 2**32), UTC).strftime(TIME_FORMAT)
         elif name == "filename":
             commit = ""
-    return {number: commit_times[commit] for number, commit in line_commits.items() if commit.strip("0")}
+    times = {}
+    for number, commit in line_commits.items():
+        if commit.strip("0"):  # git gives lines that are not committed an id of zeros
+            times[number] = commit_times[commit]
+    return times
 
 
 def authors(git: Git) -> set[str]:

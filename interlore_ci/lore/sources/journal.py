@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 
 from interlore_ci.documents.dates import date_readings, parse_date
 from interlore_ci.lore.grouping.terms import lesson_terms
@@ -197,7 +197,7 @@ def _entry(path: str, agent: str, draft: _Draft) -> Entry:
     if not action:
         said = sentences(learning)
         action = " ".join(filter(is_advice, said))
-        learning = " ".join(sentence for sentence in said if not is_advice(sentence))
+        learning = " ".join(filterfalse(is_advice, said))
     title = shorten(redact_title(_title(draft.heading, agent), draft.names), 120)
     if is_empty_title(title):
         title = opening(problem or learning or action, 1, 100).rstrip(".")

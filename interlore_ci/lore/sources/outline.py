@@ -162,7 +162,10 @@ def _point_text(block: Block) -> str:
     """What an item or a row says, without its owner, due date or the link to its ticket."""
     if block.kind == "row":
         wanted = word_set(LABELS, "remedy columns")
-        cells = [cell for column, cell in zip(block.columns, block.cells, strict=False) if column.lower() in wanted]
+        cells = []
+        for column, cell in zip(block.columns, block.cells, strict=False):
+            if column.lower() in wanted:
+                cells.append(cell)
         return max(cells or block.cells, key=len)
     text = block.text
     if block.links:
@@ -194,7 +197,8 @@ def _named_fields(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
     fields = []
     for label, value in pairs:
         if value.strip(" -—"):
-            fields += [(field, value.strip()) for field in _fields_of(label)]
+            for field in _fields_of(label):
+                fields.append((field, value.strip()))
     return fields
 
 

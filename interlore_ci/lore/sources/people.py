@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import NamedTuple
 
 from interlore_ci.text.word_lists import word_set
@@ -43,8 +44,10 @@ def listed_names(lists_of_people: Iterable[str]) -> frozenset[str]:
         people = re.sub(r"\([^()]{0,80}\)", "", text).rpartition(":")[2]
         for person in re.split(r"[,;/&、|]| and ", people):
             names.update(_name_parts(person.partition(" - ")[0]))
-    in_capitals = {name.upper() for name in names if name.istitle() and len(name) >= SHORTEST_IN_CAPITALS}
-    return frozenset(names | in_capitals)
+    for name in list(names):
+        if name.istitle() and len(name) >= SHORTEST_IN_CAPITALS:
+            names.add(name.upper())
+    return frozenset(names)
 
 
 def _name_parts(person: str) -> list[str]:
@@ -78,7 +81,7 @@ def full_names(texts: Iterable[str]) -> frozenset[str]:
             if _starts_full_name(token):
                 parts = (token.text, token.after[0])
                 names.add(" ".join(parts))
-                names.update(part for part in parts if not _is_known(part))
+                names.update(filterfalse(_is_known, parts))
     return frozenset(names)
 
 
@@ -211,7 +214,7 @@ def _is_capitalised(word: str) -> bool:
 def _is_known(word: str) -> bool:
     """Whether it is an ordinary word or a well-known product."""
     known = word_set("lore/sources/vocabulary", "stems")
-    return not _is_listed(word, "given names") and all(stem(part) in known for part in word.lower().split("-"))
+    return not _is_listed(word, "given names") and known.issuperset(map(stem, word.lower().split("-")))
 
 
 def _is_listed(word: str, section: str) -> bool:
