@@ -177,6 +177,11 @@ def test_a_duration_in_prose_must_be_the_incidents_own(summary, expected):
     assert report(f"# Stall\n\n## Summary\n\n{summary}\n").incident.time_to_resolve == expected
 
 
+def test_writing_the_report_is_no_remedy():
+    text = "# Stall\n\n## Summary\n\nJobs waited.\n\n## Action items\n\n- Write the postmortem\n- Add a timeout\n"
+    assert report(text).action == "Add a timeout."
+
+
 def test_figures_that_may_be_of_something_else_are_left_out():
     incident = report(
         "# Stall\n\n## Summary\n\nAs in the SEV-1 of May, 80% of disks were full.\n\n"

@@ -9,6 +9,7 @@ from interlore_ci.documents.dates import parse_date
 from interlore_ci.lore.sources.people import full_names, listed_names, redact_names
 from interlore_ci.lore.sources.sentences import LABELS, joined, leading_label, opening
 from interlore_ci.model.document import Block
+from interlore_ci.text.phrases import has_phrase
 from interlore_ci.text.word_lists import word_lists, word_set
 from interlore_ci.text.words import words
 
@@ -82,7 +83,8 @@ class Outline:
         points = []
         for block in items[:20]:
             point = capitalised(opening(_point_text(block), 1, FIELD_LIMIT))
-            if words(point) and not point.endswith("?"):
+            is_paperwork = role == "remedy" and has_phrase(words(point), LABELS, "paperwork")
+            if words(point) and not point.endswith("?") and not is_paperwork:
                 points.append(point)
         return self._cleaned(points[:count])
 
