@@ -45,6 +45,7 @@ def disclosure(naming: Naming) -> list[str]:
     lines = [
         f"With this judge, interlore sends text to {receiver}:",
         "  each changed document whole (in a scan, every document), your principles, and the nearby decision records.",
+        "  For lessons (`lore`, and a scan once there is a catalogue), also journal entries and postmortems.",
         f"  Credentials are masked first. Paths under `judge_exclude` in {CONFIG_PATH} are checked offline only.",
     ]
     if caveat:
