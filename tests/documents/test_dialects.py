@@ -76,7 +76,7 @@ def test_what_a_code_block_shows_stays_code():
 def test_a_table_of_labels_and_values_gives_its_decision():
     page = b"<table>\n<tr><th>Owner</th><td>Ops</td></tr>\n<tr><th>Decision</th><td>Use cron.</td></tr>\n</table>"
     (decision,) = extract_facts(read_document("docs/adr/0001-jobs.md", page)).decisions
-    assert (decision.place.line, decision.stance.chosen[-1]) == (3, "cron")
+    assert (decision.place.line, decision.stance.chosen[-1]) == (3, "Use cron")
 
 
 def test_a_quotation_stays_one():
