@@ -6,7 +6,8 @@ import re
 from urllib.parse import quote
 
 from interlore_ci.documents.discovery import syntax_of
-from interlore_ci.documents.reader import detect_encoding, read_document
+from interlore_ci.documents.encoding import detect_encoding
+from interlore_ci.documents.reader import read_document
 from interlore_ci.model.document import Block
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
 

@@ -3,6 +3,7 @@
 import re
 
 from interlore_ci.documents.discovery import is_template_or_index, syntax_of
+from interlore_ci.documents.encoding import decode
 from interlore_ci.documents.front_matter import split_front_matter
 from interlore_ci.documents.markdown import markdown_blocks
 from interlore_ci.documents.metadata import describe
@@ -11,7 +12,6 @@ from interlore_ci.model.errors import UnreadableDocumentError
 from interlore_ci.text.secrets import mask_secrets
 
 MAX_DOCUMENT_BYTES = 2 * 1024 * 1024
-_NOT_TEXT = "it is a binary file, or text that is not UTF-8, Windows-1252, or UTF-16 with a byte order mark"
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
 # How a line starts that plain Markdown would misread: a callout, an admonition, a toggle, a tab, or HTML.
 _DIALECT = re.compile(
@@ -76,40 +76,3 @@ def _conflict_line(text: str, blocks: list[Block]) -> int | None:
         if line.startswith("<<<<<<< ") and number not in shown:
             return number
     return None
-
-
-def decode(data: bytes) -> str:
-    """The text with LF line ends and no byte order mark."""
-    text = data.decode(detect_encoding(data), "replace").removeprefix("\ufeff")
-    if "\0" in text[:2000]:
-        raise UnreadableDocumentError(_NOT_TEXT)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def detect_encoding(data: bytes) -> str:
-    """The name of the codec. Raises UnreadableDocumentError if none fits."""
-    from charset_normalizer import from_bytes
-
-    # With its default arguments the library misreads 2% of UTF-8 documents.
-    match = from_bytes(
-        data,
-        cp_isolation=["ascii", "utf_8", "utf_16", "utf_32", "cp1252"],
-        threshold=10,
-        preemptive_behaviour=False,
-        steps=1,
-        chunk_size=8,
-    ).best()
-    if match is not None and match.encoding != "cp1252":
-        return match.encoding
-    if _is_damaged_utf8(data):
-        return "utf_8"
-    if match is None:
-        raise UnreadableDocumentError(_NOT_TEXT)
-    return match.encoding
-
-
-def _is_damaged_utf8(data: bytes) -> bool:
-    """Whether sound UTF-8 outweighs the stray bytes. The library gives up on UTF-8 at the first stray byte."""
-    text = data.decode("utf-8", "replace")
-    stray_bytes = text.count("\ufffd") - data.count("\ufffd".encode())
-    return len(data) - len(text) >= stray_bytes

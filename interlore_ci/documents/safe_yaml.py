@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from interlore_ci.documents.reader import decode
+from interlore_ci.documents.encoding import decode
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
 
 MAX_DEPTH = 40

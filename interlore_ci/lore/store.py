@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from interlore_ci.documents.reader import decode
+from interlore_ci.documents.encoding import decode
 from interlore_ci.ladder.ledger import read_events
 from interlore_ci.lore import JOURNAL_PATH, PROJECT_PATH, catalog_path
 from interlore_ci.lore.catalogue.reader import parse_catalogue

@@ -3,7 +3,7 @@
 import json
 from typing import Any, NamedTuple, TypeVar
 
-from interlore_ci.documents.reader import decode
+from interlore_ci.documents.encoding import decode
 from interlore_ci.formats.origin import web_url
 from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError

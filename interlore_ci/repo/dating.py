@@ -4,7 +4,8 @@ import re
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES, decode
+from interlore_ci.documents.encoding import decode
+from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES
 from interlore_ci.model.document import Document, Place
 from interlore_ci.model.errors import UnreadableDocumentError
 from interlore_ci.model.finding import Candidate

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from interlore_ci.documents.reader import decode
+from interlore_ci.documents.encoding import decode
 from interlore_ci.documents.safe_yaml import dump_yaml, load_yaml
 from interlore_ci.model.config import RULES_PATH
 from interlore_ci.model.errors import BadFileError

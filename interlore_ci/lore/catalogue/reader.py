@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from interlore_ci.documents.reader import decode
+from interlore_ci.documents.encoding import decode
 from interlore_ci.lore.catalogue.anecdotes import ANECDOTE_START, split_anecdotes
 from interlore_ci.lore.catalogue.lesson_reader import FIELD_ROW, LESSON_ID, read_lesson
 from interlore_ci.lore.values import (

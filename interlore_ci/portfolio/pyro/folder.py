@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from interlore_ci.documents.encoding import decode
 from interlore_ci.documents.front_matter import split_front_matter
-from interlore_ci.documents.reader import decode
 from interlore_ci.documents.safe_yaml import load_yaml
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
