@@ -43,7 +43,7 @@ inputs:
   judge-command:
     description: Instead of an endpoint, a program that reads a prompt on stdin and prints the reply.
   python:
-    description: The Python (3.11 or later) to use. By default it is the runner's own.
+    description: The Python (3.11 to 3.14) to use. By default it is the runner's own.
   install-only:
     description: Only install, so that later steps can run other commands through the python output.
     default: "false"
@@ -94,13 +94,13 @@ runs:
         if [ -n "$CHOSEN_PYTHON" ]; then candidates=("$CHOSEN_PYTHON"); fi
         base=
         for candidate in "${candidates[@]}"; do
-          if "$candidate" -I -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+          if "$candidate" -I -c 'import ensurepip, sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null; then
             base=$candidate
             break
           fi
         done
         if [ -z "$base" ]; then
-          echo "::error::interlore needs Python 3.11 or later, with venv. Name one in the python input."
+          echo "::error::interlore needs Python 3.11 to 3.14, with venv. Name one in the python input."
           exit 2
         fi
 

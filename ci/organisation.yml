@@ -63,6 +63,7 @@ jobs:
         with:
           name: interlore-scan-${{ strategy.job-index }}
           path: ${{ runner.temp }}/scans
+          include-hidden-files: true # a repository may be named .github
           retention-days: 1
 
   compare:

@@ -53,6 +53,7 @@ jobs:
         if: >-
           !cancelled() && steps.interlore.outputs.json && github.event_name == 'pull_request'
           && github.event.pull_request.head.repo.full_name != github.repository
+        continue-on-error: true # Enterprise Server does not support this version
         with:
           name: interlore-findings
           path: ${{ steps.interlore.outputs.json }}

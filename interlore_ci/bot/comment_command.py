@@ -14,26 +14,48 @@ from interlore_ci.model.finding import candidates_of
 def on_comment(run: Run) -> RunReport:
     job = run.job
     number, comment_id = job.number("issue.number"), job.number("comment.id")
-    if job.get("action") != "created" or PREFIX not in str(job.get("comment.body")) or not run.may_post:
+    if job.get("action") != "created" or PREFIX not in str(job.get("comment.body")).lower() or not run.may_post:
         return RunReport(notes=["There is no command to act on."])
     digest = run.read("list the comments", lambda: DigestComment.fetch(run, number))
     if not digest:
         return RunReport()
     # As it stands now: it may have been edited or deleted since the event.
     comment = next((comment for comment in digest.comments if comment.id == comment_id), None)
+    refusal = _refusal(run, comment)
+    if comment and not refusal:
+        return _answer(run, digest, comment)
+    # GitHub keeps one waiting run for a thread, so this one may have taken the place of a command's.
+    if any(map(read_commands, digest.comments)):
+        run.fetch_ledger()
+        commands = Commands(run, run.events(run.head))
+        missed = run.read("check who gave commands", lambda: commands.pending(digest.comments))
+        if missed:
+            return _answer(run, digest, missed[-1])
+    return RunReport(notes=[refusal])
+
+
+def _refusal(run: Run, comment: Comment | None) -> str:
+    """Why the comment is not obeyed; empty if it is."""
     if not comment or not read_commands(comment):
-        return RunReport(notes=["A command must start a line of an unedited comment, outside quotes, lists and code."])
+        return "A command must start a line of an unedited comment, outside quotes, lists and code."
     allowed = run.read("check who gave the command", lambda: run.authors.may_answer(comment.author))
     if allowed is None:
-        return RunReport()
+        return "The command was left to the next run."
     if not allowed:
-        return RunReport(notes=["The command was ignored: it needs write permission."])
-    on_pull = bool(job.get("issue.pull_request"))
+        return "The command was ignored: it needs write permission."
+    return ""
+
+
+def _answer(run: Run, digest: DigestComment, comment: Comment) -> RunReport:
+    """Act on the comment, and on the thread's other commands that the ledger lacks."""
+    on_pull = bool(run.job.get("issue.pull_request"))
     if on_pull and digest.marker:
         return _answer_on_pull(run, digest, comment)
     branch = scan_default_branch(run)
+    pending = run.read("check who gave commands", lambda: branch.commands.pending(digest.comments)) or []
     branch.reconcile(only_answers=True)
-    branch.commands.acknowledge(comment, digest.comments, branch.nameable, branch.shared, on_pull)
+    for each in sorted({*pending, comment}):
+        branch.commands.acknowledge(each, digest.comments, branch.nameable, branch.shared, on_pull)
     return branch.report()
 
 
@@ -54,5 +76,6 @@ def _answer_on_pull(run: Run, digest: DigestComment, comment: Comment) -> RunRep
         )
         links = Links(run.job.web_url, marker.commits[0], marker.commits[1], run.job.number("issue.number"))
         digest.redraw(Digest(findings, unlisted=marker.unlisted, from_fork=marker.from_fork), links, marker.cited)
-    commands.acknowledge(comment, digest.comments, digest.listed, shared, on_pull=True)
+    for each in sorted({*pending, comment}):
+        commands.acknowledge(each, digest.comments, digest.listed, shared, on_pull=True)
     return RunReport()

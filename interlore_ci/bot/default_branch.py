@@ -152,7 +152,9 @@ class DefaultBranch:
 
     def _read_feedback(self, posts: Posts, since: str | None) -> frozenset[str]:
         """Add the outcomes of commands and closings. Returns the findings whose post someone else closed."""
-        self._events += feedback.from_commands(self._run, self.commands, self.nameable, since)
+        recent = feedback.recent_comments(self._run, since)
+        self._events += feedback.from_commands(self._run, self.commands, self.nameable, recent)
+        self._events += feedback.from_pull_requests(self._run, recent, self._events, self._present())
         outcomes, closed = feedback.from_closings(self._run, posts, self._events, self._present(), since)
         self._events += outcomes
         return closed

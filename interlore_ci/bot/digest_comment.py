@@ -6,6 +6,7 @@ from typing import Self
 
 from interlore_ci.bot.commands import Commands, our_comments
 from interlore_ci.bot.markers import Citation, Marker, compose, no_longer_listed
+from interlore_ci.bot.pull_history import moved_answers
 from interlore_ci.bot.run import Run
 from interlore_ci.bot.texts import Digest, digest_text
 from interlore_ci.formats.markdown import Links
@@ -27,6 +28,8 @@ class DigestComment:
         self.comments = comments
         self._ours = our_comments(run, self.comments, "digest")
         self.marker = self._ours[0][1] if self._ours else None
+        self.renamed = self.marker.renamed if self.marker else ()
+        self.corrected = self.marker.corrected if self.marker else ()
 
     @classmethod
     def fetch(cls, run: Run, number: int) -> Self:
@@ -42,7 +45,8 @@ class DigestComment:
         run, commands = self._run, Commands(self._run, events)
         given = [event_about(finding, "listed", self._ours[0][0].created) for finding in self.listed]
         pending = run.read("check who gave commands", lambda: commands.pending(self.comments, MOST_LOOKUPS))
-        return [*events, *given, *commands.outcomes(pending or (), [*findings, *self.listed])]
+        events = [*events, *given, *commands.outcomes(pending or (), [*findings, *self.listed])]
+        return events + moved_answers(events, self.renamed)
 
     def redraw(self, digest: Digest, links: Links, cited: Mapping[str, Sequence[Citation]]) -> bool:
         """Post, edit or leave the comment. False if that failed."""
@@ -51,6 +55,7 @@ class DigestComment:
             return True
         gone = no_longer_listed(self.marker, findings)
         marker = Marker("digest", findings, gone, digest.unlisted, cited, from_fork=digest.from_fork)
+        marker = marker._replace(renamed=self.renamed, corrected=self.corrected)
         marker, body = compose(marker, partial(digest_text, digest._replace(findings=findings)), links)
         if not self._ours:
             create = partial(run.github.create_comment, self._number, body, on_pull=True)

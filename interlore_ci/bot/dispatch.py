@@ -41,4 +41,5 @@ def run_job(job: Job, options: RunOptions, token: str, observer: Observer) -> Ru
     if report.counts and not run.has_judge:
         report = report._replace(notes=[*report.notes, NO_JUDGE])
     steps = [f"{'Would' if options.dry_run else 'Done:'} {step}" for step in run.steps]
-    return report._replace(warnings=[*run.warnings, *report.warnings], steps=steps)
+    notes = [*dict.fromkeys(run.notes), *report.notes]
+    return report._replace(warnings=[*run.warnings, *report.warnings], notes=notes, steps=steps)

@@ -6,10 +6,12 @@ from itertools import groupby
 from operator import attrgetter
 
 from interlore_ci.bot.citations import has_changed
-from interlore_ci.bot.commands import Commands
+from interlore_ci.bot.commands import Commands, our_comments
 from interlore_ci.bot.digest_comment import DigestComment
 from interlore_ci.bot.posts import DIGEST, Post, Posts
+from interlore_ci.bot.pull_history import corrections, moved_answers
 from interlore_ci.bot.run import Run
+from interlore_ci.github.items import Comment
 from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.model.finding import CORRECTION, DUPLICATE, Event, Finding, format_time
@@ -30,9 +32,12 @@ def feedback_since(ledger: Sequence[Event]) -> str | None:
     return format_time(datetime.fromisoformat(latest) - timedelta(days=1))
 
 
-def from_commands(run: Run, commands: Commands, findings: Sequence[Finding], since: str | None) -> list[Event]:
+def recent_comments(run: Run, since: str | None) -> list[Comment]:
+    return run.github.recent_comments(since, MOST_COMMENTS if since else MOST_COMMENTS_TO_REBUILD)
+
+
+def from_commands(run: Run, commands: Commands, findings: Sequence[Finding], recent: Sequence[Comment]) -> list[Event]:
     """The outcomes of commands that no comment run recorded: its workflow is optional, and GitHub may cancel it."""
-    recent = run.github.recent_comments(since, MOST_COMMENTS if since else MOST_COMMENTS_TO_REBUILD)
     outcomes = []
     pending = sorted(commands.pending(recent), key=attrgetter("thread"))
     for number, comments in groupby(pending, attrgetter("thread")):
@@ -41,6 +46,19 @@ def from_commands(run: Run, commands: Commands, findings: Sequence[Finding], sin
         ids = {finding.id for finding in listed}
         others = [finding for finding in findings if finding.id not in ids]
         outcomes += commands.outcomes(list(comments), others + listed)
+    return outcomes
+
+
+def from_pull_requests(
+    run: Run, recent: Sequence[Comment], events: Sequence[Event], present: Collection[str]
+) -> list[Event]:
+    """What their own runs saw and could not record: an answered document was renamed, or a conflict was fixed."""
+    settled = {*ledger_state(events).outcomes, *present}
+    outcomes = []
+    for comment, marker in our_comments(run, recent, "digest"):
+        outcomes += moved_answers(events, marker.renamed)
+        # Dated early, so that any answer of a person wins over it.
+        outcomes += [event for event in corrections(marker, comment.created) if event.finding not in settled]
     return outcomes
 
 

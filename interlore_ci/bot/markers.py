@@ -18,10 +18,12 @@ MARKER_LIMIT = 38_000  # characters; with the text, a body stays under GitHub's 
 MOST_FINDINGS = 100
 MOST_GONE = 30
 MOST_BASELINE = 2000
+MOST_ITEMS = 1000
 _MOST_UNPACKED = 2_000_000
 _MARKER = re.compile(r"<!-- interlore:(digest|issue|draft|reply) v1 ([A-Za-z0-9+/=]{0,65536}) -->")
 
 Citation = tuple[str, int, str]  # a path, a number of lines (0: the whole file), and their hash
+Rename = tuple[str, str]  # a document's old path and its new one
 Draw = Callable[[Links], str]
 
 
@@ -45,6 +47,10 @@ class Marker(NamedTuple):
     from_fork: bool = False
     closed: ClosedFor | str = ""  # set when we close the post; for a person's outcome, its time
     reply_to: int = 0
+    renamed: Sequence[Rename] = ()  # within a pull request, oldest first
+    corrected: Sequence[str] = ()  # the ids of the findings that a pull request fixed
+    items: Sequence[str] = ()  # a short hash of each thing in the digest issue, even those that did not fit
+    dismissed: Sequence[str] = ()  # its items when someone last closed it
     # `compose` fills these in.
     commits: Sequence[str] = ("", "")  # those that the links lead to
     fingerprint: str = ""
@@ -98,6 +104,8 @@ def _keep(marker: Marker, findings: int, gone: int) -> Marker:
         unlisted=marker.unlisted + len([finding for finding in dropped if finding.rung != "silent"]),
         cited={finding.id: marker.cited[finding.id] for finding in kept if finding.id in marker.cited},
         baseline=marker.baseline[:MOST_BASELINE],
+        items=marker.items[:MOST_ITEMS],
+        dismissed=marker.dismissed[:MOST_ITEMS],
     )
 
 
@@ -127,6 +135,10 @@ def _from_fields(kind: str, fields: Any) -> Marker:
         from_fork=fields["from_fork"],
         closed=fields["closed"],
         reply_to=fields["reply_to"],
+        renamed=[(old, new) for old, new in fields.get("renamed", ())],
+        corrected=fields.get("corrected", ()),
+        items=fields.get("items", ()),
+        dismissed=fields.get("dismissed", ()),
         commits=tuple(fields["commits"]),
         fingerprint=fields["fingerprint"],
     )

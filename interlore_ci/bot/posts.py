@@ -1,8 +1,9 @@
 """Our issues and drafts on GitHub. Their markers are the truth about what was raised."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
 from functools import partial
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from interlore_ci.bot.markers import ClosedFor, Draw, Marker, compose, read_marker
 from interlore_ci.bot.run import Run
@@ -41,6 +42,7 @@ class Posts:
         self._run, self._links = run, links
         self._state = ledger_state(events)
         self._known = list(self._state.known)
+        self._period = _since_first_run(events)
         self.all: list[Post] = []  # oldest first
 
     @classmethod
@@ -138,7 +140,7 @@ class Posts:
     def _list(self, events: Sequence[Event], expect_any: bool) -> list[Thread]:
         github, authors = self._run.github, self._run.authors
         if authors.stated_login:
-            return github.threads(creator=authors.stated_login)
+            return github.threads(creator=authors.stated_login, **self._period)
         # An App's login can only be learned from its posts: by the ledger, by our label, or by reading the newest.
         logins = {event.actor for event in events if event.kind == "intervention"}
         logins |= {ACTIONS_LOGIN, authors.token_login or ""}
@@ -151,7 +153,7 @@ class Posts:
     def _threads_by(self, logins: set[str]) -> list[Thread]:
         threads = []
         for login in sorted(logins - {""}):
-            threads += self._run.github.threads(creator=login)
+            threads += self._run.github.threads(creator=login, **self._period)
         return threads
 
     def _authors_of(self, threads: Sequence[Thread]) -> set[str]:
@@ -169,3 +171,11 @@ class Posts:
         self._known.append((oldest, first.candidate.signature))
         findings = [finding._replace(id=oldest) for finding in marker.findings]
         return marker._replace(findings=findings, cited={oldest: marker.cited.get(first.id, ())})
+
+
+def _since_first_run(events: Sequence[Event]) -> dict[str, Any]:
+    """A filter for listings. Other workflows post under the same login, and may have done so for years before us."""
+    times = [event.time for event in events if event.kind == "baseline"]
+    if not times:
+        return {}
+    return {"since": datetime.fromisoformat(min(times)) - timedelta(days=1)}

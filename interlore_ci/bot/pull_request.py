@@ -1,5 +1,6 @@
 """A pull request: check what it changes, and keep one comment."""
 
+from interlore_ci.bot import pull_history
 from interlore_ci.bot.citations import cite, unchanged_judge_findings
 from interlore_ci.bot.digest_comment import DigestComment, triage_unmerged
 from interlore_ci.bot.markers import read_marker
@@ -8,7 +9,8 @@ from interlore_ci.bot.texts import Digest
 from interlore_ci.engine.check import check_base
 from interlore_ci.engine.description import Description
 from interlore_ci.formats.markdown import Links
-from interlore_ci.model.finding import JUDGE, candidates_of
+from interlore_ci.ladder.triage import worth_showing
+from interlore_ci.model.finding import candidates_of
 
 
 def on_pull_request(run: Run) -> RunReport:
@@ -29,19 +31,31 @@ def on_pull_request(run: Run) -> RunReport:
         comment = run.read("list the comments", lambda: DigestComment.fetch(run, number))
     if comment and comment.marker:
         candidates += unchanged_judge_findings(description.snapshot, comment.marker, candidates)
+        trees = session.commit_tree(base), session.commit_tree(head)
+        comment.renamed = pull_history.renames(comment.marker, candidates, *trees)
     if comment:
         events = comment.add_thread_events(events, triage_unmerged(run, candidates, events, base, head))
     findings = triage_unmerged(run, candidates, events, base, head)
-    cited = {}
-    for finding in findings:
-        if finding.candidate.detector == JUDGE:
-            cited[finding.id] = cite(description.snapshot, finding)
-    posted = True
-    if comment:
-        posted = comment.redraw(Digest(findings, complete=session.complete), links, cited)
-    if not posted and job.get("pull_request.head.repo.full_name") != job.repository:
-        run.warn("a fork's token is read-only whatever the permissions say; the fork-comment workflow can comment")
-    return RunReport(findings, result.counts, result.parsed, session.warnings, links)
+    report = RunReport(findings, result.counts, result.parsed, session.warnings, links)
+    if not comment:
+        return report
+    if not _is_latest(run, number):
+        return report._replace(notes=["The pull request has a later commit, so its comment was left as it is."])
+    if comment.marker and session.complete:
+        comment.corrected = pull_history.corrected(comment.marker, findings, description.snapshot)
+    cited = {finding.id: cite(description.snapshot, finding) for finding in findings if worth_showing(finding)}
+    comment.redraw(Digest(findings, complete=session.complete), links, cited)
+    return report
+
+
+def _is_latest(run: Run, number: int) -> bool:
+    """Whether the event is about the pull request's last push. A repeated old run must not bring old findings back."""
+    tip = run.read("find the pull request's last commit", lambda: run.remote.tip(f"refs/pull/{number}/head"))
+    pushed = run.job.commit("pull_request.head.sha")
+    if tip is None or tip == pushed:
+        return True
+    # GitHub moves the ref a moment after the push, so it may be behind the event.
+    return tip == run.job.get("before") and run.job.attempt == 1
 
 
 def _description(run: Run) -> str:

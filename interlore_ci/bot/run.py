@@ -11,6 +11,7 @@ from interlore_ci.engine.session import Session
 from interlore_ci.formats.markdown import Links
 from interlore_ci.github.authors import Authors
 from interlore_ci.github.client import Client
+from interlore_ci.github.failures import GitHubError
 from interlore_ci.github.job import Job
 from interlore_ci.judge.session import Observer
 from interlore_ci.ladder import ledger
@@ -61,6 +62,7 @@ class Run(ExitStack):
         self._git_env = token_env(job.server_url, token)
         self.remote = Remote(git, self._git_env)
         self.steps: list[str] = []
+        self.notes: list[str] = []
         self.warnings: list[Notice] = []
         self._token, self._observer = token, observer
 
@@ -106,7 +108,10 @@ class Run(ExitStack):
         try:
             return action()
         except InterloreError as error:
-            self.warn(f"could not {purpose}: {error}")
+            if self.job.is_from_fork and isinstance(error, GitHubError) and error.status == 403:
+                self.notes.append("A fork's token is read-only, so commenting is left to the fork-comment workflow.")
+            else:
+                self.warn(f"could not {purpose}: {error}")
             return None
 
     def write(self, step: str, action: Callable[[], object]) -> bool:

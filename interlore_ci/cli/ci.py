@@ -91,11 +91,11 @@ def _outputs(report: RunReport, shown: list[Finding], json_path: str | None) -> 
 
 
 def _annotations(report: RunReport, shown: list[Finding], args: argparse.Namespace) -> Iterator[str]:
-    for notice in report.warnings:
-        if not notice.path:
-            yield runner.annotation("warning", "interlore", escape_terminal(notice.message))
+    notices = [notice for notice in report.warnings if not notice.path][: runner.MOST_ANNOTATIONS]
+    for notice in notices:
+        yield runner.annotation("warning", "interlore", escape_terminal(notice.message))
     # A run without counts checked nothing itself, and its job belongs to another commit.
-    for finding in shown[: runner.MOST_ANNOTATIONS] if report.counts else ():
+    for finding in shown[: runner.MOST_ANNOTATIONS - len(notices)] if report.counts else ():
         level = "notice" if finding.candidate.waived_by_change else "warning"
         if options.exit_code([finding], args):
             level = "error"

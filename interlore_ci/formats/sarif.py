@@ -17,6 +17,7 @@ RULES = {
     "emerging": "A repeated choice is not yet a principle",
     "lesson": "A journal entry bears on a recorded lesson",
 }
+HELP = "`interlore explain PATH:LINE` gives the evidence. Correct the document, or answer with `waive` or `reject`."
 WITHHELD = "The text is withheld because it concerns security. Run `interlore explain` on this place to see it."
 
 # Viewers read brackets as links and braces as placeholders.
@@ -29,7 +30,7 @@ def render(result: CheckResult) -> str:
 
 def findings_sarif(findings: Iterable[Finding], warnings: Iterable[Notice]) -> dict[str, Any]:
     """A log of the findings that are not silent."""
-    rules = [{"id": name, "shortDescription": {"text": text}} for name, text in RULES.items()]
+    rules = [_rule(name, text) for name, text in RULES.items()]
     run = {
         "tool": {"driver": {"name": "interlore", "version": __version__, "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": [*map(_notification, warnings)]}],
@@ -38,18 +39,30 @@ def findings_sarif(findings: Iterable[Finding], warnings: Iterable[Notice]) -> d
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
+def _rule(name: str, text: str) -> dict[str, Any]:
+    return {
+        "id": name,
+        "shortDescription": {"text": text},
+        "fullDescription": {"text": f"{text}."},
+        "help": {"text": HELP},
+    }
+
+
 def _result(finding: Finding) -> dict[str, Any]:
     quoted = not finding.candidate.security
     related = [finding.against] if finding.against else []
     related += [place for place in finding.candidate.evidence if place != finding.place]
     conflict = finding.type in ("drift", "reversal") and not finding.candidate.waived_by_change
+    message = _message(finding).translate(_INERT) if quoted else WITHHELD
+    if finding.against:  # GitHub shows a related location only where the message links to it
+        message += "\nSee [what it goes against](1)."
     return {
         "ruleId": finding.type,
         "level": "warning" if conflict and finding.level != "digest" else "note",
-        "message": {"text": _message(finding).translate(_INERT) if quoted else WITHHELD},
+        "message": {"text": message},
         "locations": [_location(finding.place, quoted)],
         "relatedLocations": [{"id": number, **_location(place, quoted)} for number, place in enumerate(related, 1)],
-        "partialFingerprints": {"interloreFinding/v1": finding.id},
+        "partialFingerprints": {"interloreFinding/v1": finding.id, "primaryLocationLineHash": f"{finding.id}:1"},
         "properties": {
             "level": finding.level,
             "rung": finding.rung,
@@ -70,7 +83,7 @@ def _message(finding: Finding) -> str:
 
 
 def _location(place: Place, quoted: bool) -> dict[str, Any]:
-    region: dict[str, Any] = {"startLine": place.line, "endLine": place.end_line}
+    region: dict[str, Any] = {"startLine": place.line, "startColumn": 1, "endLine": place.end_line}
     if quoted:
         region["snippet"] = {"text": place.excerpt}
     return {"physicalLocation": {**_artifact(place.path), "region": region}}

@@ -1,5 +1,6 @@
 """The layouts of `scan`, `review` and `status`."""
 
+import re
 from collections.abc import Sequence
 
 from interlore_ci.formats.escaping import escape_terminal
@@ -57,8 +58,10 @@ def proposal_lines(proposal: Proposal, principles_path: str) -> list[str]:
         span = " to ".join(dict.fromkeys(str(span[end]) for end in ("earliest", "latest") if span.get(end)))
     count = proposal.get("unique_decisions")
     evidence = sorted(proposal.get("evidence") or (), key=lambda entry: bool(entry.get("stale")))
+    # A conflict's axis is the text that it goes against, which is quoted below.
+    subject = _place(proposal["against"]) if proposal.get("against") else proposal.get("tradeoff_axis")
     lines = [
-        escape_terminal(f"Proposal {proposal['id']}: {proposal.get('type')} — {proposal.get('tradeoff_axis')}"),
+        escape_terminal(f"Proposal {proposal['id']}: {proposal.get('type')} — {subject}"),
         escape_terminal(f"Classification: {proposal.get('classification')} ({count} decisions, {span or 'undated'})"),
         escape_terminal(f"Chosen pole: {proposal.get('chosen_pole')}"),
         "",
@@ -71,9 +74,17 @@ def proposal_lines(proposal: Proposal, principles_path: str) -> list[str]:
     label = "Standing decision" if proposal.get("type") == "reversal" else "Philosophy match"
     lines += ["", escape_terminal(f"{label}: {proposal.get('philosophy_match') or 'none — novel pattern'}"), ""]
     if not proposal.get("proposed_text"):
-        return [*lines, escape_terminal(str(proposal.get("summary") or ""))]
+        return [*lines, escape_terminal(_summary(proposal))]
     heading = f"Proposed addition to {principles_path} §{proposal.get('proposed_section') or 'New Section'}:"
     return [*lines, escape_terminal(heading), f"> {escape_terminal(proposal['proposed_text'])}"]
+
+
+def _summary(proposal: Proposal) -> str:
+    """A drift's summary ends in a quote of its principle, which is left out."""
+    summary = str(proposal.get("summary") or "")
+    if proposal.get("type") == "drift":
+        return re.sub(r': ".*"$', ".", summary)
+    return summary
 
 
 def status_lines(status: Status, set_up: Sequence[str]) -> list[str]:

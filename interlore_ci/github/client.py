@@ -1,6 +1,8 @@
 """Every call that we make to GitHub. Each raises only `GitHubError`."""
 
 import logging
+import os
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -46,6 +48,8 @@ class Client:
             seconds_between_requests=0,
             seconds_between_writes=pause,
             lazy=True,
+            # An Enterprise Server's authority is in the system's store, which requests does not read by itself.
+            verify=os.environ.get("REQUESTS_CA_BUNDLE") or ssl.get_default_verify_paths().cafile or True,
         )
         self._name = job.repository
         self._repo = self._github.get_repo(job.repository)

@@ -29,12 +29,12 @@ class SlashCommand(NamedTuple):
 
 def read_commands(comment: Comment) -> list[SlashCommand]:
     """The comment's commands. An edited comment has none: an editor could put words in its author's mouth."""
-    if comment.edited or comment.author.is_bot or PREFIX not in comment.body:
+    if comment.edited or comment.author.is_bot or PREFIX not in comment.body.lower():
         return []
     commands = []
     for line in _own_lines(comment.body):
         prefix, verb, finding, reason = [*line.split(maxsplit=3), "", "", "", ""][:4]
-        if prefix == PREFIX:
+        if prefix.lower() == PREFIX:
             finding = finding.strip("`.,:;").lower()
             commands.append(SlashCommand(verb.lower(), finding, shorten(reason, _LONGEST_REASON)))
     return commands[:MOST_COMMANDS]

@@ -34,6 +34,9 @@ def explain_failure(error: Exception, permission: str) -> GitHubError:
     if not isinstance(error, GithubException):
         if isinstance(error, requests.exceptions.RetryError):
             return GitHubError(f"GitHub kept failing or limiting requests; {_TRY_LATER}", lasting=True)
+        if isinstance(error, requests.exceptions.SSLError):
+            advice = "set REQUESTS_CA_BUNDLE to a file with the certificate of its authority"
+            return GitHubError(f"no trusted connection to GitHub (SSLError); {advice}", lasting=True)
         # Their text can hold a header, and so the token.
         return GitHubError(f"no usable answer from GitHub ({type(error).__name__}); {_TRY_LATER}")
     said, status = _message(error), error.status

@@ -1,6 +1,6 @@
 """What we use of GitHub's comments, issues and pull requests."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from github.Issue import Issue
@@ -10,6 +10,8 @@ from github.Organization import Organization
 from github.PullRequest import PullRequest
 
 from interlore_ci.model.finding import format_time
+
+_SAME_MOMENT = timedelta(seconds=2)  # GitHub can stamp a new comment as updated just after it was created
 
 
 class Account(NamedTuple):
@@ -56,32 +58,31 @@ def comment_from(comment: IssueComment) -> Comment:
         id=comment.id,
         thread=int(comment.issue_url.rpartition("/")[2]),
         author=account(comment.user),
-        body=_listed(comment, "body"),
+        body=comment.body or "",
         created=_time(comment.created_at),
-        edited=comment.updated_at != comment.created_at,
-        insider=_listed(comment, "author_association") in ("OWNER", "MEMBER", "COLLABORATOR"),
+        edited=comment.updated_at - comment.created_at > _SAME_MOMENT,
+        insider=comment.author_association in ("OWNER", "MEMBER", "COLLABORATOR"),
     )
 
 
 def thread_from(item: Issue | PullRequest) -> Thread:
-    closed = ""
+    is_pull = item.html_url.split("/")[-2] == "pull"
+    closed = state_reason = ""
     if item.state == "closed":
         closed = _time(item.closed_at or item.updated_at)
+    # Asking for a field that the listing left out would fetch the whole item.
+    if closed and not is_pull and isinstance(item, Issue):
+        state_reason = item.state_reason or ""
     return Thread(
         number=item.number,
-        is_pull=item.html_url.split("/")[-2] == "pull",
+        is_pull=is_pull,
         author=account(item.user),
-        body=_listed(item, "body"),
+        body=item.body or "",
         created=_time(item.created_at),
         updated=_time(item.updated_at),
         closed=closed,
-        state_reason=_listed(item, "state_reason"),
+        state_reason=state_reason,
     )
-
-
-def _listed(item: Issue | PullRequest | IssueComment, name: str) -> str:
-    """A field that a listing may leave out. PyGithub's public ways to read one then fetch the whole item."""
-    return str(item._rawData.get(name) or "")
 
 
 def _time(moment: datetime | None) -> str:

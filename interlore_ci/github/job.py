@@ -19,6 +19,7 @@ class Job(NamedTuple):
     ref: str
     api_url: str
     server_url: str
+    attempt: int = 1  # higher when someone runs the job again
 
     def get(self, path: str) -> Any:
         """The payload's value at a dotted path, or None."""
@@ -45,6 +46,12 @@ class Job(NamedTuple):
     def web_url(self) -> str:
         return f"{self.server_url}/{self.repository}"
 
+    @property
+    def is_from_fork(self) -> bool:
+        """Whether this is a fork's own run, whose token is read-only whatever the workflow's permissions say."""
+        head = self.get("pull_request.head.repo.full_name")
+        return self.event == "pull_request" and head != self.repository
+
     def _lacks(self, path: str) -> UsageError:
         return UsageError(f"the {self.event} event in GITHUB_EVENT_PATH has no valid `{path}`")
 
@@ -67,6 +74,7 @@ def read_job(environ: Mapping[str, str]) -> Job:
     api_url = (environ.get("GITHUB_API_URL") or usual_api).rstrip("/")
     if not api_url.startswith(("https://", "http://")):
         raise UsageError("GITHUB_API_URL and GITHUB_SERVER_URL must start with https:// or http://")
+    attempt = environ.get("GITHUB_RUN_ATTEMPT", "")
     return Job(
         event=event,
         payload=_read_payload(environ.get("GITHUB_EVENT_PATH")),
@@ -75,6 +83,7 @@ def read_job(environ: Mapping[str, str]) -> Job:
         ref=environ.get("GITHUB_REF", ""),
         api_url=api_url,
         server_url=server_url,
+        attempt=int(attempt) if attempt.isdecimal() else 1,
     )
 
 

@@ -57,14 +57,19 @@ def test_without_authority_there_is_only_the_digest_which_closes_and_reopens(ado
     assert (adopted.digests(), digest["state"]) == ([digest], "open")
 
 
-def test_a_digest_that_a_person_closed_stays_closed(project, github):
+@pytest.mark.parametrize("by", ["maintainer", "github-actions[bot]"])
+def test_closing_the_digest_dismisses_what_it_held_and_news_brings_it_back(project, github, by):
     project.push(DRIFT)
     project.nightly()
-    github.close(1)
-    project.push(drifting("billing"))
+    github.close(1, "not_planned", by)
     project.nightly("digest")
-    assert [(digest["state"], "billing" in digest["body"]) for digest in project.digests()] == [("closed", True)]
-    assert project.outcomes() == []
+    assert [digest["state"] for digest in project.digests()] == ["closed"]
+    project.push(drifting("videos"))
+    project.nightly("digest")
+    (digest,) = project.digests()
+    text = digest["body"].partition("-->")[2]
+    assert digest["state"] == "open" and text.index("videos") < text.index("kernel")
+    assert project.nightly("digest").writes == [] and project.outcomes() == []
 
 
 def test_a_stale_rule_is_worth_a_digest(project):

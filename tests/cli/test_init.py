@@ -198,3 +198,14 @@ def test_on_a_terminal_it_asks(patterned, typed, written):
     os.close(terminal)
     os.close(keyboard)
     assert (patterned.root / "PHILOSOPHY.md").exists() == written
+
+
+def test_a_shortened_commit_is_refused(repo):
+    assert "all 40 digits" in repo.run("init", *SOURCE[:3], "426a80e", code=2).stderr
+
+
+@pytest.mark.parametrize("origin", ["git@gitlab.com:group/part/app.git", "https://codeberg.org/team/app"])
+def test_another_forge_gets_no_workflows(repo, origin):
+    repo.git("remote", "add", "origin", origin)
+    assert "does not run GitHub's workflows" in repo.run("init", *SOURCE).stdout
+    assert not (repo.root / ".github").exists()

@@ -90,6 +90,7 @@ class Api(Repository):
             issue
             for issue in reversed(self.issues.values())
             if query.get("state", "open") in ("all", issue["state"])
+            and issue["updated_at"] >= query.get("since", "")
             and query.get("creator") in (None, issue["user"]["login"])
             and ("labels" not in query or {"name": query["labels"]} in issue["labels"])
         ]

@@ -92,10 +92,12 @@ class Project:
         branch, base = f"topic-{next(self._serial)}", self.tip("main")
         pull = self.github.open_pull(branch, self.push(files, branch), repository)
         pull["base"] = {"sha": base, "ref": "main"}
+        self.origin.git("update-ref", f"refs/pull/{pull['number']}/head", pull["head"]["sha"])
         return pull
 
     def update_pull(self, pull, files):
         pull["head"]["sha"] = self.push(files, pull["head"]["ref"])
+        self.origin.git("update-ref", f"refs/pull/{pull['number']}/head", pull["head"]["sha"])
 
     def squash(self, pull):
         self.origin.git("update-ref", "refs/heads/main", self._merge(pull, self.tip("main")))

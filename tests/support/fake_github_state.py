@@ -18,9 +18,9 @@ class Repository:
         self._comment_ids = count(1000)
         self._latest = datetime.min.replace(tzinfo=UTC)
 
-    def tick(self):
+    def tick(self, seconds=1):
         """GitHub's times are in seconds, so each change gets a second of its own."""
-        self._latest = max(self._latest + timedelta(seconds=1), datetime.now(UTC).replace(microsecond=0))
+        self._latest = max(self._latest + timedelta(seconds=seconds), datetime.now(UTC).replace(microsecond=0))
         return self._latest.strftime("%Y-%m-%dT%H:%M:%SZ")
 
     def user(self, login):
@@ -76,13 +76,13 @@ class Repository:
                 "user": self.user(by),
                 "author_association": "MEMBER" if by in self.permissions else "NONE",
                 "created_at": now,
-                "updated_at": now,
+                "updated_at": self.tick() if comment_id % 2 else now,  # the two can differ from the start
             }
         )
         return self.comments[-1]
 
     def edit(self, comment, body):
-        comment.update(body=body, updated_at=self.tick())
+        comment.update(body=body, updated_at=self.tick(5))
 
     def comments_on(self, number):
         return [comment for comment in self.comments if comment["issue_url"] == self.issues[number]["url"]]

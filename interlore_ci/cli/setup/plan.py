@@ -82,6 +82,10 @@ def choose_source(url: str | None, rev: str | None) -> Source | None:
     if url is not None and (":" not in url or not url.isprintable() or " " in url):
         raise UsageError("--repo: expected the URL of a git repository, as you would give it to `git clone`")
     installed = installed_from() or Source("", "")
+    if rev and re.fullmatch(r"[0-9a-f]{7,39}", rev):
+        if not installed.rev.startswith(rev):
+            raise UsageError(f"--rev {rev}: GitHub cannot run an action at a shortened commit; give all 40 digits")
+        rev = installed.rev
     source = Source(without_credentials(url.removeprefix("git+")) if url else installed.url, rev or installed.rev)
     if any(source) and not all(source):
         raise UsageError("this copy does not record where it was installed from, so give both --repo and --rev")

@@ -15,15 +15,19 @@ WORKFLOWS = ("pull-request.yml", "nightly.yml", "commands.yml", "fork-comment.ym
 PLACEHOLDER = "OWNER/interlore-ci@COMMIT"
 
 # https://host/owner/name.git, ssh://git@host:22/owner/name, git@host:owner/name.git
-_HOSTED = re.compile(
-    r"(?:(?:https?|ssh|git)://)?(?:[^@/]{1,300}@)?(?P<host>\w[\w.-]{1,200})(?::\d{1,5})?[:/]"
-    r"(?P<name>[\w.-]{1,100}/[\w.-]{1,100}?)(?:\.git)?/?"
-)
+_HOST = re.compile(r"(?:(?:https?|ssh|git)://)?(?:[^@/]{1,300}@)?(?P<host>\w[\w.-]{1,200})(?::\d{1,5})?[:/]")
+_HOSTED = re.compile(_HOST.pattern + r"(?P<name>[\w.-]{1,100}/[\w.-]{1,100}?)(?:\.git)?/?")
+_OTHER_FORGES = r"(?i)(?:^|\.)(?:gitlab|bitbucket|codeberg|gitea|forgejo|gitee|visualstudio)\.|(?:azure\.com|sr\.ht)$"
+_SHARING = "if that repository is private, share it under Settings > Actions > General > Access"
 _NAME = re.compile(r"^name: {1,9}(.{1,100}?)\r?$", re.MULTILINE)
 
 
 def plan_workflows(git: Git, source: Source | None, upgrade: bool = False) -> list[Step]:
-    action = source and _action(source, git.maybe("config", "remote.origin.url") or "")
+    origin = git.maybe("config", "remote.origin.url") or ""
+    home = _HOST.match(origin)
+    if home and re.search(_OTHER_FORGES, home["host"]) and not upgrade:
+        return [Step("the workflows", "skipped", f"origin is on {home['host']}, which does not run GitHub's workflows")]
+    action = source and _action(source, origin)
     existing = _workflow_names(git.root)
     steps = []
     for file in WORKFLOWS:
@@ -39,7 +43,8 @@ def plan_workflows(git: Git, source: Source | None, upgrade: bool = False) -> li
             steps.append(Step(path, "present"))
         elif action:
             write = partial(write_atomic, git.root, path, text.replace(PLACEHOLDER, action).encode())
-            steps.append(Step(path, "add", f"uses {action}", write))
+            detail = f"uses {action}; {_SHARING}" if file == WORKFLOWS[0] else f"uses {action}"
+            steps.append(Step(path, "add", detail, write))
     if not upgrade and len(steps) < len(WORKFLOWS):
         cause = f"GitHub cannot run an action from {source.url}" if source else "this copy's repository is not known"
         steps.append(Step("the workflows", "skipped", f"{cause}; {NO_SOURCE}"))
