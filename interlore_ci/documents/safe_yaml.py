@@ -63,7 +63,7 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 def load_yaml(path: str, data: bytes | str, as_typed: bool = False) -> Any:
     """The file's value, or BadFileError with its line. With `as_typed`, every scalar but null is a string."""
-    text = _text(path, data)
+    text = yaml_text(path, data)
     try:
         _check_limits(path, text)
         return yaml.load(text, _AsTypedLoader if as_typed else _Loader)
@@ -89,12 +89,12 @@ def dump_yaml(value: object) -> bytes:
 def compose_yaml(path: str, data: bytes | str) -> Any:
     """The file's nodes, which know their lines. Raises as `load_yaml` does."""
     load_yaml(path, data)
-    return yaml.compose(_text(path, data), _Base)
+    return yaml.compose(yaml_text(path, data), _Base)
 
 
 def line_of(path: str, data: bytes | str, keys: Sequence[str | int]) -> int:
     """The line of the value that `keys` lead to, or of the nearest one above it. For text that `load_yaml` took."""
-    node, line = yaml.compose(_text(path, data), _Base), 1
+    node, line = yaml.compose(yaml_text(path, data), _Base), 1
     for key in keys:
         if isinstance(node, yaml.SequenceNode) and isinstance(key, int) and key < len(node.value):
             marker = node = node.value[key]
@@ -113,7 +113,7 @@ def _same_key(node: Any, key: str | int) -> bool:
     return str(node.value).lower() == str(key).lower()
 
 
-def _text(path: str, data: bytes | str) -> str:
+def yaml_text(path: str, data: bytes | str) -> str:
     try:
         text = data if isinstance(data, str) else decode(data)
     except UnreadableDocumentError as error:

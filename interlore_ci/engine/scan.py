@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import NamedTuple
 
 from interlore_ci.engine.session import Session
@@ -16,6 +17,7 @@ from interlore_ci.patterns import pattern_finding
 from interlore_ci.repo.snapshot import Snapshot
 
 NO_PRINCIPLES = "Warning: no PHILOSOPHY.md found — cannot detect drift, only emerging patterns."
+_STORED_COUNTS = ("artifacts_scanned", "patterns_detected", "conforming_patterns")
 
 
 class ScanResult(NamedTuple):
@@ -37,11 +39,14 @@ def scan(session: Session, write: bool = True) -> ScanResult:
     drafts = drafts_of(shown, found)
     with session.lock():
         stored = current_proposals(session) or empty_proposals()
+        before = deepcopy(stored)
         new = merge(stored, drafts, origins, lambda path: snapshot.tree.blob(path) is not None, session.now())
         stats = _stats(found, new)
-        stored["last_scan"] = session.now()
-        kept = ("artifacts_scanned", "patterns_detected", "proposals_generated", "conforming_patterns")
-        stored["scan_stats"] = (stored.get("scan_stats") or {}) | {key: getattr(stats, key) for key in kept}
+        counts = {key: getattr(stats, key) for key in _STORED_COUNTS}
+        stored["scan_stats"] = (stored.get("scan_stats") or {}) | counts
+        if stored != before:
+            stored["last_scan"] = session.now()
+            stored["scan_stats"]["proposals_generated"] = len(new)
         if write:
             save_proposals(session.root, session.cache, stored)
     return ScanResult(found, stats, pending(stored), "", "" if snapshot.principle_scopes else NO_PRINCIPLES, write)

@@ -1,5 +1,6 @@
 """Findings as entries of the proposals file."""
 
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from interlore_ci.model.finding import Finding, Pattern, classify
 from interlore_ci.model.result import Proposal, live_evidence
 
 EXCERPT_LIMIT = 240
+WORDING = ("proposed_text", "proposed_section")
 
 
 class Origin(NamedTuple):
@@ -83,6 +85,20 @@ def recount(proposal: Proposal) -> None:
     elif not proposal.get("time_span"):
         proposal["time_span"] = {"earliest": None, "latest": None}
     proposal["classification"] = classify(len(items), span)
+
+
+def next_proposal_number(proposals: Iterable[Proposal]) -> int:
+    suffixes = [proposal["id"].rpartition("-")[2] for proposal in proposals]
+    return max((int(suffix) for suffix in suffixes if suffix.isdecimal()), default=0) + 1
+
+
+def wording_checksum(proposal: Proposal) -> int:
+    return zlib.crc32(ascii([proposal.get(key) for key in WORDING]).encode())
+
+
+def has_our_wording(proposal: Proposal) -> bool:
+    """A later scan may improve our wording, but not a person's."""
+    return proposal.get("drafted") == wording_checksum(proposal) or not proposal.get("proposed_text")
 
 
 def _evidence(places: Iterable[Place], origins: Mapping[str, Origin]) -> list[dict[str, Any]]:

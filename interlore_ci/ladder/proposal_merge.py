@@ -1,13 +1,19 @@
 """Merges a scan's proposals into the stored ones. Ids, people's edits, history and unknown keys all stay."""
 
-import zlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from interlore_ci.documents.metadata import same_work_item
 from interlore_ci.ladder.identity import same_axis
 from interlore_ci.ladder.ledger import read_events
-from interlore_ci.ladder.proposal_drafts import Origin, recount
+from interlore_ci.ladder.proposal_drafts import (
+    WORDING,
+    Origin,
+    has_our_wording,
+    next_proposal_number,
+    recount,
+    wording_checksum,
+)
 from interlore_ci.ladder.proposals_file import load_proposals, outcome_template, proposal_events, save_proposals
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.model.finding import Event
@@ -15,7 +21,6 @@ from interlore_ci.model.result import Proposal, ProposalFile, is_undecided, live
 from interlore_ci.repo.workspace import Workspace
 
 _PEOPLES_OWN = ("id", "status", "rejection_reason", "decided_at", "first_seen", "evidence")
-_WORDING = ("proposed_text", "proposed_section")
 
 
 def merge(
@@ -47,16 +52,11 @@ def merge(
 
 def add(stored: ProposalFile, drafts: Sequence[Proposal], now: str) -> list[Proposal]:
     """Append the drafts under the next free ids, and return them as stored."""
-    highest = 0
-    for proposal in stored["proposals"]:
-        suffix = proposal["id"].rpartition("-")[2]
-        if suffix.isdecimal():
-            highest = max(highest, int(suffix))
     added = []
-    for number, draft in enumerate(drafts, highest + 1):
+    for number, draft in enumerate(drafts, next_proposal_number(stored["proposals"])):
         proposal = draft | {"id": f"p-{number:03d}", "first_seen": now}
         if draft["proposed_text"]:
-            proposal["drafted"] = _checksum(draft)
+            proposal["drafted"] = wording_checksum(draft)
         added.append(proposal)
     stored["proposals"] += added
     return added
@@ -170,23 +170,18 @@ def _merged_evidence(
 
 def _take_fields(proposal: Proposal, draft: Proposal) -> None:
     """Copy the draft's fields, except those that a person or another program wrote."""
-    untouched = proposal.get("drafted") == _checksum(proposal) or not proposal.get("proposed_text")
+    untouched = has_our_wording(proposal)
     kept = set(_PEOPLES_OWN)
     if not untouched:
-        kept.update(_WORDING)
+        kept.update(WORDING)
         if "drafted" not in proposal:
             kept.update(("tradeoff_axis", "chosen_pole", "philosophy_match", "type"))
     for key, value in draft.items():
         if key not in kept:
             proposal[key] = value
     if untouched and proposal["proposed_text"]:
-        proposal["drafted"] = _checksum(proposal)
+        proposal["drafted"] = wording_checksum(proposal)
 
 
 def _fresh(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in (old | new).items() if key != "stale"}
-
-
-def _checksum(proposal: Proposal) -> int:
-    """A checksum of the wording. It tells ours, which a later scan may improve, from a person's."""
-    return zlib.crc32(ascii([proposal.get(key) for key in _WORDING]).encode())

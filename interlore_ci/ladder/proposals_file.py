@@ -1,6 +1,7 @@
 """Reads and writes `.interlore/proposals.yaml`."""
 
 from datetime import UTC, datetime
+from functools import reduce
 from typing import Any
 
 from interlore_ci.documents.dates import parse_date
@@ -32,14 +33,27 @@ def load_proposals(root: str, cache: Cache) -> ProposalFile | None:
 
 
 def save_proposals(root: str, cache: Cache, stored: ProposalFile) -> None:
-    from interlore_ci.documents.safe_yaml import dump_yaml
+    """Writes nothing if the file says just that already."""
+    from interlore_ci.ladder.proposal_conflicts import sides
 
-    data = dump_yaml(stored)
+    old = read_file(root, PROPOSALS_PATH)
+    versions = sides(old) if old else []
+    if len(versions) == 1 and parse_proposals(versions[0], cache) == stored:
+        return
+    from interlore_ci.ladder.yaml_rewrite import rewrite_yaml
+
+    data = rewrite_yaml(PROPOSALS_PATH, stored, versions)
     write_atomic(root, PROPOSALS_PATH, data)
     cache.put("proposals", "", blob_id(data), stored)
 
 
 def _parse(data: bytes) -> ProposalFile:
+    from interlore_ci.ladder.proposal_conflicts import join, sides
+
+    return reduce(join, map(_parse_version, sides(data)))
+
+
+def _parse_version(data: bytes) -> ProposalFile:
     from interlore_ci.documents.safe_yaml import line_of
     from interlore_ci.repo.schema import load_checked
 

@@ -59,13 +59,14 @@ def test_outside_git(tmp_path):
     assert "needs a git repository" in folder.run("check", code=2).stderr
 
 
-def test_a_second_scan_parses_nothing_and_changes_only_its_time(project):
+def test_a_second_scan_parses_nothing_and_changes_no_byte(project):
     first = project.json("scan")
-    before = stored(project)
+    before = re.sub(r"last_scan: .*", "last_scan:   2026-01-01T00:00:00Z", project.read(FILE))
+    project.write({FILE: before})
     second = project.json("scan")
     assert second["parsed"] == 0 and second["stats"]["proposals_generated"] == 0
     assert (second["findings"], second["patterns"]) == (first["findings"], first["patterns"])
-    assert stored(project)["proposals"] == before["proposals"]
+    assert project.read(FILE) == before
 
 
 def test_evidence_grows_and_what_has_gone_stays_uncounted(project):
