@@ -83,7 +83,7 @@ def _message(finding: Finding) -> str:
 
 
 def _location(place: Place, quoted: bool) -> dict[str, Any]:
-    region: dict[str, Any] = {"startLine": place.line, "startColumn": 1, "endLine": place.end_line}
+    region: dict[str, Any] = {"startLine": place.line, "endLine": place.end_line}
     if quoted:
         region["snippet"] = {"text": place.excerpt}
     return {"physicalLocation": {**_artifact(place.path), "region": region}}

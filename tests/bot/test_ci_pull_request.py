@@ -136,7 +136,7 @@ def test_a_read_only_token_leaves_a_summary_annotations_and_a_green_job(project,
     done = project.on_pull(project.open_pull(DRIFT, "someone/r"))
     assert f"::warning file={PLAN}" in done.log
     assert "rewrite the kernel from scratch" in done.summary
-    assert "pull-requests: write" in done.summary
+    assert "pull-requests: write" not in done.summary and done.log.count("::warning") == 1
     assert "fork-comment workflow" in done.summary
 
 

@@ -29,7 +29,8 @@ def test_a_result_cites_both_places_and_keeps_its_id():
     assert cited["region"] == {"startLine": 4, "endLine": 5, "snippet": {"text": "Rewrite the parser."}}
     assert result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"] == 9
     assert 'PHILOSOPHY.md:9 says: "Never rewrite."' in result["message"]["text"]
-    assert list(result["partialFingerprints"].values()) == ["0a1b2c3d"]
+    assert result["partialFingerprints"] == {"interloreFinding/v1": "0a1b2c3d", "primaryLocationLineHash": "0a1b2c3d:1"}
+    assert result["message"]["text"].endswith("](1).")
 
 
 def test_only_confident_conflicts_are_warnings_and_silent_findings_are_left_out():
