@@ -11,7 +11,7 @@ import yaml
 
 from interlore_ci.cli.setup.workflows import PLACEHOLDER
 from tests.support.fake_github import FakeGitHub
-from tests.support.fake_github_project import DRIFT, PLAN, Project
+from tests.support.fake_github_project import DRIFT, PATTERN, PLAN, Project
 from tests.support.repo import PROJECT, Repo
 from tests.support.tools import tool
 
@@ -22,6 +22,9 @@ SHOW_OUTPUTS = {
     "env": {"OUTPUTS": "${{ toJSON(steps.interlore.outputs) }}", "JSON": "${{ steps.interlore.outputs.json }}"},
     "run": 'echo "$OUTPUTS" >"$KEEP/outputs.json"; [ -z "$JSON" ] || cp "$JSON" "$KEEP/findings.json"',
 }
+CHECKOUT = {"uses": "actions/checkout@v7"}
+UPLOAD = 'mkdir -p "$KEEP/artifacts/$NAME"; [ -f "$PLACE" ] || PLACE=$PLACE/.; cp -r "$PLACE" "$KEEP/artifacts/$NAME"'
+DOWNLOAD = 'mkdir -p "$PLACE"; for folder in "$KEEP"/artifacts/$NAME; do cp -r "$folder/." "$PLACE"; done'
 NPM = """#!/bin/sh
 (echo "$@"; ls -A) >"$KEEP/npm-saw"
 mkdir -p node_modules/.bin
@@ -34,13 +37,27 @@ echo '{"verdicts": []}'
 
 
 def runnable(name, inputs):
-    """The shipped workflow with our action from a local folder, less the steps that need GitHub's own services."""
+    """The shipped workflow with our action from a local folder, and a folder in place of GitHub's artifact store."""
     workflow = yaml.safe_load((PROJECT / "ci" / name).read_text())
     workflow["on"] = workflow.pop(True)  # YAML 1.1 reads the key `on` as a boolean
-    job = workflow["jobs"]["interlore"]
-    checkout, ours = (step for step in job["steps"] if step["uses"].startswith(("actions/checkout@", PLACEHOLDER)))
-    job["steps"] = [checkout, {"id": "interlore", "uses": "./.action", "with": ours["with"] | inputs}, SHOW_OUTPUTS]
+    for job in workflow["jobs"].values():
+        steps = [local_step(step, inputs) for step in job["steps"] if "actions/cache" not in step.get("uses", "")]
+        if any(step.get("id") == "interlore" for step in steps):
+            checkout = [] if any("checkout" in step.get("uses", "") for step in steps) else [CHECKOUT]
+            job["steps"] = [*checkout, *steps, SHOW_OUTPUTS]
     return yaml.safe_dump(workflow)
+
+
+def local_step(step, inputs):
+    uses, given = step.get("uses", ""), step.get("with", {})
+    if uses == PLACEHOLDER:
+        return {"id": "interlore", "uses": "./.action", "with": given | inputs}
+    if "repository" in given:  # act copies the working directory only for a checkout of the workflow's own repository
+        return CHECKOUT
+    if "-artifact@" not in uses:
+        return step
+    env = {"NAME": given.get("name") or given["pattern"], "PLACE": given.get("path", ".")}
+    return {"if": step.get("if", "success()"), "env": env, "run": UPLOAD if "upload" in uses else DOWNLOAD}
 
 
 @pytest.fixture
@@ -130,3 +147,35 @@ def test_a_python_that_will_not_do_is_named_as_the_cause(site, act):
     log, _ = act("nightly.yml", "schedule", {}, site.tip("main"), {"python": "no-such-python"}, code=1)
 
     assert "::error::interlore needs Python 3.11" in log
+
+
+def test_a_command_is_recorded_and_answered(site, act):
+    pull = site.open_pull(DRIFT)
+    (finding,) = site.on_pull(pull).shown
+    comment = site.github.comment(pull["number"], f"/Interlore waive {finding['id']} a one-off")
+
+    act("commands.yml", "issue_comment", {"action": "created", "issue": pull, "comment": comment}, site.tip("main"), {})
+
+    assert site.outcomes() == [("waive", f"comment/{comment['id']}")]
+    assert site.github.comments[-1]["body"].startswith("<!-- interlore:reply")
+
+
+def test_the_findings_of_a_forks_run_become_its_comment(site, act, tmp_path):
+    pull = site.open_pull(DRIFT, "someone/r")
+    site.github.scopes = set()
+    Repo(tmp_path).write({"artifacts/interlore-findings/findings.json": json.dumps(site.on_pull(pull).json)})
+    site.github.scopes = {"pull-requests"}
+    head = {"head_branch": pull["head"]["ref"], "head_sha": pull["head"]["sha"]}
+    run = {"id": 1, "event": "pull_request", "conclusion": "success", "head_repository": pull["head"]["repo"], **head}
+
+    act("fork-comment.yml", "workflow_run", {"workflow_run": run}, site.tip("main"), {})
+
+    (comment,) = site.github.comments
+    assert "rewrite the kernel from scratch" in comment["body"]
+
+
+def test_the_organisation_workflow_scans_each_repository_and_compares_them(site, act, tmp_path):
+    act("organisation.yml", "workflow_dispatch", {}, site.push(PATTERN), {})
+
+    assert len(list((tmp_path / "artifacts").glob("interlore-scan-*/your-organisation/*.json"))) == 2
+    assert "atomic" in (tmp_path / "artifacts/interlore-patterns/patterns.json").read_text()
