@@ -25,7 +25,7 @@ from interlore_ci.documents.decisions.prose import is_candidate, setting_of, wor
 from interlore_ci.documents.decisions.statements import ProseStatement, read_passages
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.document import ParsedDocument
-from interlore_ci.text.weights import BASE
+from interlore_ci.text.word_lists import BASE
 
 # The L2 penalty. Most signals are rare, and this keeps a handful of examples from making one decisive.
 PENALTY = 2.0

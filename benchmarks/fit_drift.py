@@ -25,8 +25,7 @@ from interlore_ci.documents.decisions import extract_facts
 from interlore_ci.documents.reader import read_document
 from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.repo.rules_file import parse_rules
-from interlore_ci.text.weights import BASE, log_odds
-from interlore_ci.text.word_lists import PACKAGE_DIR
+from interlore_ci.text.word_lists import BASE, PACKAGE_DIR, log_odds
 
 WEIGHTS = Path(PACKAGE_DIR) / "detectors" / "weights.txt"
 PRIORS = Path(__file__).with_name("drift_priors.txt")

@@ -19,7 +19,7 @@ from interlore_ci.documents.reader import read_document
 from interlore_ci.lore.grouping.similarity import SAME, VARIANT, Comparison, entry_text
 from interlore_ci.lore.sources.harvest import fold_copies, read_source
 from interlore_ci.lore.values import DatedEntry
-from interlore_ci.text.weights import BASE, log_odds
+from interlore_ci.text.word_lists import BASE, log_odds
 
 PRECISION = 0.9  # of the entries whose best match scores 80 or more
 VARIANT_RECALL = 0.93  # of the repeated entries, those that score 50 or more with another of their lesson

@@ -10,8 +10,7 @@ from interlore_ci.model.finding import HIGH
 from interlore_ci.model.principle import Bag, Principle, ReadyRule
 from interlore_ci.text.phrases import has_phrase
 from interlore_ci.text.reading import BY_PARENT, CHOSEN, REASON, REJECTED, STATEMENT, Reading, share_in, word_class
-from interlore_ci.text.weights import load_weights, probability
-from interlore_ci.text.word_lists import word_lists
+from interlore_ci.text.word_lists import load_weights, probability, word_lists
 from interlore_ci.text.words import sentences, words
 
 Signals = dict[str, float]  # each from 0 to 1

@@ -1,10 +1,12 @@
-"""Reads the word lists, which lie beside the code that uses them.
+"""Reads the lists of words and of weights, which lie beside the code that uses them.
 
 A list file has `[section]` lines, one entry a line, and `#` comment lines. It is neither YAML nor TOML because the
 hook reads these on every commit, and importing either parser takes longer than reading all of the lists.
 """
 
+import math
 import os
+from collections.abc import Mapping
 from functools import cache
 
 PACKAGE_DIR = os.path.dirname(os.path.dirname(__file__))
@@ -43,3 +45,27 @@ def common_word_weights() -> dict[str, float]:
     for weight, stems in word_lists("text/common_words").items():
         weights |= dict.fromkeys(stems, float(weight))
     return weights
+
+
+BASE = "base"
+
+
+@cache
+def load_weights(file: str, section: str = "weights") -> dict[str, float]:
+    """One section of a weights file, by signal name."""
+    weights = {}
+    for line in word_lists(file)[section]:
+        without_example = line.partition("#")[0]
+        name, _, value = without_example.rpartition(":")
+        weights[name] = float(value)
+    return weights
+
+
+def log_odds(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    """The base plus each signal's value times its weight. A signal that has no weight counts for nothing."""
+    return weights[BASE] + sum([weights.get(name, 0.0) * value for name, value in signals.items()])
+
+
+def probability(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    """The signals' score, from 0 to 1."""
+    return 1 / (1 + math.exp(-log_odds(signals, weights)))

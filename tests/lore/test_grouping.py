@@ -4,7 +4,7 @@ from interlore_ci.lore.grouping.clusters import ClusterItem, synthesize
 from interlore_ci.lore.grouping.opposition import Position, contradicts
 from interlore_ci.lore.grouping.similarity import SAME, VARIANT, WEIGHTS, Comparison, LessonText, entry_text, similarity
 from interlore_ci.lore.grouping.terms import code_names
-from interlore_ci.text.weights import BASE, load_weights
+from interlore_ci.text.word_lists import BASE, load_weights
 from tests.support.lore import ROUNDING, entry, pooling, read
 
 

@@ -8,8 +8,7 @@ from functools import cache, lru_cache
 from interlore_ci.documents.decisions.statements import DECIDING, TURNED_DOWN, FoundDecision, ProseStatement, Section
 from interlore_ci.model.document import Kind, ParsedDocument
 from interlore_ci.text.phrases import phrase_list
-from interlore_ci.text.weights import load_weights, probability
-from interlore_ci.text.word_lists import word_lists, word_set
+from interlore_ci.text.word_lists import load_weights, probability, word_lists, word_set
 from interlore_ci.text.words import sentences, words_and_marks
 
 _VERBS = "documents/decisions/verbs"

@@ -24,7 +24,7 @@ from interlore_ci.lore.grouping.terms import (
 )
 from interlore_ci.lore.values import Entry, Lesson
 from interlore_ci.text.similarity import TermIndex
-from interlore_ci.text.weights import load_weights, log_odds
+from interlore_ci.text.word_lists import load_weights, log_odds
 
 SAME = 80  # and up: one lesson
 VARIANT = 50  # and up: related lessons
