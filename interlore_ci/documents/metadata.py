@@ -247,7 +247,8 @@ def describe(path: str, front_matter: dict[str, str], blocks: Sequence[Block]) -
     kind = _kind(path, title, fields, blocks)
     status = read_status(path, title, fields, blocks)
     date, problems = _date(path, fields, blocks)
-    if status == "unknown" and KINDS[kind].has_commitments and unread_status(fields):
+    # Plans and PRDs name the stages of their own workflow there ("reviewed"), and bind nobody either way.
+    if status == "unknown" and kind in ("adr", "design") and unread_status(fields):
         value = shorten(unread_status(fields), 40)
         problems.append(
             f"the status '{value}' is unknown; write accepted, proposed, rejected, superseded or deprecated"
