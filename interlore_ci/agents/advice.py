@@ -130,7 +130,7 @@ def _closing(draft: Draft, command: str, has_findings: bool, is_plan: bool) -> s
         else "These are only the nearest; no conflict is claimed.",
         "Compare them with what the document commits to, tasks and code included.",
         "If it cannot keep one, change it or tell the user which. If it keeps them, go on without comment.",
-        f"`{command} check {path} --prompt` gives the full review.",
+        f"Before you call it finished, answer the review that `{command} check {path} --prompt` prints.",
         "Leave waiving, rejecting and editing principles to a person.",
     ]
     if is_plan:
