@@ -11,7 +11,7 @@ import yaml
 
 from interlore_ci.cli.setup.workflows import PLACEHOLDER
 from tests.support.fake_github import FakeGitHub
-from tests.support.fake_github_project import DRIFT, PATTERN, PLAN, Project
+from tests.support.fake_github_project import DRIFT, PATTERN, PLAN, SERVER, Project
 from tests.support.repo import PROJECT, Repo
 from tests.support.tools import tool
 
@@ -41,23 +41,25 @@ def runnable(name, inputs):
     workflow = yaml.safe_load((PROJECT / "ci" / name).read_text())
     workflow["on"] = workflow.pop(True)  # YAML 1.1 reads the key `on` as a boolean
     for job in workflow["jobs"].values():
-        steps = [local_step(step, inputs) for step in job["steps"] if "actions/cache" not in step.get("uses", "")]
+        steps = [local for step in job["steps"] for local in local_steps(step, inputs)]
         if any(step.get("id") == "interlore" for step in steps):
             checkout = [] if any("checkout" in step.get("uses", "") for step in steps) else [CHECKOUT]
             job["steps"] = [*checkout, *steps, SHOW_OUTPUTS]
     return yaml.safe_dump(workflow)
 
 
-def local_step(step, inputs):
+def local_steps(step, inputs):
     uses, given = step.get("uses", ""), step.get("with", {})
     if uses == PLACEHOLDER:
-        return {"id": "interlore", "uses": "./.action", "with": given | inputs}
-    if "repository" in given:  # act copies the working directory only for a checkout of the workflow's own repository
-        return CHECKOUT
+        return [{"id": "interlore", "uses": "./.action", "with": given | inputs}]
+    if uses.startswith("actions/cache"):
+        return []
+    if "repository" in given:  # act can check out only the workflow's own repository, so a copy stands in
+        return [CHECKOUT, {"run": f"git remote set-url origin {SERVER}/{given['repository']}"}]
     if "-artifact@" not in uses:
-        return step
+        return [step]
     env = {"NAME": given.get("name") or given["pattern"], "PLACE": given.get("path", ".")}
-    return {"if": step.get("if", "success()"), "env": env, "run": UPLOAD if "upload" in uses else DOWNLOAD}
+    return [{"if": step.get("if", "success()"), "env": env, "run": UPLOAD if "upload" in uses else DOWNLOAD}]
 
 
 @pytest.fixture
