@@ -90,7 +90,7 @@ class Commands:
             if finding.id == finding_id:
                 # The default branch may know a pull request's finding by an older id.
                 oldest = oldest_id(finding, self._state.known, self._state)
-                by_path[finding.place.path] = event_about(finding._replace(id=oldest), "", "")
+                by_path[finding.place.path] = event_about(finding._replace(id=oldest), "outcome", "")
         if by_path:
             return list(by_path.values())
         for event in reversed(self._events):

@@ -11,6 +11,7 @@ from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.scan import drafts_of
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import survey
+from interlore_ci.ladder.events import event_about
 from interlore_ci.ladder.ledger import append_events
 from interlore_ci.ladder.local import events_of
 from interlore_ci.ladder.proposal_drafts import draft_proposal
@@ -76,8 +77,7 @@ def answer(session: Session, reference: Reference, given: Answer) -> Recorded:
 def _subject(reference: Reference, finding: Finding | None, events: Sequence[Event]) -> Event | None:
     """The outcome without its verb. None for a proposal that another program wrote: it has no finding."""
     if finding:
-        event = Event("outcome", "", finding.id, "", finding.candidate.signature, finding.candidate.detector, "review")
-        return event._replace(path=finding.place.path, work_keys=finding.candidate.work_keys)
+        return event_about(finding, "outcome", "", where="review")
     if reference.proposal:
         return outcome_template(reference.proposal)
     for event in reversed(events):  # raised on another branch, or answered before its text changed

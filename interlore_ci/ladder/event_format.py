@@ -40,6 +40,8 @@ def encode_event(event: Event) -> bytes:
             fields[name] = getattr(event, name)
     if event.work_keys:
         fields["work_keys"] = list(event.work_keys)
+    if event.said:
+        fields["said"] = list(event.said)
     if event.signature:
         fields["signature"] = signature_to_json(event.signature)
     return _line({**fields, "id": hashlib.sha256(_line(fields)).hexdigest()[:16]})
@@ -54,14 +56,15 @@ def decode_event(line: bytes) -> Event | None:
     if not isinstance(fields, dict) or fields.get("v") != FORMAT_VERSION:
         return None
     texts = {name: fields.get(name, "") for name in _TEXT_FIELDS}
-    work_keys = fields.get("work_keys", [])
-    if not (_is_text_list(list(texts.values())) and _is_text_list(work_keys)):
+    work_keys, said = fields.get("work_keys", []), fields.get("said", [])
+    if not (_is_text_list(list(texts.values())) and _is_text_list(work_keys) and _is_text_list(said)):
         return None
     if not texts["kind"] or not _is_utc_time(texts["time"]):
         return None
     if texts["reason"]:
         texts["reason"] = mask_secrets(texts["reason"])  # release 0.1 stored it as typed
-    return Event(**texts, work_keys=tuple(work_keys), signature=signature_from_json(fields.get("signature")))
+    signature = signature_from_json(fields.get("signature"))
+    return Event(**texts, work_keys=tuple(work_keys), said=tuple(said), signature=signature)
 
 
 def _line(fields: dict[str, Any]) -> bytes:

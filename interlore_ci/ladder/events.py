@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from interlore_ci.ladder.reach import said_by
 from interlore_ci.model.finding import HIGH, Event, Finding
 
 
@@ -17,6 +18,7 @@ def event_about(finding: Finding, kind: str, time: str, action: str = "", where:
         actor=actor,
         path=finding.place.path,
         work_keys=finding.candidate.work_keys,
+        said=said_by(finding.candidate) if kind == "outcome" else (),
     )
 
 

@@ -70,7 +70,10 @@ def oldest_id(finding: Finding, known: Iterable[tuple[str, Signature]], state: L
 def outgrows(candidate: Candidate, finding_id: str, state: LedgerState) -> bool:
     """Whether that finding was answered for a narrower decision only. The candidate is then a new finding."""
     answered = state.answered.get(finding_id, ())
-    return bool(answered) and all(goes_beyond(candidate, signature) for signature in answered)
+    # The proposals file repeats the ledger's answers, without their quotes.
+    quoted = {answer.time for answer in answered if answer.said}
+    answers = [answer for answer in answered if answer.said or answer.time not in quoted]
+    return bool(answers) and all(goes_beyond(candidate, answer) for answer in answers)
 
 
 def positions_by_key(known: Sequence[tuple[str, Signature]]) -> dict[str, list[int]]:

@@ -3,28 +3,51 @@
 import re
 from itertools import pairwise
 
-from interlore_ci.model.finding import Candidate, Signature, sealed_stem
+from interlore_ci.model.finding import JUDGE, Candidate, Event, sealed_stem
 from interlore_ci.text.words import terms
 
+_CONFLICTS = ("drift", "reversal")
 _REASON = r"(?i)\b(?:because|since|so that|given that)\b[^.;]*"
 _JOINERS = (
     r"\b(?:and|or|plus|also|then|including|besides|as well as|along with|together with|in addition to"
-    r"|all|every|any)\b|[&+/;]"
+    r"|all|every|any)\b|[&+/;]|,(?= the )|,(?=[^.,]*,)"
 )
+_ADDS = r"(?i)\b(?:also|too(?=\W*$)|as well|likewise|additionally|in addition|the same (?:for|in|to))\b"
 _WORDS_JOINED = 3  # after a joiner
 
 
-def goes_beyond(candidate: Candidate, answered: Signature) -> bool:
+def said_by(candidate: Candidate) -> tuple[str, ...]:
+    """The stems of the whole quote, of which a signature holds only the main statement.
+
+    Empty where the quote is not what identifies the finding: for a pattern, a group of drifts, or the judge's choice.
+    """
+    if candidate.type not in _CONFLICTS or candidate.detector in (JUDGE, "amendment"):
+        return ()
+    return tuple(sorted(set(_stems(candidate, candidate.place.excerpt))))
+
+
+def goes_beyond(candidate: Candidate, answer: Event) -> bool:
     """Whether the decision drops a word that bounded the answered one, or joins something new to it."""
-    signature = candidate.signature
-    if signature == answered or candidate.type not in ("drift", "reversal"):
+    signature, answered = candidate.signature, answer.signature
+    if not answered or candidate.type not in _CONFLICTS:
         return False
+    if answer.said and not _further_stems(candidate).issubset(answer.said):
+        return True
     said = {*signature.chosen, *signature.rejected, *_stems(candidate, candidate.place.excerpt)}
     bounds = set(answered.chosen or answered.rejected).difference(answered.against)
     if not bounds <= said:
         return True
     added = set(signature.chosen or signature.rejected).difference(answered.chosen, answered.rejected, answered.against)
     return not added.isdisjoint(_joined_stems(candidate))
+
+
+def _further_stems(candidate: Candidate) -> set[str]:
+    """The words of each later sentence that adds to the decision, as "The app gets it too" does."""
+    stems: set[str] = set()
+    for sentence in re.split(r"[.;] ", candidate.place.excerpt)[1:]:
+        if re.search(_ADDS, sentence):
+            stems.update(_stems(candidate, sentence))
+    return stems
 
 
 def _joined_stems(candidate: Candidate) -> set[str]:

@@ -14,7 +14,7 @@ class LedgerState(NamedTuple):
     known: tuple[tuple[str, Signature], ...]  # (finding id, signature), oldest first
     outcomes: Mapping[str, Event]  # the latest human outcome of each finding, unless it was `reopen`
     settled: Mapping[str, tuple[Event, ...]]  # the waivers and acceptances in force; each covers one work item
-    answered: Mapping[str, tuple[Signature, ...]]  # the wordings of each finding that people answered
+    answered: Mapping[str, tuple[Event, ...]]  # every answer since the last `reopen`, each for its own wording
     interventions: tuple[Event, ...]  # oldest first
     baseline: frozenset[str]  # the findings that were there at the first run, and were not corrected since
     has_baseline: bool
@@ -26,7 +26,7 @@ def ledger_state(events: Iterable[Event]) -> LedgerState:
     ordered = sorted(set(events), key=lambda event: (event.time, repr(event)))
     outcomes: dict[str, Event] = {}
     settled: dict[str, tuple[Event, ...]] = {}
-    answered: dict[str, tuple[Signature, ...]] = {}
+    answered: dict[str, tuple[Event, ...]] = {}
     for event in ordered:
         if event.kind == "outcome" and event.action in VERBS:
             outcomes.pop(event.finding, None)
@@ -35,7 +35,7 @@ def ledger_state(events: Iterable[Event]) -> LedgerState:
             if event.action != "reopen":
                 outcomes[event.finding] = event
             if event.action != "reopen" and event.signature and not event.is_correction:
-                answered[event.finding] = (*wordings, event.signature)
+                answered[event.finding] = (*wordings, event)
             # A conflict that was corrected and then comes back is news again.
             if event.action in ("waive", "accept") and not event.is_correction:
                 settled[event.finding] = (*earlier, event)

@@ -190,6 +190,7 @@ class Event(NamedTuple):
     reason: str = ""
     path: str = ""  # the document that the finding cited
     work_keys: tuple[str, ...] = ()
+    said: tuple[str, ...] = ()  # the stems of the quote, where they are known
 
     @property
     def is_correction(self) -> bool:

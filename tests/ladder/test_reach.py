@@ -17,6 +17,7 @@ WIDER = [
     "We will add telemetry to the internal test harness, and to the app.",
     "We will add telemetry to the internal test harness as well as the mobile client.",
     "We will add telemetry to the internal test harness, including customer builds.",
+    "We will add telemetry to the internal test harness, the app, the website.",
     "We will add telemetry to the test harness.",
     "We will add telemetry to the public test harness.",
 ]
@@ -39,6 +40,18 @@ def test_an_answer_covers_a_rewording_and_no_wider_decision(repo, verb):
     for decision in (WIDER[-1], HARNESS):
         repo.write({PLAN: plan(decision)})
         assert repo.shown("check", PLAN) == []
+
+
+@pytest.mark.parametrize("more", [". Add it to the app too.", "; the app gets it as well."])
+def test_a_sentence_that_adds_to_the_decision_needs_its_own_answer(repo, more):
+    repo.commit({"PHILOSOPHY.md": PHILOSOPHY, PLAN: plan(HARNESS)})
+    repo.run("waive", f"{PLAN}:5")
+    repo.write({PLAN: plan(f"{HARNESS} Runs are too slow.")})
+    assert repo.shown("check", PLAN) == []
+    repo.write({PLAN: plan(HARNESS.removesuffix(".") + more)})
+    assert len(repo.shown("check", PLAN)) == 1
+    repo.run("waive", f"{PLAN}:5")
+    assert repo.shown("check", PLAN) == []
 
 
 def test_an_answer_outlasts_the_reason_for_the_decision(repo):
