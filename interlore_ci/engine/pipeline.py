@@ -11,7 +11,8 @@ from interlore_ci.engine.subjects import CheckedDocument
 from interlore_ci.lore import catalog_path, lore_kind
 from interlore_ci.model.config import Exemption
 from interlore_ci.model.detector import Detector
-from interlore_ci.model.finding import Candidate, Finding
+from interlore_ci.model.document import Place
+from interlore_ci.model.finding import Candidate, Finding, Signature
 from interlore_ci.model.result import Counts
 from interlore_ci.repo.snapshot import Snapshot
 
@@ -53,7 +54,14 @@ def detect_lessons(subjects: Sequence[CheckedDocument], authority: Snapshot) -> 
 
 
 def _offline(subject: CheckedDocument, authority: Snapshot) -> list[Candidate]:
-    return [candidate for detector in DETECTORS for candidate in detector.find(subject, authority)]
+    """Where two detectors see the same conflict in the same place, the surer one counts."""
+    surest: dict[tuple[Place, Signature], Candidate] = {}
+    for detector in DETECTORS:
+        for candidate in detector.find(subject, authority):
+            key = (candidate.place, candidate.signature)
+            if key not in surest or candidate.confidence > surest[key].confidence:
+                surest[key] = candidate
+    return list(surest.values())
 
 
 def _settled(

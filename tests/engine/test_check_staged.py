@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from interlore_ci.detectors.drift import Drift
+from interlore_ci.engine import pipeline
 from tests.support.texts import HARMLESS, MONGO, PHILOSOPHY, POSTGRES, TELEMETRY, plan
 
 PLAN = "docs/plans/installer.md"
@@ -181,3 +183,14 @@ def test_a_commit_with_no_document_loads_no_engine(project):
     imports = project.spawn("check", "--hook", PYTHONPROFILEIMPORTTIME="1").stderr
 
     assert "interlore_ci.cli.main" in imports and "interlore_ci.engine" not in imports
+
+
+def test_two_detectors_that_see_one_conflict_give_one_finding(project, monkeypatch):
+    class Surer(Drift):
+        def find(self, subject, authority):
+            return [each._replace(detector="surer", confidence=0.99) for each in super().find(subject, authority)]
+
+    monkeypatch.setattr(pipeline, "DETECTORS", (*pipeline.DETECTORS, Surer()))
+    project.stage({PLAN: plan(TELEMETRY)})
+
+    assert [finding["detector"] for finding in project.shown()] == ["surer"]
