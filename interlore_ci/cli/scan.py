@@ -83,7 +83,7 @@ def _hand_in(session: Session, file: str) -> None:
 
 def _summary(result: ScanResult) -> list[str]:
     lines = [result.notice] if result.notice else []
-    lines += scan_lines(result.stats, result.wrote) + pending_lines(result.pending)
+    lines += scan_lines(result.stats, result.wrote, result.changed) + pending_lines(result.pending)
     if older := sum(finding.candidate.predates for finding in result.survey.findings):
         lines += ["", f"Not proposed: {plural(older, 'decision')} made before the principle concerned."]
     return [*lines, "", "Next: interlore review"] if result.pending and result.wrote else lines

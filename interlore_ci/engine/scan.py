@@ -27,6 +27,7 @@ class ScanResult(NamedTuple):
     stopped: str = ""  # the notice, where there is too little to scan
     notice: str = ""
     wrote: bool = False
+    changed: bool = False  # the file had to change
 
 
 def scan(session: Session, write: bool = True) -> ScanResult:
@@ -47,9 +48,11 @@ def scan(session: Session, write: bool = True) -> ScanResult:
         if stored != before:
             stored["last_scan"] = session.now()
             stored["scan_stats"]["proposals_generated"] = len(new)
+        changed = False
         if write:
-            save_proposals(session.root, session.cache, stored)
-    return ScanResult(found, stats, pending(stored), "", "" if snapshot.principle_scopes else NO_PRINCIPLES, write)
+            changed = save_proposals(session.root, session.cache, stored)
+    notice = "" if snapshot.principle_scopes else NO_PRINCIPLES
+    return ScanResult(found, stats, pending(stored), "", notice, write, changed)
 
 
 def drafts_of(findings: Sequence[Finding], found: Survey) -> list[Proposal]:

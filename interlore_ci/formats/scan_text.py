@@ -19,7 +19,8 @@ NO_JUDGE = (
 EVIDENCE_SHOWN = 8
 
 
-def scan_lines(stats: ScanStats, wrote: bool) -> list[str]:
+def scan_lines(stats: ScanStats, wrote: bool, changed: bool) -> list[str]:
+    written = PROPOSALS_PATH if changed else f"{PROPOSALS_PATH} (unchanged)"
     classes = f"{stats.established} established, {stats.emerging} emerging, {stats.nascent} nascent"
     types = _types(stats.new_emerging, stats.new_drift, stats.new_reversal)
     return [
@@ -29,7 +30,7 @@ def scan_lines(stats: ScanStats, wrote: bool) -> list[str]:
         f"  Conforming: {stats.conforming_patterns} (match existing philosophy)",
         f"  New proposals: {stats.proposals_generated} ({types})",
         f"  Skipped: {stats.skipped} (previously rejected)",
-        f"  Wrote: {PROPOSALS_PATH if wrote else 'nothing (dry run)'}",
+        f"  Wrote: {written if wrote else 'nothing (dry run)'}",
     ]
 
 

@@ -32,19 +32,20 @@ def load_proposals(root: str, cache: Cache) -> ProposalFile | None:
     return parse_proposals(data, cache)
 
 
-def save_proposals(root: str, cache: Cache, stored: ProposalFile) -> None:
-    """Writes nothing if the file says just that already."""
+def save_proposals(root: str, cache: Cache, stored: ProposalFile) -> bool:
+    """Writes nothing, and returns False, if the file says just that already."""
     from interlore_ci.ladder.proposal_conflicts import sides
 
     old = read_file(root, PROPOSALS_PATH)
     versions = sides(old) if old else []
     if len(versions) == 1 and parse_proposals(versions[0], cache) == stored:
-        return
+        return False
     from interlore_ci.ladder.yaml_rewrite import rewrite_yaml
 
     data = rewrite_yaml(PROPOSALS_PATH, stored, versions)
     write_atomic(root, PROPOSALS_PATH, data)
     cache.put("proposals", "", blob_id(data), stored)
+    return True
 
 
 def _parse(data: bytes) -> ProposalFile:

@@ -64,6 +64,7 @@ def test_a_run_killed_at_any_step_can_be_run_again(scanned, tmp_path, command):
 
 @pytest.mark.parametrize("command", [["scan"], ["accept", "p-001"]])
 def test_a_full_disk_leaves_every_file_as_it_was(scanned, command):
+    scanned.write({"docs/plans/news.md": "# Something for the scan to count\n"})
     before = scanned.read(FILE), state(scanned)
     done = subprocess.run(
         [*INTERLORE, *command],

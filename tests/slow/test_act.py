@@ -23,6 +23,7 @@ SHOW_OUTPUTS = {
     "run": 'echo "$OUTPUTS" >"$KEEP/outputs.json"; [ -z "$JSON" ] || cp "$JSON" "$KEEP/findings.json"',
 }
 CHECKOUT = {"uses": "actions/checkout@v7"}
+MAKE_DISTINCT = 'git remote set-url origin "$URL"; git commit -q --allow-empty -m "$URL"'
 UPLOAD = 'mkdir -p "$KEEP/artifacts/$NAME"; [ -f "$PLACE" ] || PLACE=$PLACE/.; cp -r "$PLACE" "$KEEP/artifacts/$NAME"'
 DOWNLOAD = 'mkdir -p "$PLACE"; for folder in "$KEEP"/artifacts/$NAME; do cp -r "$folder/." "$PLACE"; done'
 NPM = """#!/bin/sh
@@ -55,7 +56,7 @@ def local_steps(step, inputs):
     if uses.startswith("actions/cache"):
         return []
     if "repository" in given:  # act can check out only the workflow's own repository, so a copy stands in
-        return [CHECKOUT, {"run": f"git remote set-url origin {SERVER}/{given['repository']}"}]
+        return [CHECKOUT, {"env": {"URL": f"{SERVER}/{given['repository']}"}, "run": MAKE_DISTINCT}]
     if "-artifact@" not in uses:
         return [step]
     env = {"NAME": given.get("name") or given["pattern"], "PLACE": given.get("path", ".")}
