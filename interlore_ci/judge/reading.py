@@ -59,13 +59,26 @@ class Reader:
         session.ask_all(questions)
 
     def hand_in(self, subject: Subject, entry: object, characters: int) -> bool:
-        """Store a conflict from a reply that is not the named judge's. False if the verdict does not count."""
-        for request in self.requests(subject, characters):
-            for verdict in verified([entry], request.changed, request.rules):
-                if verdict.conflict:
-                    self._add(subject, verdict, BY_REPLY)
-                return True
-        return False
+        """Store a conflict from a reply that is not the named judge's. False if the verdict does not count.
+
+        Its author can open the files, so it may quote any rule that binds, shown in the request or not.
+        """
+        requests = self.requests(subject, characters)
+        changed = [passage for request in requests for passage in request.changed]
+        shown = [passage for request in requests for passage in request.rules]
+        verdicts = verified([entry], changed, shown) or verified([entry], changed, self._all_rules(subject))
+        for verdict in verdicts:
+            if verdict.conflict:
+                self._add(subject, verdict, BY_REPLY)
+        return bool(verdicts)
+
+    def _all_rules(self, subject: Subject) -> list[Passage]:
+        rules = []
+        for path in self._rulebook.principle_files(subject):
+            rules += self._rulebook.principles(path)
+        for record in self._rulebook.records(subject):
+            rules += self._rulebook.record_passages(record)
+        return rules
 
     def _unread_key(self, session: JudgeSession, subject: Subject) -> str:
         """Names the document's changes and all that binds it. Empty if the judge has read those."""

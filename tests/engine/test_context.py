@@ -94,3 +94,13 @@ def test_bad_usage_names_its_cause(project, arguments, cause):
 
 def test_a_draft_that_is_too_long_is_refused(project):
     assert "standard input" in project.run("context", "-", stdin="word " * 1_000_000, code=2).stderr
+
+
+def test_a_reply_may_quote_a_rule_that_the_request_left_out(project):
+    notes = "".join(f"The core starts service number {number} in a new language each day.\n\n" for number in range(900))
+    project.write({"AGENTS.md": f"# Notes\n\n{notes}Scratch files live under the temporary folder.\n"})
+    project.write({PLAN: "# Speed\n\n- [ ] Start the core afresh in a new language\n"})
+    reply = json.dumps(verdict("Start the core afresh", "Scratch files live under"))
+
+    assert "Scratch files" not in project.run("check", PLAN, "--prompt").stdout
+    assert [f["against"]["path"] for f in project.shown("check", PLAN, "--reply", "-", stdin=reply)] == ["AGENTS.md"]
