@@ -181,4 +181,4 @@ def test_the_organisation_workflow_scans_each_repository_and_compares_them(site,
     act("organisation.yml", "workflow_dispatch", {}, site.push(PATTERN), {})
 
     assert len(list((tmp_path / "artifacts").glob("interlore-scan-*/your-organisation/*.json"))) == 2
-    assert "atomic" in (tmp_path / "artifacts/interlore-patterns/patterns.json").read_text()
+    assert "fail open" in (tmp_path / "artifacts/interlore-patterns/patterns.json").read_text()

@@ -113,4 +113,4 @@ def test_an_established_pattern_gets_one_draft(site, repository):
     site.nightly("draft")
 
     assert [(pull.draft, pull.head.ref) for pull in repository.get_pulls(state="all")] == [(True, branch)]
-    assert "atomic" in site.origin.git("show", f"{branch}:PHILOSOPHY.md")
+    assert "Fail open" in site.origin.git("show", f"{branch}:PHILOSOPHY.md")

@@ -37,7 +37,7 @@ def drifting(*habits):
 DRIFT = {PLAN: plan("We will rewrite the kernel from scratch.")}
 FIXED = {PLAN: plan("We will profile the slow path and tune it.")}
 PATTERN = {
-    f"docs/plans/{day}-{name}.md": plan(f"Save the {name} with an atomic write: write a temp file, then rename it.")
+    f"docs/plans/{day}-{name}.md": plan(f"The {name} check will fail open rather than fail closed.")
     for day, name in (("2026-02-01", "settings"), ("2026-03-01", "bookmarks"), ("2026-04-01", "playlist"))
 }
 
