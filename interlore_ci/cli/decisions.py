@@ -3,10 +3,11 @@
 import argparse
 
 from interlore_ci.cli import options, output
-from interlore_ci.engine.decisions import below_successors, list_decisions, search, touched_principles
+from interlore_ci.engine.decisions import below_successors, list_decisions, search, search_index, touched_principles
 from interlore_ci.formats.details import document_lines, place_lines
 from interlore_ci.formats.json_output import document_json, envelope
 from interlore_ci.formats.terminal import plural
+from interlore_ci.model.result import Listed
 from interlore_ci.repo.snapshot import Snapshot
 
 
@@ -21,16 +22,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with options.open_session(args) as session:
         snapshot = Snapshot(session, session.work_tree)
-        documents = list_decisions(snapshot, options.named_documents(session, args.paths) if args.paths else None)
-        total = sum(len(listed.decisions) for listed in documents)
-        summary = f"{plural(total, 'decision')} in {plural(len(documents), 'document')}"
-        touches = []
-        if args.search is not None:
-            documents = search(documents, args.search, max(args.limit, 1), snapshot)
-            touches = [principle.place for principle in touched_principles(snapshot, args.search)]
-            summary = f"{sum(len(listed.decisions) for listed in documents) or 'None'} of {summary} matched"
+        paths = options.named_documents(session, args.paths) if args.paths else list(snapshot.sources)
+        if args.search is None:
+            documents = below_successors(list_decisions(snapshot, paths), (), snapshot)
+            touches = []
+            summary = _totals(_decisions_in(documents), len(documents))
         else:
-            documents = below_successors(documents, (), snapshot)
+            index = search_index(snapshot, paths)
+            documents = search(index, args.search, max(args.limit, 1), snapshot)
+            touches = [principle.place for principle in touched_principles(snapshot, args.search)]
+            summary = (
+                f"{_decisions_in(documents) or 'None'} of {_totals(len(index.places), len(index.work_items))} matched"
+            )
     output.print_warnings(session.warnings)
     if args.format == "json":
         listed = [document_json(each) for each in documents]
@@ -40,3 +43,11 @@ def run(args: argparse.Namespace) -> int:
         lines = [line for each in documents for line in document_lines(each, style)]
         output.print_lines([*lines, *place_lines("Principles on this topic:", touches), f"{summary}."])
     return 0
+
+
+def _decisions_in(documents: list[Listed]) -> int:
+    return sum(len(listed.decisions) for listed in documents)
+
+
+def _totals(decisions: int, documents: int) -> str:
+    return f"{plural(decisions, 'decision')} in {plural(documents, 'document')}"

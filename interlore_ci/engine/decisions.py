@@ -1,15 +1,19 @@
 """`decisions`: what was read, and "did we decide this before?"."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
+from itertools import takewhile
+from typing import NamedTuple
 
 from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents.metadata import join_work_items
-from interlore_ci.model.document import Decision, ExtractedDocument, LogEntry
+from interlore_ci.model.document import Decision, ExtractedDocument, LogEntry, Notice
 from interlore_ci.model.principle import Principle
 from interlore_ci.model.result import Listed
 from interlore_ci.repo.dating import Dating
 from interlore_ci.repo.snapshot import Snapshot
+from interlore_ci.repo.trees import blob_id
 from interlore_ci.text.similarity import SimilarityIndex, term_counts
 
 LEAST_SIMILARITY = 0.08
@@ -17,11 +21,27 @@ TOUCHES = 0.2
 TOUCHED_PRINCIPLES = 3
 
 
-def list_decisions(snapshot: Snapshot, paths: Sequence[str] | None = None) -> list[Listed]:
-    """Of these documents, or of all that are found."""
-    paths = list(snapshot.sources) if paths is None else paths
-    read: list[ExtractedDocument] = list(filter(None, map(snapshot.facts, snapshot.workspace.progress(paths))))
-    dating, items = Dating(snapshot.workspace), join_work_items(facts.document for facts in read)
+class SearchIndex(NamedTuple):
+    """What a search needs of all documents, so that it loads only those that it shows."""
+
+    work_items: dict[str, str]  # by path
+    places: list[tuple[str, int]]  # for each decision: its path, and its position among that document's
+    texts: list[dict[str, int]]  # for each decision: its terms, with those of its record's title
+    warnings: list[Notice]
+
+
+def list_decisions(snapshot: Snapshot, paths: Sequence[str]) -> list[Listed]:
+    read = _outlines(snapshot, paths)
+    return _listed(snapshot, read, join_work_items(facts.document for facts in read), Dating(snapshot.workspace))
+
+
+def _outlines(snapshot: Snapshot, paths: Sequence[str]) -> list[ExtractedDocument]:
+    return list(filter(None, map(snapshot.outline, snapshot.workspace.progress(paths))))
+
+
+def _listed(
+    snapshot: Snapshot, read: Sequence[ExtractedDocument], items: Mapping[str, str], dating: Dating
+) -> list[Listed]:
     dated = [
         Listed(facts.document._replace(date=dating.date(facts.document)), items[facts.document.path], facts.decisions)
         for facts in read
@@ -65,38 +85,86 @@ def by_record(documents: Sequence[Listed]) -> list[Listed]:
 
 def below_successors(shown: Sequence[Listed], known: Sequence[Listed], snapshot: Snapshot) -> list[Listed]:
     """The same order, but a replaced record's successor comes before it, taken from `known` if it is not shown."""
-    log = record_log(snapshot)
-    if not log:
-        return list(shown)
-    records = {record.key: record for record in log.records}
     by_key = {listed.key: listed for listed in (*known, *shown)}
     ordered: dict[tuple[str, int], Listed] = {}
     for listed in shown:
-        key = listed.key
-        chain = {key: listed}
-        record = records.get(key)
-        while record:
-            record = log.successor(record)
-            if not record or record.key in chain or record.key not in by_key:
-                break
-            chain[record.key] = by_key[record.key]
+        chain = list(takewhile(by_key.__contains__, _successors(snapshot, listed.key)))
         for key in reversed(chain):
-            ordered.setdefault(key, chain[key])
+            ordered.setdefault(key, by_key[key])
+        ordered.setdefault(listed.key, listed)
     return list(ordered.values())
 
 
-def search(documents: Sequence[Listed], query: str, limit: int, snapshot: Snapshot) -> list[Listed]:
+def _successors(snapshot: Snapshot, key: tuple[str, int]) -> list[tuple[str, int]]:
+    """The keys of the record that replaced this one, of the one that replaced that, and so on."""
+    log = record_log(snapshot)
+    if not log:
+        return []
+    chain = [key]
+    record = next((one for one in log.in_file(key[0]) if one.key == key), None)
+    while record:
+        record = log.successor(record)
+        if not record or record.key in chain:
+            break
+        chain.append(record.key)
+    return chain[1:]
+
+
+def search_index(snapshot: Snapshot, paths: Sequence[str]) -> SearchIndex:
+    def build() -> SearchIndex:
+        index = SearchIndex({}, [], [], [])
+        documents = []
+        for path in snapshot.workspace.progress(paths):
+            facts = snapshot.outline(path)
+            if facts:
+                version = f"{snapshot.blob(path)} {facts.document.kind}"
+                texts = snapshot.memo("search terms", path, version, partial(_search_terms, facts))
+                documents.append(facts.document)
+                index.places.extend((path, number) for number in range(len(texts)))
+                index.texts.extend(texts)
+                index.warnings.extend(facts.warnings)
+        return index._replace(work_items=join_work_items(documents))
+
+    def is_whole(index: SearchIndex) -> bool:
+        """While a file cannot be read, each run must try again, and warn again."""
+        return len(index.work_items) == len(paths)
+
+    version = blob_id(ascii((snapshot.record_settings, [(path, snapshot.blob(path)) for path in paths])).encode())
+    index = snapshot.memo("search index", "", version, build, is_whole)
+    snapshot.workspace.warn(*index.warnings)
+    return index
+
+
+def _search_terms(facts: ExtractedDocument) -> list[dict[str, int]]:
+    records = by_record([Listed(facts.document, "", facts.decisions)])
+    return [term_counts(f"{decision.text} {record.document.title}") for record, decision in _each_decision(records)]
+
+
+def _each_decision(records: Sequence[Listed]) -> list[tuple[Listed, Decision]]:
+    return [(record, decision) for record in records for decision in record.decisions]
+
+
+def search(index: SearchIndex, query: str, limit: int, snapshot: Snapshot) -> list[Listed]:
     """The records and other documents with only their matching decisions, the best match first."""
-    records = by_record(documents)
-    places = [(at, decision) for at, listed in enumerate(records) for decision in listed.decisions]
-    index = SimilarityIndex([term_counts(f"{decision.text} {records[at].document.title}") for at, decision in places])
-    matches: dict[int, list[Decision]] = {}
-    for position, score in index.nearest(term_counts(query), limit):
-        at, decision = places[position]
+
+    @cache
+    def records_in(path: str) -> list[Listed]:
+        read = _outlines(snapshot, [path]) if path in index.work_items else []
+        return by_record(_listed(snapshot, read, index.work_items, dating))
+
+    dating = Dating(snapshot.workspace)
+    matches: dict[tuple[str, int], Listed] = {}
+    for position, score in SimilarityIndex(index.texts).nearest(term_counts(query), limit):
         if score >= LEAST_SIMILARITY:
-            matches.setdefault(at, []).append(decision)
-    found = [records[at]._replace(decisions=tuple(decisions)) for at, decisions in matches.items()]
-    openings = [listed._replace(decisions=listed.decisions[:1]) for listed in records]
+            path, number = index.places[position]
+            record, decision = _each_decision(records_in(path))[number]
+            earlier = matches[record.key].decisions if record.key in matches else ()
+            matches[record.key] = record._replace(decisions=(*earlier, decision))
+    openings = []
+    for key in matches:
+        for path, _ in _successors(snapshot, key):
+            openings += [record._replace(decisions=record.decisions[:1]) for record in records_in(path)]
+    found = list(matches.values())
     kept = []
     for listed in below_successors(found, openings, snapshot):
         if limit > 0:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from interlore_ci.engine.check import check_paths, check_staged
 from interlore_ci.engine.session import Session
-from interlore_ci.engine.survey import survey
+from interlore_ci.engine.survey import citable_places, survey
 from interlore_ci.ladder.identity import ID_LENGTH
 from interlore_ci.ladder.proposals_file import load_proposals
 from interlore_ci.model.config import PROPOSALS_PATH
+from interlore_ci.model.document import Place
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.finding import Finding
 from interlore_ci.model.result import Proposal, is_undecided
@@ -22,6 +23,9 @@ class Reference(NamedTuple):
     proposal: Proposal | None = None
     path: str = ""
     line: int = 0
+
+    def is_in(self, place: Place) -> bool:
+        return place.path == self.path and place.line <= self.line <= place.end_line
 
 
 def parse_reference(session: Session, text: str) -> Reference:
@@ -55,8 +59,7 @@ def current_finding(session: Session, reference: Reference) -> Finding | None:
 
     def is_meant(finding: Finding) -> bool:
         places = (finding.place, *finding.candidate.evidence)
-        cited = any(place.path == reference.path and place.line <= reference.line <= place.end_line for place in places)
-        return cited or finding.id == reference.finding_id
+        return any(map(reference.is_in, places)) or finding.id == reference.finding_id
 
     for search in _searches(session, reference):
         for finding in search():
@@ -71,6 +74,9 @@ def _searches(session: Session, reference: Reference) -> Iterator[Callable[[], l
         yield lambda: check_staged(session, count=False).findings
     if reference.path:
         yield lambda: check_paths(session, [reference.path]).findings
+        places = citable_places(session, Snapshot(session, session.work_tree), reference.path)
+        if not any(map(reference.is_in, places)):
+            return
     yield lambda: survey(session).findings
     if not reference.path:  # one of several that a scan shows as a single finding
         yield lambda: check_paths(session, list(Snapshot(session, session.work_tree).sources)).findings

@@ -16,10 +16,14 @@ class WholeDocument:
     before = None
 
     def __init__(self, facts: ExtractedDocument, snapshot: Snapshot, timeline: Timeline) -> None:
-        self.facts = in_force(facts)
         self.path = facts.document.path
         self.snapshot = snapshot
+        self._given = facts
         self._timeline = timeline
+
+    @cached_property
+    def facts(self) -> ExtractedDocument:
+        return in_force(self._given)
 
     @property
     def timeline(self) -> str:
@@ -38,11 +42,19 @@ class WholeDocument:
         """Marked if it is older than its principle. Reading history is not worth it for a silent one."""
         if candidate.confidence < MODERATE:
             return candidate
-        return self._timeline.dating.dated(candidate, self.facts.document)
+        return self._timeline.dating.dated(candidate, self._given.document)
 
     @cached_property
     def _order(self) -> tuple[str, int, str]:
-        return self._timeline.dating.order(self.facts.document)
+        return self._timeline.dating.order(self._given.document)
+
+
+class OutlinedDocument(WholeDocument):
+    """A whole document of which the outline is given. The rest is loaded only if a detector has no cached result."""
+
+    @cached_property
+    def facts(self) -> ExtractedDocument:
+        return in_force(self.snapshot.facts(self.path) or self._given)
 
 
 class ChangedDocument:

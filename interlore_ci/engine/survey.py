@@ -10,13 +10,13 @@ from interlore_ci.documents.metadata import join_work_items
 from interlore_ci.engine.pipeline import count_read, detect, rank
 from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.session import Session
-from interlore_ci.engine.subjects import WholeDocument
+from interlore_ci.engine.subjects import OutlinedDocument, WholeDocument
 from interlore_ci.engine.tradeoffs import TradeoffReader, earlier_patterns, instructions_of, stored_answers
 from interlore_ci.ladder.amendments import gather
 from interlore_ci.ladder.local import events_of, local_limits
 from interlore_ci.ladder.state import ledger_state
-from interlore_ci.lore.nightly import catalogue_findings
-from interlore_ci.model.document import ExtractedDocument, Notice
+from interlore_ci.lore import catalog_path
+from interlore_ci.model.document import ExtractedDocument, Notice, Place
 from interlore_ci.model.finding import Candidate, Finding, Pattern
 from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.model.result import Counts
@@ -29,7 +29,9 @@ from interlore_ci.patterns import (
     pattern_finding,
     read_choices,
 )
+from interlore_ci.patterns.answers import Answers
 from interlore_ci.patterns.earlier import without_repeats
+from interlore_ci.patterns.written import read_written_poles
 from interlore_ci.repo.read_ahead import read_ahead
 from interlore_ci.repo.snapshot import Snapshot, Timeline
 from interlore_ci.repo.trees import blob_id
@@ -62,14 +64,14 @@ def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
         answers = reader.answers
     else:
         answers = stored_answers(session)
-    patterns = find_patterns(documents, baseline, catalogue, answers, instructions_of(snapshot))
+    patterns = _patterns(snapshot, documents, catalogue, answers)
     patterns = without_repeats(patterns, earlier_patterns(snapshot))
     candidates = gather(_conflicts(session, documents, snapshot, timeline), state, local_limits(snapshot))
     for pattern in patterns:
         if pattern.type == "emerging" and pattern.classification != "nascent":
             candidates.append(pattern_finding(pattern, principles_path(snapshot)))
     counts = count_read(snapshot, len(documents), sum(len(document.facts.decisions) for document in documents))
-    findings = rank(candidates + catalogue_findings(snapshot, session), snapshot)
+    findings = rank(candidates + _lessons(session, snapshot), snapshot)
     return Survey(
         snapshot,
         documents,
@@ -90,6 +92,52 @@ def tradeoff_reader(session: Session) -> TradeoffReader:
     return TradeoffReader(session, snapshot, _documents(snapshot, catalogue, Timeline(snapshot)), catalogue)
 
 
+def citable_places(session: Session, snapshot: Snapshot, path: str) -> list[Place]:
+    """Places that a pattern or a lesson may cite, with all those in this document. It costs far less than a survey."""
+    places = []
+    for lesson in _lessons(session, snapshot):
+        places += [lesson.place, *lesson.evidence]
+    if not snapshot.is_source(path):
+        return places
+    facts = snapshot.outline(path)
+    if facts and stored_answers(session).read:
+        places += [decision.place for decision in facts.decisions]
+    if choices := _choices(snapshot, path, load_catalogue(snapshot.config.tradeoffs)):
+        places += [vote.place for vote in choices.votes]
+        places += [vote.place for vote in choices.stated]
+        places += [wording.place for wording in choices.wordings]
+    return places
+
+
+def _patterns(
+    snapshot: Snapshot, documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue, answers: Answers
+) -> list[Pattern]:
+    baseline, instructions = baseline_of(snapshot), instructions_of(snapshot)
+    written = _version(snapshot.baseline_version, list(baseline.sections), snapshot.config.tradeoffs)
+
+    def find() -> list[Pattern]:
+        poles = snapshot.memo("poles", "", written, lambda: read_written_poles(baseline, catalogue, instructions))
+        return find_patterns(documents, baseline, catalogue, answers, instructions, poles)
+
+    read = []
+    for one in documents:
+        document = one.facts.document
+        read.append((document.path, snapshot.blob(document.path), document.kind, one.work_item, one.date))
+    return snapshot.memo("patterns", "", _version(written, read, answers), find)
+
+
+def _version(*inputs: object) -> str:
+    return blob_id(ascii(inputs).encode())
+
+
+def _lessons(session: Session, snapshot: Snapshot) -> list[Candidate]:
+    if snapshot.blob(catalog_path(snapshot.config)) is None:
+        return []
+    from interlore_ci.lore.nightly import catalogue_findings
+
+    return catalogue_findings(snapshot, session)
+
+
 def _documents(snapshot: Snapshot, catalogue: TradeoffCatalogue, timeline: Timeline) -> list[ScannedDocument]:
     read = _read_all(snapshot, catalogue, timeline)
     items = join_work_items(facts.document for facts, _ in read)
@@ -105,7 +153,7 @@ def _conflicts(
     """Each has its document's work item as its first work key."""
     # The judge reads only so many documents in a run, and the newest matter most.
     newest_first = sorted(documents, key=lambda each: each.date or "9999", reverse=True)
-    subjects = [WholeDocument(document.facts, snapshot, timeline) for document in newest_first]
+    subjects = [OutlinedDocument(document.facts, snapshot, timeline) for document in newest_first]
     work_items = {document.facts.document.path: document.work_item for document in documents}
     candidates = []
     for candidate in detect(session, subjects, snapshot, snapshot.config.exceptions):
@@ -114,32 +162,45 @@ def _conflicts(
     return candidates
 
 
+def _choices_name(snapshot: Snapshot) -> str:
+    return f"choices {_version(snapshot.config.tradeoffs)}"
+
+
+def _choices(snapshot: Snapshot, path: str, catalogue: TradeoffCatalogue) -> Choices | None:
+    name = snapshot.once(_choices_name)
+    return snapshot.cached(name, path, lambda parsed: read_choices(parsed, snapshot.facts_of(parsed), catalogue))
+
+
 def _read_all(
     snapshot: Snapshot, catalogue: TradeoffCatalogue, timeline: Timeline
 ) -> list[tuple[ExtractedDocument, Choices]]:
+    """Each document's outline and choices."""
     session, sources = snapshot.workspace, snapshot.sources
-    name = f"choices {blob_id(ascii(snapshot.config.tradeoffs).encode())}"
     has_records = bool(snapshot.record_files)
 
     def read(path: str) -> tuple[ExtractedDocument, Choices] | None:
-        facts = snapshot.facts(path)
-        choices = snapshot.cached(name, path, lambda parsed: read_choices(parsed, snapshot.facts_of(parsed), catalogue))
-        return (facts, choices) if facts and choices is not None else None
+        outline, choices = snapshot.outline(path), _choices(snapshot, path, catalogue)
+        return (outline, choices) if outline and choices is not None else None
 
-    def read_new(path: str) -> tuple[ExtractedDocument, Choices] | None:
-        """Also works out, while the document is parsed, what later steps will ask for."""
-        result = read(path)
-        if result and has_records:
+    def read_new(path: str) -> ExtractedDocument | None:
+        """Works out, while the document is parsed, all that later steps will ask for."""
+        facts = snapshot.facts(path)
+        if facts and read(path) and has_records:
             profiles_of(snapshot, path)
-        return result
+        return facts
 
     def read_batch(paths: Sequence[str]) -> None:
         """One step at a time, so that each step's tables stay in the processor's cache."""
-        for facts, _ in list(filter(None, map(read_new, paths))):
+        for facts in list(filter(None, map(read_new, paths))):
             Drift().find(WholeDocument(facts, snapshot, timeline), snapshot)
 
-    new = {path: None for path, blob in sources.items() if not session.cache.has(name, path, blob)}
-    read_ahead(session, list(new), read_batch)
-    results = [(read_new if path in new else read)(path) for path in session.progress(list(sources))]
+    new = {path: None for path in sources if not snapshot.is_cached(snapshot.once(_choices_name), path)}
+    if read_ahead(session, list(new), read_batch):
+        new = {}
+    results = []
+    for path in session.progress(list(sources)):
+        if path in new:
+            read_new(path)
+        results.append(read(path))
     session.cache.forget_others({*sources, *snapshot.principle_scopes})
     return list(filter(None, results))

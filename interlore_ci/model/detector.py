@@ -1,6 +1,6 @@
 """What a detector is, and what it is handed."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from interlore_ci.model.config import Config
@@ -66,6 +66,11 @@ class SnapshotView(Protocol):
 
     def cached(self, name: str, path: str, compute: Callable[[ParsedDocument], T], warn: bool = True) -> T | None:
         """`compute` of one document, from the cache where that has it."""
+
+    def is_cached(self, name: str, path: str) -> bool: ...
+
+    def read_all(self, paths: Sequence[str], read: Callable[[str], object]) -> None:
+        """Fill the cache by calling `read` for each path. It is for many paths."""
 
     def memo(
         self, name: str, path: str, version: str, compute: Callable[[], T], keep: Callable[[T], bool] | None = None

@@ -36,7 +36,7 @@ class Choices(NamedTuple):
 
 
 class ScannedDocument(NamedTuple):
-    facts: ExtractedDocument
+    facts: ExtractedDocument  # without the commitments
     choices: Choices
     work_item: str
     date: str | None

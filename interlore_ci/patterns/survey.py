@@ -13,7 +13,7 @@ from interlore_ci.patterns.catalogue import TradeoffCatalogue
 from interlore_ci.patterns.choices import ScannedDocument
 from interlore_ci.patterns.confidence import MARGIN, ceiling, confidence, firm_items, leading_side, support
 from interlore_ci.patterns.sections import Sections
-from interlore_ci.patterns.written import PrincipleCoverage
+from interlore_ci.patterns.written import PrincipleCoverage, WrittenPoles, read_written_poles
 
 TENSION = 0.25  # the lesser pole's share of the support, from which a proposal names both
 LEADING = 10  # proposals that are particular to the project, and go before everything else
@@ -32,10 +32,12 @@ def find_patterns(
     catalogue: TradeoffCatalogue,
     answers: Answers | None = None,
     instructions: Sequence[Principle] = (),
+    poles: WrittenPoles | None = None,
 ) -> list[Pattern]:
     """One for each pole that has votes. The best particular proposals lead, then the best supported; nascent last."""
     answers = answers or Answers()
-    written, sections = PrincipleCoverage(baseline, catalogue, instructions), Sections(baseline)
+    poles = poles or read_written_poles(baseline, catalogue, instructions)
+    written, sections = PrincipleCoverage(baseline, poles, instructions), Sections(baseline)
     decisions = sum(len(one.facts.decisions) for one in documents)
     found = []
     for candidate in gather_candidates(documents, catalogue, answers):

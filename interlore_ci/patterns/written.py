@@ -37,25 +37,36 @@ class _Stand(NamedTuple):
     principle: Principle
 
 
+class WrittenPoles(NamedTuple):
+    """The poles that principles take, and those that the agents' prose describes. Reading them is slow."""
+
+    stands: dict[_Key, list[_Stand]]
+    described: dict[_Key, list[Principle]]
+
+
+def read_written_poles(
+    baseline: CompiledPrinciples, catalogue: TradeoffCatalogue, instructions: Sequence[Principle]
+) -> WrittenPoles:
+    poles = WrittenPoles({}, {})
+    for principle in baseline.principles:
+        for key, clarity in _stands(principle, catalogue):
+            poles.stands.setdefault(key, []).append(_Stand(clarity, principle))
+    for passage in instructions:
+        for key in _described_poles(passage, catalogue):
+            poles.described.setdefault(key, []).append(passage)
+    return poles
+
+
 class PrincipleCoverage:
-    def __init__(
-        self, baseline: CompiledPrinciples, catalogue: TradeoffCatalogue, instructions: Sequence[Principle] = ()
-    ) -> None:
+    def __init__(self, baseline: CompiledPrinciples, poles: WrittenPoles, instructions: Sequence[Principle]) -> None:
         """`instructions` is the prose of the agents' files. What it says is not novel, even where it is no rule."""
         self._baseline = baseline
         self._written = [*baseline.principles, *instructions]
-        self._described: dict[_Key, list[Principle]] = {}
-        for passage in instructions:
-            for key in _described_poles(passage, catalogue):
-                self._described.setdefault(key, []).append(passage)
+        self._stands, self._described = poles
         self._sentences: list[tuple[set[str], str, Principle]] = []
-        self._stands: dict[_Key, list[_Stand]] = {}
         for principle in (*baseline.principles, *self._not_principles(instructions)):
             for sentence in sentences(principle.text):
                 self._sentences.append((set(terms(sentence)), sentence, principle))
-        for principle in baseline.principles:
-            for key, clarity in _stands(principle, catalogue):
-                self._stands.setdefault(key, []).append(_Stand(clarity, principle))
 
     def relation(self, candidate: AxisVotes, side: int, places: Sequence[Place]) -> PoleRelation:
         """How the principles stand to a pole. A file that takes both, each in its place, conforms with either."""

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -147,7 +147,7 @@ class DocumentStore:
     @cached_property
     def sources(self) -> dict[str, str]:
         """Every decision document, with its blob id."""
-        return self.listing(None, self.is_source)
+        return self.listing(f"sources {self.record_settings}", self.is_source)
 
     def listing(self, key: str | None, wanted: Wanted) -> dict[str, str]:
         """As `Tree.documents`, without the links to other listed files: CLAUDE.md is often a link to AGENTS.md."""
@@ -185,8 +185,7 @@ class DocumentStore:
         cache, blob = self.workspace.cache, self.tree.blob(path)
         if blob is None:
             return None
-        if self._is_in_record_folder(path) and source_kind(path) != "adr":
-            name += " of a record"
+        name = self._entry_name(name, path)
         # A value is stored in a tuple, since None stands for a miss.
         cached: tuple[T] | None = cache.get(name, path, blob) if blob else None
         if cached:
@@ -198,9 +197,33 @@ class DocumentStore:
         cache.put(name, path, blob, (value,))
         return value
 
+    def is_cached(self, name: str, path: str) -> bool:
+        return self.workspace.cache.has(self._entry_name(name, path), path, self.tree.blob(path) or "")
+
+    def _entry_name(self, name: str, path: str) -> str:
+        if self._is_in_record_folder(path) and source_kind(path) != "adr":
+            return f"{name} of a record"
+        return name
+
+    def read_all(self, paths: Sequence[str], read: Callable[[str], object]) -> None:
+        """Fill the cache by calling `read` for each path, in several processes and with progress."""
+        from interlore_ci.repo.read_ahead import read_ahead
+
+        done = read_ahead(self.workspace, paths, lambda batch: list(map(read, batch)))
+        if not done:
+            for path in self.workspace.progress(paths):
+                read(path)
+
     def facts(self, path: str, warn: bool = True) -> ExtractedDocument | None:
         facts = self.cached("facts", path, self.facts_of, warn)
         if facts and warn:
+            self.workspace.warn(*facts.warnings)
+        return facts
+
+    def outline(self, path: str) -> ExtractedDocument | None:
+        """The facts without the commitments, which are most of their size."""
+        facts = self.cached("outline", path, lambda parsed: self.facts_of(parsed)._replace(commitments=()))
+        if facts:
             self.workspace.warn(*facts.warnings)
         return facts
 

@@ -18,14 +18,14 @@ Read = Callable[[Sequence[str]], object]
 _job: tuple[Workspace, Read]  # set in each worker
 
 
-def read_ahead(workspace: Workspace, paths: Sequence[str], read: Read) -> None:
-    """Call `read` for each batch of paths, and keep what it puts into the cache."""
+def read_ahead(workspace: Workspace, paths: Sequence[str], read: Read) -> bool:
+    """Call `read` for each batch of paths, and keep what it puts into the cache. False if that was not done."""
     # Workers inherit the run by fork, which is safe only on Linux and without threads.
     if sys.platform != "linux" or threading.active_count() > 1:
-        return
+        return False
     workers = min(len(os.sched_getaffinity(0)), len(paths) // DOCUMENTS_A_WORKER, MOST_WORKERS)
     if workers < 2:
-        return
+        return False
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
@@ -41,6 +41,8 @@ def read_ahead(workspace: Workspace, paths: Sequence[str], read: Read) -> None:
                 entries, parsed = next(results)
                 workspace.cache.absorb(entries)
                 workspace.parsed |= parsed
+        return True
+    return False
 
 
 def _start_worker(workspace: Workspace, read: Read) -> None:

@@ -40,3 +40,42 @@ def test_a_scan_after_each_change_equals_a_first_scan(repo, tmp_path):
     repo.git("mv", "docs/adr/0002-x.md", "docs/adr/0002-renamed.md")
     repo.commit(day="2026-03-02")
     compare()
+
+
+def test_patterns_and_searches_follow_each_change(repo, tmp_path):
+    plan = "# Plan {}\n\n## Decisions\n\n- We will use tabs rather than spaces in the {} module.\n"
+    repo.commit({f"docs/plans/{name}.md": plan.format(name, name) for name in PURPOSES if " " not in name})
+    seen = []
+
+    def results(*flags):
+        found = repo.json("decisions", "--search", "tabs in a module", *flags)
+        return repo.json("scan", "--dry-run", *flags)["patterns"], found
+
+    def compare():
+        shutil.rmtree(tmp_path / "cold", ignore_errors=True)
+        warm = results()
+        assert all(warm) and warm == results() == results("--cache-dir", tmp_path / "cold")
+        assert warm not in seen
+        seen.append(warm)
+
+    compare()
+    assert repo.json("explain", "docs/plans/search.md:5")["finding"]["type"] == "emerging"
+    assert repo.json("explain", "docs/plans/search.md:1")["finding"] is None
+    repo.commit({"docs/plans/billing.md": plan.format("billing", "ledger")}, "2026-02-01")
+    compare()
+    repo.commit({"PHILOSOPHY.md": "# Philosophy\n\n- Use tabs rather than spaces.\n"}, "2026-02-02")
+    compare()
+    repo.commit({"PHILOSOPHY.md": "# Philosophy\n\n- Use spaces rather than tabs.\n"}, "2026-02-03")
+    compare()
+    repo.commit({".interlore/config.yaml": "exclude: [docs/plans/search.md]\n"}, "2026-02-04")
+    compare()
+
+
+def test_the_first_check_of_a_long_log_equals_the_second(repo):
+    rng = random.Random(2)
+    repo.commit({f"docs/adr/{number:04}-x.md": record(rng, number) for number in range(1, 121)})
+    repo.write({"docs/adr/0121-x.md": record(rng, 121).replace("## Decision", "Supersedes ADR 120\n\n## Decision")})
+    repo.git("add", "-A")
+    first, second = repo.json("check"), repo.json("check")
+    assert first["counts"]["records"] > 80
+    assert (first["findings"], first["counts"]) == (second["findings"], second["counts"])

@@ -25,9 +25,10 @@ from interlore_ci.cli.setup.pre_commit import CONFIG, plan_pre_commit, plan_pre_
 from interlore_ci.cli.setup.step import Step
 from interlore_ci.cli.setup.workflows import plan_notes_fetch, plan_workflows, plan_workflows_removal
 from interlore_ci.documents.edit import add_to_section
+from interlore_ci.engine.pipeline import count_read
 from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.session import Session
-from interlore_ci.engine.survey import survey
+from interlore_ci.engine.survey import Survey, survey
 from interlore_ci.ladder.ledger import FETCH_REFSPEC
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.finding import Pattern
@@ -48,8 +49,17 @@ class Found(NamedTuple):
 
 
 def look(session: Session, snapshot: Snapshot) -> Found:
-    result = survey(session, snapshot)
     files = list(snapshot.principle_scopes)
+    folders = Counter(posixpath.dirname(path) or "." for path in snapshot.sources).most_common()
+    if not files:
+        result = survey(session, snapshot)
+        return Found(result.counts, folders, files, _starters(result))
+    read = list(filter(None, map(snapshot.outline, session.progress(list(snapshot.sources)))))
+    counts = count_read(snapshot, len(read), sum(len(facts.decisions) for facts in read))
+    return Found(counts, folders, files, [])
+
+
+def _starters(result: Survey) -> list[Pattern]:
     # A pattern that is doubtful, or that someone rejected, has a silent finding.
     shown = {
         (*f.candidate.signature.against, *f.candidate.signature.chosen) for f in result.findings if f.level != "silent"
@@ -57,12 +67,9 @@ def look(session: Session, snapshot: Snapshot) -> Found:
     starters = [
         pattern
         for pattern in result.patterns
-        if not files
-        and pattern.classification == "established"
-        and (pattern.tradeoff_axis, pattern.chosen_pole) in shown
+        if pattern.classification == "established" and (pattern.tradeoff_axis, pattern.chosen_pole) in shown
     ]
-    folders = Counter(posixpath.dirname(path) or "." for path in snapshot.sources)
-    return Found(result.counts, folders.most_common(), files, starters[:MOST_STARTERS])
+    return starters[:MOST_STARTERS]
 
 
 def start_principles(snapshot: Snapshot, patterns: list[Pattern]) -> None:

@@ -47,14 +47,13 @@ class Drift:
     name = "drift"
 
     def find(self, subject: Subject, authority: SnapshotView) -> list[Candidate]:
-        facts = subject.facts
-        if not facts.decisions and not facts.commitments:
-            return []
-        return subject.cached(
-            self.name,
-            lambda: authority.baseline_version,
-            lambda: find_drift(facts.document, facts.decisions, facts.commitments, baseline_of(authority)),
-        )
+        def search() -> list[Candidate]:
+            facts = subject.facts
+            if not facts.decisions and not facts.commitments:
+                return []
+            return find_drift(facts.document, facts.decisions, facts.commitments, baseline_of(authority))
+
+        return subject.cached(self.name, lambda: authority.baseline_version, search)
 
 
 def find_drift(

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from interlore_ci.detectors.reversals.profile import Profile
 
 _SHARDS = 32
+_PROFILES = "profiles"
+_MANY_RECORDS = 100
 
 
 class Reversals:
@@ -42,7 +44,7 @@ def profiles_of(snapshot: SnapshotView, path: str) -> "tuple[Profile, ...]":
     """The document's profile, or one for each entry of a one-file log."""
     from interlore_ci.detectors.reversals.profile import record_profiles
 
-    found = snapshot.cached("profiles", path, lambda read: record_profiles(read, snapshot.facts_of(read)), warn=False)
+    found = snapshot.cached(_PROFILES, path, lambda read: record_profiles(read, snapshot.facts_of(read)), warn=False)
     return found or ()
 
 
@@ -101,6 +103,10 @@ def _index(
     from interlore_ci.detectors.reversals.log import index_records
 
     def compute() -> "RecordIndex":
+        if len(snapshot.record_files) >= _MANY_RECORDS and not any(
+            snapshot.is_cached(_PROFILES, path) for path in files
+        ):
+            snapshot.once(_read_new_records)  # a whole group is new, so the others are likely to be
         return index_records(record for path in files for record in load(path))
 
     def is_whole(index: "RecordIndex") -> bool:
@@ -109,6 +115,12 @@ def _index(
 
     version = _checksum(snapshot.record_settings, "".join(files), "".join(files.values()))
     return snapshot.memo(f"record index {number}", "", version, compute, is_whole)
+
+
+def _read_new_records(snapshot: SnapshotView) -> None:
+    new = [path for path in snapshot.record_files if not snapshot.is_cached(_PROFILES, path)]
+    if len(new) >= _MANY_RECORDS:
+        snapshot.read_all(new, partial(profiles_of, snapshot))
 
 
 def _version_of_references(snapshot: SnapshotView) -> str:

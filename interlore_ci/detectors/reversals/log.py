@@ -1,6 +1,6 @@
 """The records of a repository: which of them stand, which bind a document, and which it overturns."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from os.path import dirname
 from typing import NamedTuple
@@ -59,7 +59,7 @@ class RecordLog:
 
     def __init__(
         self,
-        paths: Iterable[str],
+        paths: Collection[str],
         load: Callable[[str], Sequence[Profile]],
         indexes: Sequence[RecordIndex],
         statuses: tuple[str, ...],
@@ -90,6 +90,9 @@ class RecordLog:
                 for old in self.replaced_by(record):
                     ended[old.key] = record
         return ended
+
+    def in_file(self, path: str) -> Sequence[Profile]:
+        return self._load(path) if path in self._paths else ()
 
     def shared_names(self) -> dict[str, list[str]]:
         """The names that several records have, each with their paths."""
