@@ -14,6 +14,7 @@ from tests.support.texts import PHILOSOPHY, TELEMETRY, plan
 from tests.support.tools import TOOLS
 
 SERVER, MODEL = TOOLS / "llama/bin/llama-server", TOOLS / "judge.gguf"
+CLOSING_BRACKET = 77  # the token of "]" in that model
 pytestmark = pytest.mark.skipif(
     not (SERVER.exists() and MODEL.exists()), reason="llama-server or its model is missing; run scripts/install-judge"
 )
@@ -24,6 +25,7 @@ def url():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     flags = f"--host 127.0.0.1 --port {port} --offline --no-ui -t 1 -c 3072 -n 900 -np 1 --api-key dummy".split()
+    flags += ["--logit-bias", f"{CLOSING_BRACKET}+100"]  # or so small a model lists verdicts for minutes
     with subprocess.Popen(
         [SERVER, "-m", MODEL, *flags], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as server:
@@ -41,7 +43,7 @@ def url():
 
 
 def environment(url, key="dummy"):
-    return {"INTERLORE_JUDGE_URL": url, "INTERLORE_JUDGE_KEY": key, "INTERLORE_JUDGE_TIMEOUT": "600"}
+    return {"INTERLORE_JUDGE_URL": url, "INTERLORE_JUDGE_KEY": key, "INTERLORE_JUDGE_TIMEOUT": "200"}
 
 
 @pytest.fixture

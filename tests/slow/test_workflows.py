@@ -95,10 +95,11 @@ def test_the_action_locks_the_copilot_cli_that_the_presets_are_tested_with():
 
 def test_the_lock_satisfies_our_dependencies_and_names_no_host():
     lock = (PROJECT / "requirements/action.txt").read_text()
-    pins = dict(line.split()[0].split("==") for line in lock.splitlines() if line[:1].isalpha())
+    pins = [Requirement(line.rstrip(" \\")) for line in lock.splitlines() if line[:1].isalpha()]
 
     for needed in map(Requirement, tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]):
-        assert pins[canonicalize_name(needed.name)] in needed.specifier
+        versions = [str(pin.specifier).removeprefix("==") for pin in pins if pin.name == canonicalize_name(needed.name)]
+        assert any(version in needed.specifier for version in versions), needed
     assert "://" not in lock
 
 

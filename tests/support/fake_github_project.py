@@ -133,7 +133,9 @@ class Project:
 
     def on_pull(self, pull, *flags, event="pull_request", **options):
         commit = self.test_merge(pull) if event == "pull_request" else self.tip("main")
-        payload = {"pull_request": {name: pull[name] for name in ("number", "state", "head", "base", "body", "user")}}
+        payload = {
+            "pull_request": {name: pull.get(name) for name in ("number", "state", "head", "base", "body", "user")}
+        }
         return self.job(event, payload, *flags, **{"commit": commit} | options)
 
     def nightly(self, rung="issue", *flags, **options):

@@ -1,6 +1,7 @@
 """The ways in which a statement contradicts a record in so many words."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from interlore_ci.detectors.reversals.choices import (
@@ -160,7 +161,12 @@ def _other_answer(own: Profile, record: Profile) -> str:
 
 def _titled_purpose(record: Profile) -> tuple[str, ...]:
     """A purpose that only the decision states is often the whole project, which says nothing."""
-    choice = read_choice(record_title(record.document))
+    return _purpose_in(record_title(record.document))
+
+
+@lru_cache(maxsize=1 << 14)  # a scan holds each record against many others
+def _purpose_in(title: str) -> tuple[str, ...]:
+    choice = read_choice(title)
     return choice.purpose if choice.taken else ()
 
 
@@ -173,7 +179,12 @@ def _covers(scope: frozenset[str], subject: frozenset[str]) -> bool:
 
 def _subject(record: Profile) -> frozenset[str]:
     """What a record is about, apart from the names that it chooses between."""
-    return _apart_from(record.subject.union(record.choice.purpose), record.choice)
+    return _subject_of(record.subject, record.choice)
+
+
+@lru_cache(maxsize=1 << 14)
+def _subject_of(title_terms: frozenset[str], choice: Choice) -> frozenset[str]:
+    return _apart_from(title_terms.union(choice.purpose), choice)
 
 
 def _apart_from(scope: Iterable[str], choice: Choice) -> frozenset[str]:

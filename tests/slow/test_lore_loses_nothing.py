@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from tests.integration.test_nothing_is_lost import KILLED_AT
+from tests.slow.test_nothing_is_lost import KILLED_AT
 from tests.support.lore import CATALOG, PLACES, ROUNDING, TIMEZONES, TODAY, catalogued, edit, lore, lore_json, pooling
 from tests.support.repo import INTERLORE, Repo
 
