@@ -10,11 +10,11 @@ import pytest
 
 from interlore_ci.judge.endpoint import Endpoint
 from interlore_ci.judge.reply import object_schema
+from interlore_ci.judge.verdicts import SCHEMA
 from tests.support.texts import PHILOSOPHY, TELEMETRY, plan
 from tests.support.tools import TOOLS
 
 SERVER, MODEL = TOOLS / "llama/bin/llama-server", TOOLS / "judge.gguf"
-CLOSING_BRACKET = 77  # the token of "]" in that model
 pytestmark = pytest.mark.skipif(
     not (SERVER.exists() and MODEL.exists()), reason="llama-server or its model is missing; run scripts/install-judge"
 )
@@ -25,7 +25,6 @@ def url():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     flags = f"--host 127.0.0.1 --port {port} --offline --no-ui -t 1 -c 3072 -n 900 -np 1 --api-key dummy".split()
-    flags += ["--logit-bias", f"{CLOSING_BRACKET}+100"]  # or so small a model lists verdicts for minutes
     with subprocess.Popen(
         [SERVER, "-m", MODEL, *flags], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as server:
@@ -40,6 +39,12 @@ def url():
             yield f"http://127.0.0.1:{port}/v1"
         finally:
             server.kill()
+
+
+@pytest.fixture(autouse=True)
+def no_verdicts(monkeypatch):
+    """So small a model would go on inventing verdicts for minutes."""
+    monkeypatch.setitem(SCHEMA["properties"]["verdicts"], "maxItems", 0)
 
 
 def environment(url, key="dummy"):
