@@ -125,13 +125,18 @@ def time_growth(args: argparse.Namespace, scratch: Path) -> tuple[dict[str, Cost
     costs = {"3,000 records, first run": run_once(jobs["3,000 records"])}
     measure(jobs, 1)
     costs |= measure(jobs, 3 * args.rounds)
+    return costs, [ratio(costs, name, "small", 1.5) for name in grown]
+
+
+def time_records(args: argparse.Namespace, scratch: Path) -> tuple[dict[str, Cost], list[Target]]:
+    """Scans of 3,000 records that share few words, so that each is held against hundreds of others."""
+    records = repositories.small(scratch / "records", 3000)
     numbers = itertools.count(3001)
     scan = Job(["interlore", "scan", "--dry-run"], records)
-    run_once(scan)
+    costs = {"first scan of the records": run_once(scan)}
     after_one = scan._replace(prepare=lambda: repositories.write_record(records, next(numbers)))
     costs |= measure({"scan of the records": scan, "scan after a new record": after_one}, args.rounds)
-    targets = [ratio(costs, name, "small", 1.5) for name in grown]
-    return costs, [*targets, ratio(costs, "scan after a new record", "scan of the records", 1.5)]
+    return costs, [ratio(costs, "scan after a new record", "scan of the records", 1.5)]
 
 
 def time_commands(args: argparse.Namespace, scratch: Path) -> tuple[dict[str, Cost], list[Target]]:
@@ -213,7 +218,13 @@ def scan_result(repo: Path) -> object:
     return result["findings"], result["patterns"]
 
 
-SUITES = {"check": time_check, "growth": time_growth, "scan": time_scan, "commands": time_commands}
+SUITES = {
+    "check": time_check,
+    "growth": time_growth,
+    "records": time_records,
+    "scan": time_scan,
+    "commands": time_commands,
+}
 
 
 def main() -> int:
