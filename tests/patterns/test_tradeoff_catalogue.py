@@ -70,7 +70,7 @@ def test_an_accepted_principle_is_recognised_and_never_passes_for_its_opposite()
     wrong = []
     for side in (0, 1):
         written = PrincipleCoverage(
-            baseline_of("\n".join(f"- {axis.poles[side].principle}" for axis in AXES)), CATALOGUE
+            baseline_of("\n".join(f"- {axis.poles[side].principle}" for axis in AXES)), CATALOGUE, ()
         )
         for axis in AXES:
             candidate = AxisVotes(axis, ([], []), "catalogue")
