@@ -10,7 +10,7 @@ from interlore_ci.patterns.catalogue import built_in_axes
 from interlore_ci.patterns.cue_index import CueIndex
 from interlore_ci.patterns.forms import WORDS, forms
 from interlore_ci.patterns.votes import read_leans
-from interlore_ci.patterns.written import PrincipleCoverage
+from interlore_ci.patterns.written import PrincipleCoverage, read_written_poles
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import sentences
 from tests.support.patterns import CATALOGUE, baseline_of, decided, proposals_of
@@ -69,9 +69,8 @@ def test_an_accepted_principle_is_recognised_and_never_passes_for_its_opposite()
     places = [Place("docs/plans/a.md", 1, 1, "")]
     wrong = []
     for side in (0, 1):
-        written = PrincipleCoverage(
-            baseline_of("\n".join(f"- {axis.poles[side].principle}" for axis in AXES)), CATALOGUE, ()
-        )
+        baseline = baseline_of("\n".join(f"- {axis.poles[side].principle}" for axis in AXES))
+        written = PrincipleCoverage(baseline, read_written_poles(baseline, CATALOGUE, ()), ())
         for axis in AXES:
             candidate = AxisVotes(axis, ([], []), "catalogue")
             own, other = (written.relation(candidate, one, places) for one in (side, 1 - side))
