@@ -4,7 +4,9 @@ import os
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 
+from interlore_ci.documents import EXTENSIONS
 from interlore_ci.documents.discovery import is_document
 from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES
 from interlore_ci.model.errors import UnreadableDocumentError
@@ -14,6 +16,14 @@ from interlore_ci.repo.git import Git
 from interlore_ci.repo.trees import LEAVES_REPOSITORY, Tree, Wanted, blob_id
 
 _NEVER_ENTERED = {".git", ".hg", ".venv", "node_modules"}
+MOST_HASHED = 60  # of one listing; with more files, asking git which ones have changed is quicker
+# Where git converts a file by one of these attributes, its blob does not hold the text that is on disk.
+_UNCONVERTED = tuple(f":(icase,attr:!filter !ident !working-tree-encoding)*{ending}" for ending in EXTENSIONS)
+
+
+class _Listing(NamedTuple):
+    tracked: dict[str, str]  # each path, with its blob id if a sparse checkout keeps it off the disk
+    untracked: list[str]
 
 
 class WorkTree(Tree):
@@ -25,11 +35,14 @@ class WorkTree(Tree):
         self.links = {}
         self._blobs: dict[str, str | None] = {}
         self._folders: dict[str, str | None] = {"": root}
-        self._untracked: set[str] = set()  # filled with `_paths`
 
     def documents(self, wanted: Wanted = is_document, key: str | None = None) -> dict[str, str]:
+        paths = self._wanted_paths(wanted, key)
+        unchanged = self._unchanged if len(paths) > MOST_HASHED else {}
         documents = {}
-        for path in self._wanted_paths(wanted, key):
+        for path in paths:
+            if path in unchanged and self._real_folder(path):
+                self._blobs.setdefault(path, unchanged[path])
             blob = self.blob(path)
             if blob is not None:
                 documents[path] = blob
@@ -38,23 +51,23 @@ class WorkTree(Tree):
     def _wanted_paths(self, wanted: Wanted, key: str | None) -> list[str]:
         """In order. Which tracked paths are wanted is kept until a file is added to git or removed from it."""
         if not key or not self._cache or not self.git:
-            return list(filter(wanted, self._paths))
-        tracked = [path for path in self._paths if path not in self._untracked]
-        version = blob_id(os.fsencode("\0".join([key, *tracked])))
-        name = f"paths {key.partition(' ')[0]}"
+            return sorted(filter(wanted, [*self._listing.tracked, *self._listing.untracked]))
+        tracked, untracked = self._listing
+        name, version = f"paths {key.partition(' ')[0]}", f"{self._tracked_version} {key}"
         kept = self._cache.memo(name, "", version, lambda: list(filter(wanted, tracked)))
-        return sorted([*kept, *filter(wanted, self._untracked)])
+        return sorted([*kept, *filter(wanted, untracked)])
 
     def tracked(self, paths: Collection[str]) -> set[str]:
-        return {path for path in paths if path in self._paths and path not in self._untracked}
+        return {path for path in paths if path in self._listing.tracked}
 
     def blob(self, path: str) -> str | None:
         if path not in self._blobs:
-            self._blobs[path] = self._paths.get(path) or None
             if os.path.lexists(os.path.join(self.root, path)):
                 self._blobs[path] = ""
                 with suppress(UnreadableDocumentError):
                     self._blobs[path] = blob_id(self._from_disk(path), self._object_format)
+            else:
+                self._blobs[path] = self._listing.tracked.get(path) or None
         return self._blobs[path]
 
     def read(self, path: str) -> bytes | None:
@@ -71,20 +84,23 @@ class WorkTree(Tree):
         return self._from_disk(path)
 
     def _outside_checkout(self, path: str) -> bytes | None:
-        blob = self._paths.get(path)
+        blob = self._listing.tracked.get(path)
         if not blob or not self.git:
             return None
         return self.git.blob(blob, MAX_DOCUMENT_BYTES + 1)
 
-    def _real_location(self, path: str) -> str | None:
-        """Where the file is once links are followed; None if that is outside the repository."""
-        folder, _, name = path.rpartition("/")
+    def _real_folder(self, path: str) -> str | None:
+        folder = path.rpartition("/")[0]
         if folder not in self._folders:
             self._folders[folder] = inside(self.root, folder)
-        real_folder = self._folders[folder]
+        return self._folders[folder]
+
+    def _real_location(self, path: str) -> str | None:
+        """Where the file is once links are followed; None if that is outside the repository."""
+        real_folder = self._real_folder(path)
         if not real_folder:
             return None
-        location = os.path.join(real_folder, name)
+        location = os.path.join(real_folder, path.rpartition("/")[2])
         if not os.path.islink(location):
             return location
         target = inside(self.root, path)
@@ -105,19 +121,35 @@ class WorkTree(Tree):
             raise UnreadableDocumentError(str(error.strerror).lower()) from None
 
     @cached_property
-    def _paths(self) -> dict[str, str]:
-        """Every path in order, with its blob id if a sparse checkout keeps it off the disk."""
+    def _listing(self) -> _Listing:
         if not self.git:
-            return dict.fromkeys(sorted(self._walk()), "")
-        paths = {}
+            return _Listing(dict.fromkeys(self._walk(), ""), [])
+        tracked, untracked = {}, []
         for record in self.git.text("ls-files", "-z", "-t", "-s", "-o", "--exclude-standard").split("\0")[:-1]:
-            if record.startswith("?"):
-                paths[record[2:]] = ""
-                self._untracked.add(record[2:])
-            elif not record.startswith("160000", 2):
-                about, _, path = record.partition("\t")
-                paths[path] = about.split()[2] if about.startswith("S") else ""
-        return dict(sorted(paths.items()))
+            about, _, path = record.partition("\t")
+            if about.startswith("?"):
+                untracked.append(record[2:])
+            elif not about.startswith("160000", 2):
+                tracked[path] = about.split()[2] if about.startswith("S") else ""
+        return _Listing(tracked, untracked)
+
+    @cached_property
+    def _tracked_version(self) -> str:
+        return blob_id(os.fsencode("\0".join(self._listing.tracked)))
+
+    @cached_property
+    def _unchanged(self) -> dict[str, str]:
+        """The blob id of each regular document that git finds to be on disk as it is in the index."""
+        if not self.git:
+            return {}
+        blobs = {}
+        for record in self.git.text("ls-files", "-z", "-v", "-s", "-m", "--", *_UNCONVERTED).split("\0")[:-1]:
+            about, _, path = record.partition("\t")
+            if about.startswith("H 100"):
+                blobs[path] = about.split()[2]
+            else:  # a changed or deleted file is listed a second time, with another tag
+                blobs.pop(path, None)
+        return blobs
 
     def _walk(self) -> list[str]:
         paths: list[str] = []
