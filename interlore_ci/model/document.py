@@ -1,5 +1,6 @@
 """Documents, places in them, and the decisions in them."""
 
+from bisect import bisect_right
 from typing import Literal, NamedTuple
 
 EXCERPT_LIMIT = 400
@@ -113,9 +114,9 @@ class Document(NamedTuple):
     entries: tuple[LogEntry, ...] = ()  # of a one-file log; its own status counts for those that state none
 
     def entry_at(self, line: int) -> LogEntry | None:
-        for entry in self.entries:
-            if entry.span[0] <= line <= entry.span[1]:
-                return entry
+        started = bisect_right(self.entries, line, key=lambda entry: entry.span[0])
+        if started and line <= self.entries[started - 1].span[1]:
+            return self.entries[started - 1]
         return None
 
     def record_at(self, line: int) -> "Document":

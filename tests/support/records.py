@@ -39,4 +39,4 @@ def subject(path, text, follows=lambda other: True):
 
 def shown(files, text, path=NEW, follows=lambda other: True):
     log, checked = log_of(files | {path: text}), subject(path, text, follows)
-    return [finding for own in profiles(path, text) for finding in find_reversals(checked, own, log)]
+    return find_reversals(checked, profiles(path, text), log)

@@ -66,11 +66,7 @@ def _find(subject: Subject, authority: SnapshotView) -> list[Candidate]:
         return []
     from interlore_ci.detectors.reversals.log import find_reversals
 
-    profiles = profiles_of(subject.snapshot, subject.path)
-    found = []
-    for own in profiles:
-        found += find_reversals(subject, own, log)
-    return found
+    return find_reversals(subject, profiles_of(subject.snapshot, subject.path), log)
 
 
 def _read_log(snapshot: SnapshotView) -> "RecordLog | None":

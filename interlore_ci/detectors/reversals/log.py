@@ -1,21 +1,28 @@
 """The records of a repository: which of them stand, which bind a document, and which it overturns."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
+from heapq import merge
+from itertools import groupby, islice
+from operator import attrgetter
 from os.path import dirname
 from typing import NamedTuple
 
 from interlore_ci.detectors import conflict_signature
 from interlore_ci.detectors.reversals.outright import (
+    CERTAIN,
+    LIKELY,
     ChoiceClaim,
     Clash,
+    Key,
     claim_keys,
     claims,
     clash,
     commitment_claims,
+    may_be_certain,
     record_keys,
 )
-from interlore_ci.detectors.reversals.profile import Profile, declared_names, record_title
+from interlore_ci.detectors.reversals.profile import Profile, by_entry, declared_names, record_title
 from interlore_ci.model.detector import Subject
 from interlore_ci.model.document import Decision, Document, Stance, shorten
 from interlore_ci.model.finding import Candidate
@@ -23,12 +30,17 @@ from interlore_ci.model.finding import Candidate
 DECLARED = "reversal-declared"
 OUTRIGHT = "reversal-outright"
 MOST_FINDINGS = 2  # contradictions, for one record or plan
+MOST_COMPARED = 100  # records under one name and term; more than this are too alike for another to tell anything new
+_ALL, _NO_SCOPE = "*", ""  # stand for a term, among the records that are filed under one key
 _STATED = 0.8  # shown, but a status that lags behind is no reason for an issue
 _TITLE_LIMIT = 100
 _WORDING = {
     DECLARED: ('This replaces the record "{}", which is not marked superseded.', "That the whole record is replaced."),
     OUTRIGHT: ('This goes against the standing record "{}".', "That both decisions cover the same part of the system."),
 }
+
+_Stated = tuple[Decision, ChoiceClaim]
+_Binds = Callable[[Profile], bool]
 
 
 class RecordIndex(NamedTuple):
@@ -45,8 +57,8 @@ def index_records(records: Iterable[Profile]) -> RecordIndex:
     for record in records:
         document = record.document
         index.statuses[document.status] = index.statuses.get(document.status, 0) + 1
-        for key in record_keys(record):
-            index.by_key.setdefault(key, []).append(document.path)
+        for name in {key.name for key in record_keys(record)}:
+            index.by_key.setdefault(name, []).append(document.path)
         for name in set(record.names):
             index.by_name.setdefault(name, []).append(document.path)
         if document.supersedes:
@@ -66,7 +78,8 @@ class RecordLog:
     ) -> None:
         """`load` gives the records in one file. `statuses` are those of the records that bind."""
         self._paths, self._load, self._indexes, self._statuses = paths, cache(load), indexes, statuses
-        self._standing_by_key: dict[str, list[Profile]] = {}
+        self._filed_under, self._keys_in = cache(self._file_by_term), cache(self._read_keys)
+        self._names_in = cache(self._read_names)
 
     @cached_property
     def records(self) -> list[Profile]:
@@ -121,13 +134,15 @@ class RecordLog:
                 found.append(record)
         return found
 
-    def standing_with(self, keys: Iterable[str]) -> list[Profile]:
-        """The standing records that have one of these `record_keys`."""
-        found = {}
-        for key in keys:
-            for record in self._standing_with_key(key):
-                found[record.key] = record
-        return [found[key] for key in sorted(found)]
+    def standing_with(self, keys: Iterable[Key], binds: Callable[[Profile], bool]) -> Iterator[Profile]:
+        """The standing records that meet one of a claim's keys and bind it, in the order of their paths."""
+        lists = []
+        for name, scope in keys:
+            filed = self._filed_under(name)
+            terms = (*scope, _NO_SCOPE) if scope else (_ALL,)
+            lists += [islice(filter(binds, filed[term]), MOST_COMPARED) for term in terms if term in filed]
+        for _, same in groupby(merge(*lists, key=attrgetter("key")), attrgetter("key")):
+            yield next(same)
 
     def replaced_by(self, profile: Profile) -> list[Profile]:
         """The records that it says it supersedes whole, and whose own status does not say so."""
@@ -166,15 +181,34 @@ class RecordLog:
         return ""
 
     def _with_name(self, name: str) -> list[Profile]:
-        paths = (path for index in self._indexes for path in index.by_name.get(name, ()))
-        return [record for record in self._records_in(paths) if name in record.names]
+        records = []
+        for path in sorted({path for index in self._indexes for path in index.by_name.get(name, ())}):
+            records += self._names_in(path).get(name, ())
+        return records
 
-    def _standing_with_key(self, key: str) -> list[Profile]:
-        if key not in self._standing_by_key:
-            paths = (path for index in self._indexes for path in index.by_key.get(key, ()))
-            standing = filter(self._stands, self._records_in(paths))
-            self._standing_by_key[key] = [one for one in standing if not one.is_entry or key in record_keys(one)]
-        return self._standing_by_key[key]
+    def _read_names(self, path: str) -> dict[str, list[Profile]]:
+        named: dict[str, list[Profile]] = {}
+        for record in self._load(path):
+            for name in set(record.names):
+                named.setdefault(name, []).append(record)
+        return named
+
+    def _file_by_term(self, name: str) -> dict[str, list[Profile]]:
+        """The standing records that have a key of this name, under each term of its scope."""
+        filed: dict[str, list[Profile]] = {}
+        for path in sorted({path for index in self._indexes for path in index.by_key.get(name, ())}):
+            for record, scope in self._keys_in(path).get(name, ()):
+                for term in (_ALL, *(scope or [_NO_SCOPE])):
+                    filed.setdefault(term, []).append(record)
+        return filed
+
+    def _read_keys(self, path: str) -> dict[str, list[tuple[Profile, frozenset[str]]]]:
+        """By name, the keys of the standing records in one file."""
+        keys: dict[str, list[tuple[Profile, frozenset[str]]]] = {}
+        for record in filter(self._stands, self._load(path)):
+            for name, scope in record_keys(record):
+                keys.setdefault(name, []).append((record, scope))
+        return keys
 
     def _records_in(self, paths: Iterable[str]) -> list[Profile]:
         return [record for path in sorted(set(paths)) for record in self._load(path)]
@@ -220,68 +254,88 @@ def _component(path: str) -> str:
     return ""
 
 
-def find_reversals(subject: Subject, own: Profile, log: RecordLog) -> list[Candidate]:
-    """The records that a document replaces or contradicts. `own` is the subject, or one of its entries."""
-    statements = [statement for statement in subject.facts.decisions if own.holds(statement.place)]
-    replaced = log.replaced_by(own)
-    declared = list(_declared(subject, own, statements, replaced, log))
-    found: dict[tuple[str, int], Candidate] = {}
-    unacknowledged = 0
-    for statement, record, how in sorted(_clashes(subject, own, log), key=lambda each: -each[2].confidence):
-        if unacknowledged == MOST_FINDINGS:
+def find_reversals(subject: Subject, profiles: Iterable[Profile], log: RecordLog) -> list[Candidate]:
+    """The records that a document replaces or contradicts. `profiles` are its own, or those of its entries."""
+    document = subject.facts.document
+    decisions = by_entry(document, subject.facts.decisions)
+    earlier_titles = cache(partial(_titles_before, subject))
+    found = []
+    for own in profiles:
+        statements = [one for one in decisions.get(document.entry_at(own.span[0]), ()) if own.holds(one.place)]
+        binds = partial(_binds, own, subject, earlier_titles)
+        found += _declared(subject, own, statements, log, binds)
+        found += _contradicted(own, _claims_of(subject, own, statements), log, binds)
+    return found
+
+
+def _contradicted(own: Profile, stated: Sequence[_Stated], log: RecordLog, binds: _Binds) -> list[Candidate]:
+    """The surest contradictions, and of those first the ones that nobody has acknowledged."""
+    seen = {record.key for record in log.replaced_by(own)}
+    unacknowledged, excused = [], []
+    for statement, record, how in _clashes(stated, log, binds):
+        if record.key in seen:
+            continue
+        seen.add(record.key)
+        exception = log.acknowledgement(own, record) or statement.exception
+        if not exception:
+            unacknowledged.append(_finding(OUTRIGHT, own, statement, record, how))
+        elif len(excused) < MOST_FINDINGS:
+            excused.append(_finding(OUTRIGHT, own, statement, record, how)._replace(exception=exception))
+        if len(unacknowledged) == MOST_FINDINGS:
             break
-        if record.key not in found and record not in replaced and _binds(record, own, subject):
-            exception = log.acknowledgement(own, record) or statement.exception
-            found[record.key] = _finding(OUTRIGHT, own, statement, record, how)._replace(exception=exception)
-            if not exception:
-                unacknowledged += 1
-    unacknowledged_first = sorted(found.values(), key=lambda candidate: bool(candidate.exception))
-    return declared + unacknowledged_first[:MOST_FINDINGS]
+    return (unacknowledged + excused)[:MOST_FINDINGS]
 
 
 def _declared(
-    subject: Subject, own: Profile, statements: Sequence[Decision], replaced: Sequence[Profile], log: RecordLog
+    subject: Subject, own: Profile, statements: Sequence[Decision], log: RecordLog, binds: _Binds
 ) -> Iterator[Candidate]:
     """A finding for each replaced record whose status lags behind. The change that replaces it is excused."""
     main = next((statement for statement in statements if statement.place == own.place), None)
-    for record in replaced:
+    for record in log.replaced_by(own):
         successor = log.ended_by.get(record.key)
         how = Clash(record.place, _STATED, "says so")
         if not subject.before and successor and is_same(successor, own):
             titled = Decision(own.place, own.place.excerpt, Stance((own.place.excerpt,), ()))
             yield _finding(DECLARED, own, main or titled, record, how)
-        elif main and _binds(record, own, subject):
+        elif main and binds(record):
             yield _finding(DECLARED, own, main, record, how)._replace(exception=log.acknowledgement(own, record))
 
 
-def _clashes(subject: Subject, own: Profile, log: RecordLog) -> Iterator[tuple[Decision, Profile, Clash]]:
-    for statement, claim in _claims_of(subject, own):
-        for record in log.standing_with(claim_keys(claim)):
-            if found := clash(claim, record):
-                yield statement, record, found
+def _clashes(stated: Sequence[_Stated], log: RecordLog, binds: _Binds) -> Iterator[tuple[Decision, Profile, Clash]]:
+    """The surest first. Each is looked for only when it is asked for, since a few are enough."""
+    strong = [(statement, claim) for statement, claim in stated if may_be_certain(claim)]
+    for confidence, tried in ((CERTAIN, strong), (LIKELY, stated)):
+        for statement, claim in tried:
+            for record in log.standing_with(claim_keys(claim), binds):
+                how = clash(claim, record)
+                if how and how.confidence == confidence:
+                    yield statement, record, how
 
 
-def _claims_of(subject: Subject, own: Profile) -> Iterator[tuple[Decision, ChoiceClaim]]:
-    for decision in subject.facts.decisions:
-        if own.holds(decision.place):
-            for claim in claims(own, decision):
-                yield decision, claim
-    if own.document.kind == "adr":  # a record's lists and tables mostly weigh its options
-        return
-    for commitment in subject.facts.commitments:
-        if own.holds(commitment.place):
-            for claim in commitment_claims(own, commitment):
-                yield commitment, claim
+def _claims_of(subject: Subject, own: Profile, decisions: Iterable[Decision]) -> list[_Stated]:
+    """Each once: a record's title and its decision mostly say the same."""
+    stated = []
+    for decision in decisions:
+        stated += [(decision, claim) for claim in claims(own, decision)]
+    if own.document.kind != "adr":  # a record's lists and tables mostly weigh its options
+        for commitment in subject.facts.commitments:
+            if own.holds(commitment.place):
+                stated += [(commitment, claim) for claim in commitment_claims(own, commitment)]
+    return list(dict.fromkeys(stated))
 
 
-def _binds(record: Profile, own: Profile, subject: Subject) -> bool:
+def _titles_before(subject: Subject) -> set[str]:
+    """Of the entries that a one-file log had before the change."""
+    before = subject.before.parse(subject.path, warn=False) if subject.before else None
+    return {entry.title for entry in before.document.entries} if before else set()
+
+
+def _binds(own: Profile, subject: Subject, earlier_titles: Callable[[], set[str]], record: Profile) -> bool:
     if record.document.path != subject.path:
         return binds_from_outside(record, own.document, subject)
     if is_same(record, own):
         return False
-    before = subject.before.parse(subject.path, warn=False) if subject.before else None
-    titles = [entry.title for entry in before.document.entries] if before else []
-    if record.document.title in titles and own.document.title not in titles:
+    if record.document.title in earlier_titles() and own.document.title not in earlier_titles():
         return True
     return _entry_precedes(record, own)
 

@@ -11,7 +11,6 @@ from interlore_ci.detectors.reversals.choices import (
     listed,
     name_key,
     other_version,
-    read_choice,
     read_choices,
     read_name,
     rivals,
@@ -44,6 +43,13 @@ class Clash(NamedTuple):
     against: Place
     confidence: float
     signal: str
+
+
+class Key(NamedTuple):
+    """A claim can clash with a record only if two of their keys have one name, and a term of their scopes in common."""
+
+    name: str
+    scope: frozenset[str] = frozenset()  # an empty one meets any
 
 
 def claims(own: Profile, statement: Decision) -> Iterator[ChoiceClaim]:
@@ -83,21 +89,47 @@ def commitment_claims(own: Profile, statement: Decision) -> Iterator[ChoiceClaim
             yield ChoiceClaim(choice, _apart_from(scope, choice), statement.text)
 
 
-def claim_keys(claim: ChoiceClaim) -> set[str]:
-    """The keys for looking up records: a claim shares one with the `record_keys` of any record it clashes with."""
+def claim_keys(claim: ChoiceClaim) -> list[Key]:
+    """There is a key for each way in which `clash` can find that a claim contradicts a record."""
     choice = claim.choice
-    keys = {name_key(choice.taken), name_key(choice.given_up)}
-    if claim.own:
-        keys.add(technology_kind(choice.taken))
-        keys.update(name_key([term]) for term in (*claim.own.subject, *choice.given_up))
-    return keys - {""}
+    keys = []
+    if choice.given_up:
+        keys.append(Key(f"takes {name_key(choice.given_up)}", claim.scope))
+    if choice.taken:
+        keys.append(Key(f"bans {name_key(choice.taken)}", claim.scope))
+    if claim.own and choice.manner == REMOVING:
+        keys += [Key(f"names {term}", frozenset(choice.purpose)) for term in choice.given_up]
+    if claim.own and choice == claim.own.choice:
+        keys += _question_keys(claim.own)
+    return keys
 
 
-def record_keys(record: Profile) -> set[str]:
-    keys = {name_key(record.choice.taken), technology_kind(record.choice.taken)}
-    keys.update(name_key([term]) for term in record.subject | record.built_on)
-    keys.update(name_key(ban.choice.given_up) for ban in record.bans)
-    return keys - {""}
+def record_keys(record: Profile) -> list[Key]:
+    keys = _question_keys(record)
+    if record.choice.taken:
+        keys.append(Key(f"takes {name_key(record.choice.taken)}", _subject(record)))
+    keys += [Key(f"bans {name_key(ban.choice.given_up)}", _reach(ban, record)) for ban in record.bans]
+    keys += [Key(f"names {term}", record.subject) for term in record.subject | record.built_on]
+    return keys
+
+
+def _question_keys(record: Profile) -> list[Key]:
+    """Those that two records share where one is `_other_answer` to the question of the other."""
+    taken = record.choice.taken
+    keys = []
+    if any(term.isdigit() for term in taken):
+        keys.append(Key(f"a version of {name_key(taken)}", _subject(record)))
+    if kind := technology_kind(taken):
+        keys.append(Key(f"a kind of {kind}", _subject(record)))
+    if record.titled_purpose:
+        keys.append(Key(f"for {' '.join(record.titled_purpose)}", record.subject))
+    if len(record.subject) > 1:
+        keys.append(Key(f"titled {' '.join(sorted(record.subject))}"))
+    return keys
+
+
+def may_be_certain(claim: ChoiceClaim) -> bool:
+    return bool(claim.own and claim.choice.given_up)
 
 
 def clash(claim: ChoiceClaim, record: Profile) -> Clash | None:
@@ -121,12 +153,16 @@ def clash(claim: ChoiceClaim, record: Profile) -> Clash | None:
 
 
 def _breaks(claim: ChoiceClaim, ban: Ban, record: Profile) -> bool:
-    """A ban holds wherever it does not limit itself. An option that lost, lost only for that record's purpose."""
     if not same_name(claim.choice.taken, ban.choice.given_up) or same_name(ban.choice.given_up, record.choice.taken):
         return False
+    return _covers(claim.scope, _reach(ban, record))
+
+
+def _reach(ban: Ban, record: Profile) -> frozenset[str]:
+    """A ban holds wherever it does not limit itself. An option that lost, lost only for that record's purpose."""
     if ban.choice.manner == PASSING_OVER:
-        return _covers(claim.scope, _subject(record).union(ban.choice.purpose))
-    return not ban.choice.purpose or _covers(claim.scope, frozenset(ban.choice.purpose))
+        return _subject(record).union(ban.choice.purpose)
+    return frozenset(ban.choice.purpose)
 
 
 def _removes_its_subject(claim: ChoiceClaim, record: Profile) -> bool:
@@ -154,20 +190,9 @@ def _other_answer(own: Profile, record: Profile) -> str:
             return "takes another version"
         if kind and kind == technology_kind(old) and rivals(new, old):  # "Use Valkey."
             return f"takes another {kind}"
-        if _titled_purpose(own) and _titled_purpose(own) == _titled_purpose(record):  # "Use cookies for sessions."
+        if own.titled_purpose and own.titled_purpose == record.titled_purpose:  # "Use cookies for sessions."
             return "another choice for the same purpose"
     return "same title" if len(own.subject) > 1 and own.subject == record.subject else ""
-
-
-def _titled_purpose(record: Profile) -> tuple[str, ...]:
-    """A purpose that only the decision states is often the whole project, which says nothing."""
-    return _purpose_in(record_title(record.document))
-
-
-@lru_cache(maxsize=1 << 14)  # a scan holds each record against many others
-def _purpose_in(title: str) -> tuple[str, ...]:
-    choice = read_choice(title)
-    return choice.purpose if choice.taken else ()
 
 
 def _covers(scope: frozenset[str], subject: frozenset[str]) -> bool:

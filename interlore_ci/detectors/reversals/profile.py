@@ -27,6 +27,7 @@ from interlore_ci.model.document import (
     Decision,
     Document,
     ExtractedDocument,
+    LogEntry,
     ParsedDocument,
     Place,
 )
@@ -58,6 +59,7 @@ class Profile(NamedTuple):
     subject: frozenset[str] = frozenset()  # the terms of its title
     built_on: frozenset[str] = frozenset()  # the names in its main decision, but for those that it turns down
     bans: tuple[Ban, ...] = ()
+    titled_purpose: tuple[str, ...] = ()  # one that only the decision states is often the whole project
 
     @property
     def key(self) -> tuple[str, int]:
@@ -73,14 +75,24 @@ def record_profiles(parsed: ParsedDocument, facts: ExtractedDocument) -> tuple[P
     if not document.entries:
         span = 1, max((block.end_line for block in parsed.blocks), default=1)
         return (_profile(parsed, facts.decisions, span, record_names(document.path)),)
+    blocks: dict[LogEntry | None, list[Block]] = {}
+    for block in parsed.blocks:
+        blocks.setdefault(document.entry_at(block.line), []).append(block)
+    decisions = by_entry(document, facts.decisions)
     profiles = []
     for entry in document.entries:
-        first, last = entry.span
-        blocks = tuple(block for block in parsed.blocks if first <= block.line <= last)
-        decisions = [decision for decision in facts.decisions if first <= decision.place.line <= last]
-        own = ParsedDocument(document.record_at(first), blocks)
-        profiles.append(_profile(own, decisions, entry.span, entry_names(entry.title))._replace(is_entry=True))
+        own = ParsedDocument(document.record_at(entry.span[0]), tuple(blocks.get(entry, ())))
+        profile = _profile(own, decisions.get(entry, ()), entry.span, entry_names(entry.title))
+        profiles.append(profile._replace(is_entry=True))
     return tuple(profiles)
+
+
+def by_entry(document: Document, decisions: Iterable[Decision]) -> dict[LogEntry | None, list[Decision]]:
+    """Those that stand in no entry of a one-file log are under None."""
+    found: dict[LogEntry | None, list[Decision]] = {}
+    for decision in decisions:
+        found.setdefault(document.entry_at(decision.place.line), []).append(decision)
+    return found
 
 
 def record_title(document: Document) -> str:
@@ -120,11 +132,13 @@ def _profile(
         bans += _bans(main, is_main=True)
     for decision in others:
         bans += _bans(decision, is_main=False)
+    titled = read_choice(title)
     return profile._replace(
-        choice=_choice(title, main),
+        choice=_choice(title, titled, main),
         subject=subject_terms(terms(title)),
         built_on=_built_on(main),
         bans=tuple(bans[:_MOST_BANS]),
+        titled_purpose=titled.purpose if titled.taken else (),
     )
 
 
@@ -137,10 +151,10 @@ def _title_place(parsed: ParsedDocument, first_line: int) -> Place:
     return Place(parsed.document.path, line, line, parsed.document.title)
 
 
-def _choice(title: str, main: Decision | None) -> Choice:
+def _choice(title: str, titled: Choice, main: Decision | None) -> Choice:
     """The title's choice, with what it leaves out taken from the main decision."""
     opening = next(iter(sentences(main.text)), "") if main else ""
-    titled, stated = read_choice(title), read_choice(opening)
+    stated = read_choice(opening)
     if title.lower().startswith(_ASKING) and stated.taken and set(titled.taken).isdisjoint(terms(opening)):
         titled = Choice()  # "Choose a queue" names the question, and the decision answers it
     against = titled if titled.given_up else stated

@@ -2,6 +2,9 @@ import pickle
 
 import pytest
 
+from interlore_ci.detectors.reversals import log as log_module
+from interlore_ci.detectors.reversals.log import MOST_COMPARED
+from interlore_ci.detectors.reversals.outright import clash
 from tests.support.records import NEW, OLD, log_of, profiles, record, shown, subject
 
 POSTGRES = {OLD: record("Use PostgreSQL for storage")}
@@ -98,3 +101,26 @@ def test_the_earlier_entries_of_a_log_bind_the_log_itself():
     text = "\n".join(["# Decisions\n", *entries])
     binding = log_of({"DECISIONS.md": text}).binding_on(subject("DECISIONS.md", text))
     assert [(one.document.title, one.span) for one in binding] == [("DEC-0: Use Go", (3, 5))]
+
+
+def alike_log(count):
+    titles = [f"Use Redis for job{number} exports" for number in range(count)]
+    return {f"docs/adr/{1000 + number}-x.md": record(title) for number, title in enumerate(titles)}
+
+
+def test_a_record_is_found_behind_any_number_that_take_the_same_thing_for_something_else():
+    files = alike_log(2 * MOST_COMPARED) | {"docs/adr/2000-x.md": record("Use Redis for sessions")}
+    [finding] = shown(files, record("Use Valkey instead of Redis for sessions"))
+    assert finding.against.path == "docs/adr/2000-x.md"
+
+
+@pytest.mark.parametrize("title", ["Use Redis for monthly exports", "Use Memcached for exports"])
+def test_a_longer_log_of_alike_records_takes_no_more_comparisons(monkeypatch, title):
+    compared = []
+    monkeypatch.setattr(log_module, "clash", lambda claim, record: compared.append(record) or clash(claim, record))
+    counts = []
+    for size in (MOST_COMPARED, 2 * MOST_COMPARED):
+        compared.clear()
+        shown(alike_log(size), record(title))
+        counts.append(len(compared))
+    assert 0 < counts[0] == counts[1]
