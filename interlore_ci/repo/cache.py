@@ -40,6 +40,7 @@ class Cache:
         self._file = os.path.join(folder, f"index-{fingerprint(folder)}.sqlite") if folder else None
         self._connection: sqlite3.Connection | None = None
         self._pending: Entries = {}
+        self._preloaded: Entries = {}
 
     def memo(
         self, kind: str, path: str, version: str, compute: Callable[[], T], keep: Callable[[T], bool] | None = None
@@ -54,13 +55,13 @@ class Cache:
 
     def get(self, kind: str, path: str, version: str, default: Any = None) -> Any:
         key = (kind, os.fsencode(path), version)
-        data = self._pending.get(key)
+        data = self._pending.get(key) or self._preloaded.pop(key, None)
         if data is None:
             rows = self._query(f"SELECT checksum, value FROM entry WHERE {_KEY}", key)
             if not rows:
                 return default
             checksum, data = rows[0]
-            if not isinstance(data, bytes) or checksum != zlib.crc32(data):
+            if not _is_sound(checksum, data):
                 return default
         try:
             return _Unpickler(io.BytesIO(data)).load()
@@ -72,7 +73,16 @@ class Cache:
 
     def has(self, kind: str, path: str, version: str) -> bool:
         key = (kind, os.fsencode(path), version)
-        return key in self._pending or bool(self._query(f"SELECT 1 FROM entry WHERE {_KEY}", key))
+        if key in self._pending or key in self._preloaded:
+            return True
+        return bool(self._query(f"SELECT 1 FROM entry WHERE {_KEY}", key))
+
+    def preload(self, kind: str) -> None:
+        """For a run that will ask for nearly all entries of this kind. One query is far quicker than one for each."""
+        rows = self._query("SELECT path, version, checksum, value FROM entry WHERE kind = ?", (kind,))
+        for path, version, checksum, data in rows:
+            if _is_sound(checksum, data):
+                self._preloaded[kind, path, version] = data
 
     def take(self) -> Entries:
         """What is not saved yet, for another cache to absorb."""
@@ -126,6 +136,10 @@ class Cache:
         if self._connection:
             self._connection.close()
             self._connection = None
+
+
+def _is_sound(checksum: object, data: object) -> bool:
+    return isinstance(data, bytes) and checksum == zlib.crc32(data)
 
 
 def _connect(file: str) -> sqlite3.Connection:

@@ -1,10 +1,11 @@
 """One tree's documents, and the principles and rules that bind them."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from interlore_ci.model.document import Block, ParsedDocument
+from interlore_ci.model.document import Block, Document, ParsedDocument
 from interlore_ci.model.principle import RulesFile, Scope
 from interlore_ci.repo.binding_files import BindingFile, binding_part, find_binding_files
 from interlore_ci.repo.document_store import DocumentStore
@@ -59,8 +60,10 @@ class Snapshot(DocumentStore):
 class Timeline:
     """The order in which a snapshot's records were written."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, known: Iterable[Document] = ()) -> None:
+        """`known` are documents that the caller has read already."""
         self._snapshot = snapshot
+        self._known = {document.path: document for document in known}
 
     @cached_property
     def dating(self) -> "Dating":
@@ -73,8 +76,9 @@ class Timeline:
         """By path: a key that sorts the records from old to new."""
         orders = {}
         for path in self._snapshot.record_files:
-            facts = self._snapshot.facts(path, warn=False)
-            if facts:
+            if path in self._known:
+                orders[path] = self.dating.order(self._known[path])
+            elif facts := self._snapshot.facts(path, warn=False):
                 orders[path] = self.dating.order(facts.document)
         return orders
 
