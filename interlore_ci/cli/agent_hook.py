@@ -1,22 +1,29 @@
 """`interlore agent-hook`. Most events concern no document, and end before the engine is imported."""
 
-import argparse
 import json
 import sys
+from typing import TYPE_CHECKING
 
 from interlore_ci.agents.events import AgentEvent, read_event
 from interlore_ci.documents import may_be_document
 from interlore_ci.model.errors import UsageError
 
+if TYPE_CHECKING:
+    import argparse
+
 MOST_BYTES = 20_000_000  # an event may hold a file several times over
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: "argparse.ArgumentParser") -> None:
     parser.epilog = "It always exits 0. `interlore init --agents` installs it.\n\n"
     parser.epilog += "examples:\n  interlore agent-hook < event.json"
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: "argparse.Namespace") -> int:
+    return answer_event()
+
+
+def answer_event() -> int:
     data = sys.stdin.buffer.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise UsageError(f"the event is longer than {MOST_BYTES:,} bytes")

@@ -1,8 +1,10 @@
 """`interlore check`."""
 
-import argparse
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, cast
 
 from interlore_ci.cli import options, output
 from interlore_ci.engine.check import check_base, check_hook, check_paths, check_staged
@@ -14,6 +16,8 @@ from interlore_ci.model.errors import UsageError
 from interlore_ci.model.result import CheckResult
 
 if TYPE_CHECKING:
+    import argparse
+
     from interlore_ci.engine.drafts import Draft
 
 
@@ -46,6 +50,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def hook_flags(fail_on: str) -> argparse.Namespace:
+    """What the parser would make of `--hook --fail-on LEVEL`."""
+    unset = dict.fromkeys(("base", "reply", "as_path", "judge", "config", "cache_dir"))
+    off = dict.fromkeys(("staged", "prompt", "trust_judge"), False)
+    flags = SimpleNamespace(hook=True, fail_on=fail_on, paths=[], format="text", **unset, **off)
+    return cast("argparse.Namespace", flags)
+
+
 def run(args: argparse.Namespace) -> int:
     with options.open_session(args, offline=not args.base) as session:
         draft = _draft(session, args)
@@ -64,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
     return options.exit_code(result.findings, args)
 
 
-def _draft(session: Session, args: argparse.Namespace) -> "Draft | None":
+def _draft(session: Session, args: argparse.Namespace) -> Draft | None:
     """The text to check, if it is not in the repository."""
     is_elsewhere = any(path == "-" or session.is_outside(path) for path in args.paths)
     if not is_elsewhere and not args.as_path:
@@ -95,7 +107,7 @@ def _print_result(result: CheckResult, args: argparse.Namespace, can_be_answered
         output.print_lines(result_lines(result, style))
 
 
-def _print_prompts(session: Session, wanted: "Sequence[str] | Draft", args: argparse.Namespace) -> int:
+def _print_prompts(session: Session, wanted: Sequence[str] | Draft, args: argparse.Namespace) -> int:
     from interlore_ci.engine.own_review import prompts
     from interlore_ci.formats.json_output import envelope
 
@@ -109,7 +121,7 @@ def _print_prompts(session: Session, wanted: "Sequence[str] | Draft", args: argp
     return 0
 
 
-def _hand_in(session: Session, wanted: "Sequence[str] | Draft", args: argparse.Namespace) -> None:
+def _hand_in(session: Session, wanted: Sequence[str] | Draft, args: argparse.Namespace) -> None:
     from interlore_ci.engine.own_review import hand_in
 
     if args.judge is False:
@@ -123,7 +135,7 @@ def _reviewed_paths(session: Session, args: argparse.Namespace) -> list[str]:
     return options.named_documents(session, args.paths)
 
 
-def _check(session: Session, draft: "Draft | None", args: argparse.Namespace) -> CheckResult:
+def _check(session: Session, draft: Draft | None, args: argparse.Namespace) -> CheckResult:
     if draft:
         from interlore_ci.engine.drafts import check_draft
 

@@ -1,10 +1,12 @@
 """The flags that commands share."""
 
-import argparse
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
+from typing import TYPE_CHECKING
 
 from interlore_ci.cli.output import progress_bar
 from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES, document_text
@@ -14,6 +16,9 @@ from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError, UsageError
 from interlore_ci.model.finding import Finding
 from interlore_ci.repo.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    import argparse
 
 CI_FORMATS = ("text", "json", *SHARED_FORMATS)
 
@@ -38,8 +43,10 @@ def add_fail_on(parser: argparse.ArgumentParser) -> None:
 
 
 def add_judge(parser: argparse.ArgumentParser) -> None:
+    from argparse import BooleanOptionalAction
+
     text = "ask the named judge; the default, except in the hook. --no-judge also ignores its stored verdicts"
-    parser.add_argument("--judge", action=argparse.BooleanOptionalAction, help=text)
+    parser.add_argument("--judge", action=BooleanOptionalAction, help=text)
 
 
 def use_judge(session: Session, args: argparse.Namespace, in_hook: bool = False) -> None:

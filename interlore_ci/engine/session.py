@@ -34,7 +34,7 @@ class Session(Workspace):
         """False if nothing names a judge. It spares most runs from loading the judge's code."""
         if any(name.startswith("INTERLORE_JUDGE") for name in os.environ):
             return True
-        return self.git is not None and "interlore.judge" in self.git.settings()
+        return self.git is not None and self.git.may_have_setting("judge") and "interlore.judge" in self.git.settings()
 
     @property
     def complete(self) -> bool:

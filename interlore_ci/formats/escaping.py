@@ -4,27 +4,28 @@ import re
 
 BREAK = "\u200b"  # a zero-width space: the text reads the same, and nothing parses it
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_WORKFLOW_COMMAND = re.compile(r"(?<=#)(?=#\[)|(?<=^:)(?=:)")
+# Compiled on first use, since the hook mostly prints nothing.
+_INVISIBLE = "[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_WORKFLOW_COMMAND = r"(?<=#)(?=#\[)|(?<=^:)(?=:)"
 # Code spans do not stop these: e-mail replies are parsed as plain text, and our markers are read from the source.
-_ACTIVE_IN_CODE = re.compile(r"(?<=@)(?=\w)|(?<=<)(?=!--)|(?<=--)(?=>)")
-_AUTOLINK = re.compile(r"(?<=#)(?=\d)|(?<=gh-)(?=\d)|(?<=:)(?=//|\w)|(?<=www)(?=\.)", re.IGNORECASE)
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$]|^[-+#=/]|(?<=\d)[.)](?= |$)")
+_ACTIVE_IN_CODE = r"(?<=@)(?=\w)|(?<=<)(?=!--)|(?<=--)(?=>)"
+_AUTOLINK = r"(?i)(?<=#)(?=\d)|(?<=gh-)(?=\d)|(?<=:)(?=//|\w)|(?<=www)(?=\.)"
+_MARKUP = r"[\\`*_\[\]<>&|~$]|^[-+#=/]|(?<=\d)[.)](?= |$)"
 
 
 def escape_terminal(text: str) -> str:
     """One line that is safe in a terminal and in the log of a CI job."""
-    return _WORKFLOW_COMMAND.sub(BREAK, " ".join(_INVISIBLE.sub("", text).split()))
+    return re.sub(_WORKFLOW_COMMAND, BREAK, " ".join(re.sub(_INVISIBLE, "", text).split()))
 
 
 def printable(text: str) -> str:
     """Lines that are safe in a terminal and in the log of a CI job, with their indentation."""
-    return "\n".join(_WORKFLOW_COMMAND.sub(BREAK, _INVISIBLE.sub("", line)) for line in text.splitlines())
+    return "\n".join(re.sub(_WORKFLOW_COMMAND, BREAK, re.sub(_INVISIBLE, "", line)) for line in text.splitlines())
 
 
 def code_span(text: str, in_table: bool = False) -> str:
     """A Markdown code span, for quotes and paths."""
-    text = _ACTIVE_IN_CODE.sub(BREAK, escape_terminal(text))
+    text = re.sub(_ACTIVE_IN_CODE, BREAK, escape_terminal(text))
     if in_table:
         text = text.replace("\\|", f"\\{BREAK}|").replace("|", "\\|")
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
@@ -34,9 +35,9 @@ def code_span(text: str, in_table: bool = False) -> str:
 
 def escape_markdown(text: str) -> str:
     """One line of Markdown prose that shows `text` as it is; also safe in a table cell or a heading."""
-    return _MARKUP.sub(r"\\\g<0>", escape_title(text))
+    return re.sub(_MARKUP, r"\\\g<0>", escape_title(text))
 
 
 def escape_title(text: str) -> str:
     """For titles and commit subjects, where GitHub links mentions and numbers but shows backslashes."""
-    return _AUTOLINK.sub(BREAK, _ACTIVE_IN_CODE.sub(BREAK, escape_terminal(text)))
+    return re.sub(_AUTOLINK, BREAK, re.sub(_ACTIVE_IN_CODE, BREAK, escape_terminal(text)))

@@ -200,26 +200,28 @@ def fingerprint(folder: str) -> str:
 @cache
 def _source_stamp() -> str:
     stamps: list[object] = [interlore_ci.__version__]
-    for path in _source_files():
-        status = os.stat(path)
-        stamps.append((path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    for entry in _source_files():
+        status = entry.stat()
+        stamps.append((entry.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     return f"{zlib.crc32(ascii(stamps).encode()):08x}"
 
 
 @cache
 def _source_checksum() -> str:
     checksum = zlib.crc32(interlore_ci.__version__.encode())
-    for path in _source_files():
-        with open(path, "rb", buffering=0) as file:
+    for entry in _source_files():
+        with open(entry, "rb", buffering=0) as file:
             checksum = zlib.crc32(file.read(), checksum)
     return f"{checksum:08x}"
 
 
-def _source_files() -> list[str]:
-    paths = []
-    for layer in _CACHED_FOLDERS:
-        for folder, subfolders, names in os.walk(os.path.join(interlore_ci.__path__[0], layer)):
-            subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
-            for name in sorted(names):
-                paths.append(f"{folder}{os.sep}{name}")
-    return paths
+def _source_files() -> list[os.DirEntry[str]]:
+    files = []
+    folders = [os.path.join(interlore_ci.__path__[0], layer) for layer in _CACHED_FOLDERS]
+    while folders:
+        for entry in os.scandir(folders.pop()):
+            if not entry.is_dir():
+                files.append(entry)
+            elif entry.name != "__pycache__":
+                folders.append(entry.path)
+    return sorted(files, key=lambda entry: entry.path)

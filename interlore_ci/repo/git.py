@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import IO, cast
+from typing import IO, NamedTuple, cast
 
 from interlore_ci.model.errors import InterloreError
 from interlore_ci.text.secrets import mask_secrets
@@ -23,6 +23,12 @@ class GitError(InterloreError):
 
 class GitNotInstalledError(GitError):
     """There is no `git` command."""
+
+
+class _Object(NamedTuple):
+    id: str
+    type: bytes
+    data: bytes
 
 
 class Git:
@@ -83,11 +89,28 @@ class Git:
             settings[key.lower()] = value if has_value else "true"
         return settings
 
+    def may_have_setting(self, key: str) -> bool:
+        """False if this clone's config file lacks the very word. That takes no process to find out."""
+        try:
+            with open(os.path.join(self.common_dir, "config"), "rb") as file:
+                return key.encode() in file.read().lower()
+        except OSError:
+            return True
+
     def commit(self, revision: str) -> str | None:
         return self.maybe("rev-parse", "--verify", "-q", "--end-of-options", f"{revision}^{{commit}}")
 
     def blob(self, name: str, limit: int | None = None) -> bytes | None:
         """A blob by id or as `revision:path`, cut to `limit` bytes. None if there is no such blob."""
+        found = self._object(name, limit)
+        return found.data if found and found.type == b"blob" else None
+
+    def head(self) -> str | None:
+        """As `commit("HEAD")`, but from the process that reads blobs. None on an unborn branch."""
+        found = self._object("HEAD^{commit}", None)
+        return found.id if found else None
+
+    def _object(self, name: str, limit: int | None) -> _Object | None:
         self._batch = self._batch or subprocess.Popen(
             ["git", "cat-file", "--batch"],
             cwd=self.root,
@@ -114,9 +137,7 @@ class Git:
             self.close()
         else:
             replies.read(1)
-        if header[1] != b"blob":
-            return None
-        return data
+        return _Object(header[0].decode(), header[1], data)
 
     def close(self) -> None:
         batch = self._batch

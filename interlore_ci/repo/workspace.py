@@ -84,7 +84,7 @@ class Workspace:
 
     def commit_tree(self, revision: str) -> CommitTree:
         git = self.need_git(f"reading {revision}")
-        commit = git.commit(revision)
+        commit = git.head() if revision == "HEAD" else git.commit(revision)
         if not commit and revision != "HEAD":
             raise UsageError(f"{revision} is not a commit in this clone; check the name, or fetch it")
         return CommitTree(git, commit, self.cache)

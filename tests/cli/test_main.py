@@ -1,3 +1,4 @@
+import argparse
 import contextlib
 import json
 import os
@@ -8,7 +9,8 @@ import pytest
 
 from interlore_ci import __version__
 from interlore_ci.cli import check
-from interlore_ci.cli.main import COMMANDS, main
+from interlore_ci.cli.commands import COMMANDS
+from interlore_ci.cli.main import main
 from tests.support.repo import INTERLORE
 from tests.support.texts import HARMLESS, PHILOSOPHY, TELEMETRY, plan
 
@@ -71,3 +73,10 @@ def test_formats_for_other_ci_systems(repo):
     for command in ("check", "scan"):
         assert TELEMETRY in repo.run(command, "--format", "markdown").stdout
         assert len(json.loads(repo.run(command, "--format", "sarif").stdout)["runs"][0]["results"]) == 1
+
+
+@pytest.mark.parametrize(("flags", "fail_on"), [([], "never"), (["--fail-on", "issue"], "issue")])
+def test_the_hook_s_flags_are_what_the_parser_gives(flags, fail_on):
+    parser = argparse.ArgumentParser()
+    check.configure(parser)
+    assert vars(parser.parse_args(["--hook", *flags])) == vars(check.hook_flags(fail_on))

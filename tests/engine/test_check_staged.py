@@ -174,7 +174,7 @@ def test_the_hook_imports_no_heavy_library(project):
     imports = project.spawn("check", "--hook", PYTHONPROFILEIMPORTTIME="1").stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "pyromark" in loaded
-    assert not loaded & {"pygit2", "github", "rich", "jinja2", "yaml", "rapidfuzz", "socket", "dataclasses"}
+    assert not loaded & {"pygit2", "github", "rich", "jinja2", "yaml", "rapidfuzz", "socket", "dataclasses", "argparse"}
 
 
 def test_a_commit_with_no_document_loads_no_engine(project):
