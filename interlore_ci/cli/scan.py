@@ -63,8 +63,8 @@ def _print_prompt(session: Session, form: str) -> int:
     request = reader.next_request()
     if not request:
         session.warn(Notice("", "there is no request: every decision is read, and every pattern reviewed"))
-    elif batches := reader.unread_batches():
-        session.warn(Notice("", f"the new decisions take {plural(batches, 'request')}, and a review follows them"))
+    elif needed := reader.requests_before_review():
+        session.warn(Notice("", f"the new decisions take {plural(needed, 'request')}, and a review follows them"))
     output.print_warnings(session.warnings)
     if form == "json":
         requests = [{"prompt": request.prompt}] if request else []

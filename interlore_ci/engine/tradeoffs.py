@@ -23,7 +23,7 @@ from interlore_ci.model.result import Proposal
 from interlore_ci.patterns import ScannedDocument, TradeoffCatalogue
 from interlore_ci.patterns.answers import Answers, dump_answers, parse_answers
 from interlore_ci.patterns.earlier import EarlierPattern
-from interlore_ci.patterns.judged.entries import Entry, read_entries
+from interlore_ci.patterns.judged.entries import Entry, read_reply
 from interlore_ci.patterns.judged.plan import Material, Plan, Request
 from interlore_ci.patterns.judged.review import ReviewRequest
 from interlore_ci.patterns.written import RULED_OUT
@@ -32,7 +32,7 @@ from interlore_ci.repo.snapshot import Snapshot
 
 MINIMUM_ARTIFACTS = 3  # documents; a scan of fewer gives no patterns
 ANSWERS_FILE = "tradeoffs.json"
-BATCHES_A_REVIEW = 4  # an estimate, for saying beforehand what a scan will cost
+BATCHES_A_REVIEW = 5  # an estimate, for saying beforehand what a scan will cost
 
 
 def stored_answers(session: Session) -> Answers:
@@ -103,53 +103,53 @@ class TradeoffReader:
         )
         self._has_too_few = len(documents) < MINIMUM_ARTIFACTS
         self.answers = stored_answers(session)
-        self._plan = Plan(material, self.answers, read_limits(os.environ).characters)
+        self._plan = Plan(material, self.answers, read_limits(os.environ))
 
     def ask(self, judge: JudgeSession) -> None:
-        """One batch, then the other batches at once, then the reviews. Each step needs the whole of the one before."""
+        """The naming, then all batches at once, then the reviews. Each step needs the whole of the one before."""
         if self._has_too_few:
             return
-        batches, calls = self._plan.batches(), judge.limits.calls
+        naming, batches, calls = self._plan.naming(), self._plan.batches(), judge.limits.calls
         if batches:
-            needed = len(batches) + ceil(len(batches) / BATCHES_A_REVIEW)
+            needed = len(naming) + len(batches) + ceil(len(batches) / BATCHES_A_REVIEW)
             decisions = plural(sum(map(len, batches)), "new decision")
             purpose = f"finding patterns in {decisions} takes about {needed} requests"
             if not judge.allows(min(needed, calls), purpose):
                 return
-        for step in (batches[:1], batches[1:]):
-            requests = self._plan.assigning(step)
-            if not self._send(judge, requests, calls):
-                return
-            calls -= len(requests)
-        self._send(judge, self._plan.reviews(), calls)
+        if not self._send(judge, naming, calls):
+            return
+        calls -= len(naming)
+        if self._send(judge, self._plan.assigning(batches), calls):
+            self._send(judge, self._plan.reviews(), calls - len(batches))
 
     def next_request(self) -> Request | None:
-        requests: Sequence[Request] = self._plan.assigning(self._plan.batches()[:1]) or self._plan.reviews()
+        plan = self._plan
+        requests: Sequence[Request] = plan.naming() or plan.assigning(plan.batches()[:1]) or plan.reviews()
         return requests[0] if requests else None
 
-    def unread_batches(self) -> int:
-        return len(self._plan.batches())
+    def requests_before_review(self) -> int:
+        return len(self._plan.naming()) + len(self._plan.batches())
 
-    def hand_in(self, name: str, reply: str) -> None:
+    def hand_in(self, name: str, text: str) -> None:
         """Keep a reply to the next request. `name` says where it came from."""
         request = self.next_request()
         try:
-            answered = find_object(reply, "request")["request"]
+            answered = find_object(text, "request")["request"]
             if not request or answered != request.name:
                 raise JudgeError("it does not answer the request that `interlore scan --prompt` prints now")
-            entries = read_entries(reply, request.key)
+            reply = read_reply(text, request.key)
         except JudgeError as error:
             raise BadFileError(name, None, str(error)) from None
-        if dropped := self._keep([(request, entries)]):
+        if dropped := self._keep([(request, reply)]):
             cause = "each needs the form that the request shows, and a quote that stands word for word in it"
             self._session.warn(Notice(name, f"{dropped} of its answers do not count: {cause}"))
 
     def _send(self, judge: JudgeSession, requests: Sequence[Request], calls: int) -> bool:
         """False unless all were answered. Replies are kept in the order of the requests, however they arrive."""
-        replies: dict[Request, list[Entry]] = {}
+        replies: dict[Request, Entry] = {}
 
         def on_reply(request: Request, reply: str) -> Sequence[Question]:
-            replies[request] = read_entries(reply, request.key)
+            replies[request] = read_reply(reply, request.key)
             return ()
 
         judge.ask_all(Question(one.prompt, one.schema, partial(on_reply, one)) for one in requests[:calls])
@@ -163,11 +163,11 @@ class TradeoffReader:
                 self._session.warn(Notice("", f"the judge's answers about patterns could not be stored: {error}"))
         return len(replies) == len(requests)
 
-    def _keep(self, replies: Sequence[tuple[Request, list[Entry]]]) -> int:
+    def _keep(self, replies: Sequence[tuple[Request, Entry]]) -> int:
         """Returns how many entries did not count."""
         dropped = 0
-        for request, entries in replies:
-            dropped += request.keep(entries, self.answers)
+        for request, reply in replies:
+            dropped += request.keep(reply, self.answers)
         self._plan.settle([request for request, _ in replies if isinstance(request, ReviewRequest)])
         write_atomic(self._session.verdicts_dir, ANSWERS_FILE, dump_answers(self.answers))
         return dropped

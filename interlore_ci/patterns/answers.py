@@ -45,11 +45,10 @@ _Row = TypeVar("_Row", AxisSide, Assignment, PoleNames, Review)
 
 @dataclass
 class Answers:
-    read: dict[str, list[Assignment]] = field(default_factory=dict)  # by decision key; most lists are empty
-    named: dict[str, PoleNames] = field(default_factory=dict)  # the axes that do not come from the offline reading
-    joined: dict[str, AxisSide] = field(
-        default_factory=dict
-    )  # the side that another axis's first side turned out to be
+    has_names: bool = False  # the first request is answered
+    read: dict[str, list[Assignment]] = field(default_factory=dict)  # by decision key; its main point first
+    named: dict[str, PoleNames] = field(default_factory=dict)  # the axes that a model has named or taken up
+    joined: dict[str, AxisSide] = field(default_factory=dict)  # what an axis's first side turned out to be
     reviews: dict[str, Review] = field(default_factory=dict)
 
     def resolve(self, axis: str, side: int) -> AxisSide:
@@ -76,6 +75,7 @@ def decision_key(decision: Decision) -> str:
 def dump_answers(answers: Answers) -> bytes:
     content = {
         "version": 1,
+        "has_names": answers.has_names,
         "named": {axis: row._asdict() for axis, row in answers.named.items()},
         "joined": {axis: row._asdict() for axis, row in answers.joined.items()},
         "reviews": {axis: row._asdict() for axis, row in answers.reviews.items()},
@@ -89,6 +89,7 @@ def parse_answers(data: bytes) -> Answers:
     try:
         content = json.loads(data)
         return Answers(
+            has_names=bool(content["read"] or content.get("has_names")),
             read={key: [_row(Assignment, row) for row in rows] for key, rows in content["read"].items()},
             named={axis: _row(PoleNames, row) for axis, row in content["named"].items()},
             joined={axis: _row(AxisSide, row) for axis, row in content["joined"].items()},

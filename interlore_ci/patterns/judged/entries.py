@@ -1,4 +1,4 @@
-"""What both requests about tradeoffs share: the list of known ones, and the checks on what a model wrote."""
+"""What the requests about tradeoffs share: the list of known ones, and the checks on what a model wrote."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 from interlore_ci.judge.backend import JudgeError
 from interlore_ci.judge.passages import SHORTEST_QUOTE, letters
 from interlore_ci.judge.reply import find_object
-from interlore_ci.patterns.answers import PoleNames
+from interlore_ci.ladder.identity import same_axis
+from interlore_ci.patterns.answers import Answers, AxisSide, PoleNames
 from interlore_ci.text.secrets import mask_secrets
 from interlore_ci.text.words import words
 
 SIDES = ("a", "b")
+LONGEST_NAME = 100
 _NOT_PROSE = re.compile(r"[<>@#\[\]\x00-\x1f\x7f]|://|www\.")
 
 Entry = dict[str, Any]
@@ -20,7 +22,8 @@ Entry = dict[str, Any]
 class KnownAxis(NamedTuple):
     name: str
     poles: PoleNames
-    rejected: bool = False
+    rejected: bool
+    confirmed: bool  # by a model or in a proposal, and not only found by keywords
 
 
 def numbered(axes: Sequence[KnownAxis], characters: int) -> dict[str, KnownAxis]:
@@ -43,12 +46,28 @@ def axis_lines(axes: dict[str, KnownAxis]) -> str:
     return "\n".join(axis_line(axis_id, axis) for axis_id, axis in axes.items()) or "(none yet)"
 
 
-def read_entries(reply: str, key: str) -> list[Entry]:
-    """The objects that the reply lists under `key`. Raises JudgeError if it has no such list."""
-    listed = find_object(reply, key)[key]
-    if not isinstance(listed, list):
+def add_axis(entry: Entry, known: Sequence[KnownAxis], answers: Answers) -> AxisSide | None:
+    """Add the tradeoff that the entry names, unless one has that name already. Returns what its side "a" counts as."""
+    poles = PoleNames(prose_of(entry, "a", LONGEST_NAME), prose_of(entry, "b", LONGEST_NAME))
+    if not all(poles) or poles.first == poles.second:
+        return None
+    others = {axis.name: axis.poles for axis in known} | answers.named
+    for name, theirs in others.items():
+        for side, ours in enumerate((poles, poles[::-1])):
+            if all(map(same_axis, ours, theirs)):
+                answers.named.setdefault(name, theirs)
+                return AxisSide(name, side)
+    name = " vs ".join(poles)
+    answers.named[name] = poles
+    return AxisSide(name, 0)
+
+
+def read_reply(text: str, key: str) -> Entry:
+    """The reply's object. Raises JudgeError unless it has a list under `key`."""
+    reply = find_object(text, key)
+    if not isinstance(reply[key], list):
         raise JudgeError(f'"{key}" is not a list')
-    return objects_in(listed)
+    return reply
 
 
 def objects_in(value: object) -> list[Entry]:

@@ -1,8 +1,10 @@
 """Which requests about tradeoffs are still to be made."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
+from interlore_ci.judge.backend import Limits
 from interlore_ci.judge.passages import digest
 from interlore_ci.model.finding import JUDGE, MODERATE
 from interlore_ci.patterns.answers import Answers, PoleNames
@@ -11,11 +13,15 @@ from interlore_ci.patterns.catalogue import TradeoffCatalogue
 from interlore_ci.patterns.choices import ScannedDocument
 from interlore_ci.patterns.confidence import confidence, leading_side, support
 from interlore_ci.patterns.earlier import EarlierPattern
-from interlore_ci.patterns.judged.assigning import AssigningRequest, Unread, unread_batches
+from interlore_ci.patterns.judged.assigning import AssigningRequest
+from interlore_ci.patterns.judged.batches import Unread, batches_of, sample_of, size_of, unread_decisions
 from interlore_ci.patterns.judged.entries import KnownAxis, numbered
+from interlore_ci.patterns.judged.naming import NamingRequest
 from interlore_ci.patterns.judged.review import NAMES_SHARE, ReviewContext, ReviewRequest, review_requests
 
-Request = AssigningRequest | ReviewRequest
+Request = NamingRequest | AssigningRequest | ReviewRequest
+SMALL_BATCH = 24_000  # characters; in a longer list, a model overlooks more decisions
+BATCH_SHARE = 0.8  # of a run's requests; the rest are for naming and reviews
 REVIEWED_AGAIN = 2  # when the work items have grown by this factor
 
 
@@ -31,12 +37,23 @@ class Material(NamedTuple):
 class Plan:
     """The requests follow from the material and the answers so far, and from nothing else."""
 
-    def __init__(self, material: Material, answers: Answers, characters: int) -> None:
-        self._material, self._answers, self._characters = material, answers, characters
+    def __init__(self, material: Material, answers: Answers, limits: Limits) -> None:
+        self._material, self._answers, self._characters = material, answers, limits.characters
         self._decisions = sum(len(one.facts.decisions) for one in material.documents)
+        # Batches are as small as they can be if one run is to read all the decisions.
+        total = size_of(unread_decisions(material.documents, Answers()))
+        needed = ceil(total / (BATCH_SHARE * limits.calls))
+        self._batch_size = min(limits.characters, max(SMALL_BATCH, needed))
+
+    def naming(self) -> list[NamingRequest]:
+        """One request, before any decision is read."""
+        unread = unread_decisions(self._material.documents, self._answers)
+        if self._answers.has_names or not unread:
+            return []
+        return [NamingRequest(sample_of(unread, self._characters), self._known(self._candidates()), self._characters)]
 
     def batches(self) -> list[list[Unread]]:
-        return unread_batches(self._material.documents, self._answers, self._characters)
+        return batches_of(unread_decisions(self._material.documents, self._answers), self._batch_size)
 
     def assigning(self, batches: Sequence[Sequence[Unread]]) -> list[AssigningRequest]:
         known = self._known(self._candidates()) if batches else []
@@ -70,17 +87,19 @@ class Plan:
 
     def _known(self, candidates: Sequence[AxisVotes]) -> list[KnownAxis]:
         """First those that most need the room: the rejected, those proposed before, then those that recur."""
+        named = {name: poles for name, poles in self._answers.named.items() if name not in self._answers.joined}
         poles = {}
-        for votes in sorted(candidates, key=lambda votes: votes.source != JUDGE and not self._recurs(votes)):
+        for votes in sorted(candidates, key=lambda votes: votes.axis.name not in named and not self._recurs(votes)):
             poles[votes.axis.name] = PoleNames(*(pole.name for pole in votes.axis.poles))
+        poles |= {name: names for name, names in named.items() if name not in poles}
         known: dict[str, KnownAxis] = {}
         for one in sorted(self._material.earlier, key=lambda one: (not one.rejected, one.axis)):
             if one.rejected or one.axis not in self._answers.joined:
                 first, _, second = one.axis.partition(" vs ")
                 names = poles.get(one.axis) or PoleNames(first, second)
-                known.setdefault(one.axis, KnownAxis(one.axis, names, one.rejected))
+                known.setdefault(one.axis, KnownAxis(one.axis, names, one.rejected, confirmed=True))
         for name, names in poles.items():
-            known.setdefault(name, KnownAxis(name, names))
+            known.setdefault(name, KnownAxis(name, names, rejected=False, confirmed=name in named))
         return list(known.values())
 
     def _recurs(self, votes: AxisVotes) -> bool:

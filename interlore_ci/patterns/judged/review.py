@@ -10,7 +10,16 @@ from interlore_ci.model.document import shorten
 from interlore_ci.patterns.answers import GENERAL, NO_RULE, PARTICULAR, Answers, AxisSide, PoleNames, Review
 from interlore_ci.patterns.candidates import AxisVotes, Ballot, work_items
 from interlore_ci.patterns.confidence import leading_side
-from interlore_ci.patterns.judged.entries import SIDES, Entry, KnownAxis, axis_lines, is_quote, prose_of, text_of
+from interlore_ci.patterns.judged.entries import (
+    SIDES,
+    Entry,
+    KnownAxis,
+    axis_lines,
+    is_quote,
+    objects_in,
+    prose_of,
+    text_of,
+)
 from interlore_ci.text.words import terms
 
 EVIDENCE_SENT, OPPOSED_SENT = 4, 1
@@ -67,9 +76,9 @@ class ReviewRequest:
         self.name = digest(*parts.values())[:8]
         self.prompt = fill("patterns/judged/review", request=self.name, **parts)
 
-    def keep(self, entries: Sequence[Entry], answers: Answers) -> int:
+    def keep(self, reply: Entry, answers: Answers) -> int:
         """Add the reviews to `answers`. Returns how many of the choices got none that counts."""
-        by_id = {text_of(entry, "id").rstrip("ab"): entry for entry in entries}
+        by_id = {text_of(entry, "id").rstrip("ab"): entry for entry in objects_in(reply[self.key])}
         dropped = 0
         for axis_id, votes in self._due.items():
             entry, side = by_id.get(axis_id, {}), leading_side(votes)
