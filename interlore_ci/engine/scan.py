@@ -1,8 +1,9 @@
 """`scan`: survey the work tree and keep the proposals."""
 
+import pickle
 from collections import Counter
 from collections.abc import Sequence
-from copy import deepcopy
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from interlore_ci.engine.session import Session
@@ -38,9 +39,9 @@ def scan(session: Session, write: bool = True) -> ScanResult:
     origins = _origins(found)
     shown = [finding for finding in found.findings if finding.level != "silent" and finding.type != "lesson"]
     drafts = drafts_of(shown, found)
-    with session.lock():
+    with session.lock() if write else nullcontext():
         stored = current_proposals(session) or empty_proposals()
-        before = deepcopy(stored)
+        before = pickle.loads(pickle.dumps(stored))  # a deep copy, several times as fast as `deepcopy`
         new = merge(stored, drafts, origins, lambda path: snapshot.tree.blob(path) is not None, session.now())
         stats = _stats(found, new)
         counts = {key: getattr(stats, key) for key in _STORED_COUNTS}

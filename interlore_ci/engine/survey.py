@@ -1,13 +1,14 @@
 """Everything that a scan reads and finds. It writes nothing but the cache."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from interlore_ci.detectors.drift import Drift
 from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import profiles_of
 from interlore_ci.documents.metadata import join_work_items
-from interlore_ci.engine.pipeline import count_read, detect, rank
+from interlore_ci.engine.pipeline import DETECTORS, count_read, detect, rank
 from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import OutlinedDocument, WholeDocument
@@ -16,7 +17,7 @@ from interlore_ci.ladder.amendments import gather
 from interlore_ci.ladder.local import events_of, local_limits
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.lore import catalog_path
-from interlore_ci.model.document import ExtractedDocument, Notice, Place
+from interlore_ci.model.document import ExtractedDocument, Notice, ParsedDocument, Place
 from interlore_ci.model.finding import Candidate, Finding, Pattern
 from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.model.result import Counts
@@ -55,9 +56,8 @@ def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
     """Of the work tree, unless a snapshot of another tree is given."""
     snapshot = snapshot or Snapshot(session, session.work_tree)
     state, baseline = ledger_state(events_of(snapshot)), baseline_of(snapshot)
-    catalogue = load_catalogue(snapshot.config.tradeoffs)
-    timeline = Timeline(snapshot)
-    documents = _documents(snapshot, catalogue, timeline)
+    catalogue = snapshot.once(_catalogue)
+    documents, timeline = _documents(snapshot)
     if session.judge:
         reader = TradeoffReader(session, snapshot, documents, catalogue)
         reader.ask(session.judge)
@@ -88,8 +88,8 @@ def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
 def tradeoff_reader(session: Session) -> TradeoffReader:
     """For asking about the work tree's patterns, and about nothing else."""
     snapshot = Snapshot(session, session.work_tree)
-    catalogue = load_catalogue(snapshot.config.tradeoffs)
-    return TradeoffReader(session, snapshot, _documents(snapshot, catalogue, Timeline(snapshot)), catalogue)
+    documents, _ = _documents(snapshot)
+    return TradeoffReader(session, snapshot, documents, snapshot.once(_catalogue))
 
 
 def citable_places(session: Session, snapshot: Snapshot, path: str) -> list[Place]:
@@ -102,7 +102,7 @@ def citable_places(session: Session, snapshot: Snapshot, path: str) -> list[Plac
     facts = snapshot.outline(path)
     if facts and stored_answers(session).read:
         places += [decision.place for decision in facts.decisions]
-    if choices := _choices(snapshot, path, load_catalogue(snapshot.config.tradeoffs)):
+    if choices := _choices(snapshot, path):
         places += [vote.place for vote in choices.votes]
         places += [vote.place for vote in choices.stated]
         places += [wording.place for wording in choices.wordings]
@@ -117,7 +117,11 @@ def _patterns(
 
     def find() -> list[Pattern]:
         poles = snapshot.memo("poles", "", written, lambda: read_written_poles(baseline, catalogue, instructions))
-        return find_patterns(documents, baseline, catalogue, answers, instructions, poles)
+        held = poles.texts_held
+        patterns = find_patterns(documents, baseline, catalogue, answers, instructions, poles)
+        if poles.texts_held > held:
+            snapshot.workspace.cache.put("poles", "", written, poles)
+        return patterns
 
     read = []
     for one in documents:
@@ -138,13 +142,15 @@ def _lessons(session: Session, snapshot: Snapshot) -> list[Candidate]:
     return catalogue_findings(snapshot, session)
 
 
-def _documents(snapshot: Snapshot, catalogue: TradeoffCatalogue, timeline: Timeline) -> list[ScannedDocument]:
-    read = _read_all(snapshot, catalogue, timeline)
-    items = join_work_items(facts.document for facts, _ in read)
-    return [
-        ScannedDocument(facts, choices, items[facts.document.path], timeline.dating.date(facts.document))
-        for facts, choices in read
-    ]
+def _documents(snapshot: Snapshot) -> tuple[list[ScannedDocument], Timeline]:
+    read = _read_all(snapshot)
+    described = [facts.document for facts, _ in read]
+    items, timeline = join_work_items(described), Timeline(snapshot, described)
+    documents = []
+    for facts, choices in read:
+        work_item, date = items[facts.document.path], timeline.dating.date(facts.document)
+        documents.append(ScannedDocument(facts, choices, work_item, date))
+    return documents, timeline
 
 
 def _conflicts(
@@ -155,6 +161,8 @@ def _conflicts(
     newest_first = sorted(documents, key=lambda each: each.date or "9999", reverse=True)
     subjects = [OutlinedDocument(document.facts, snapshot, timeline) for document in newest_first]
     work_items = {document.facts.document.path: document.work_item for document in documents}
+    for detector in DETECTORS:
+        session.cache.preload(detector.name)
     candidates = []
     for candidate in detect(session, subjects, snapshot, snapshot.config.exceptions):
         keys = dict.fromkeys((work_items[candidate.place.path], *candidate.work_keys))
@@ -166,41 +174,45 @@ def _choices_name(snapshot: Snapshot) -> str:
     return f"choices {_version(snapshot.config.tradeoffs)}"
 
 
-def _choices(snapshot: Snapshot, path: str, catalogue: TradeoffCatalogue) -> Choices | None:
-    name = snapshot.once(_choices_name)
-    return snapshot.cached(name, path, lambda parsed: read_choices(parsed, snapshot.facts_of(parsed), catalogue))
+def _catalogue(snapshot: Snapshot) -> TradeoffCatalogue:
+    tradeoffs = snapshot.config.tradeoffs
+    return load_catalogue(tradeoffs, partial(snapshot.memo, "cues", "", _version(tradeoffs)))
 
 
-def _read_all(
-    snapshot: Snapshot, catalogue: TradeoffCatalogue, timeline: Timeline
-) -> list[tuple[ExtractedDocument, Choices]]:
+def _choices(snapshot: Snapshot, path: str) -> Choices | None:
+    def read(parsed: ParsedDocument) -> Choices:
+        return read_choices(parsed, snapshot.facts_of(parsed), snapshot.once(_catalogue))
+
+    return snapshot.cached(snapshot.once(_choices_name), path, read)
+
+
+def _read_all(snapshot: Snapshot) -> list[tuple[ExtractedDocument, Choices]]:
     """Each document's outline and choices."""
     session, sources = snapshot.workspace, snapshot.sources
-    has_records = bool(snapshot.record_files)
-
-    def read(path: str) -> tuple[ExtractedDocument, Choices] | None:
-        outline, choices = snapshot.outline(path), _choices(snapshot, path, catalogue)
-        return (outline, choices) if outline and choices is not None else None
-
-    def read_new(path: str) -> ExtractedDocument | None:
-        """Works out, while the document is parsed, all that later steps will ask for."""
-        facts = snapshot.facts(path)
-        if facts and read(path) and has_records:
-            profiles_of(snapshot, path)
-        return facts
-
-    def read_batch(paths: Sequence[str]) -> None:
-        """One step at a time, so that each step's tables stay in the processor's cache."""
-        for facts in list(filter(None, map(read_new, paths))):
-            Drift().find(WholeDocument(facts, snapshot, timeline), snapshot)
-
-    new = {path: None for path in sources if not snapshot.is_cached(snapshot.once(_choices_name), path)}
-    if read_ahead(session, list(new), read_batch):
-        new = {}
+    choices_name = snapshot.once(_choices_name)
+    session.cache.preload(choices_name)
+    session.cache.preload("outline")
+    new = [path for path in sources if not snapshot.is_cached(choices_name, path)]
+    read_ahead(session, new, partial(_read_new, snapshot))
     results = []
-    for path in session.progress(list(sources)):
-        if path in new:
-            read_new(path)
-        results.append(read(path))
+    for path in sources:
+        outline, choices = snapshot.outline(path), _choices(snapshot, path)
+        if outline and choices is not None:
+            results.append((outline, choices))
     session.cache.forget_others({*sources, *snapshot.principle_scopes})
-    return list(filter(None, results))
+    return results
+
+
+def _read_new(snapshot: Snapshot, paths: Sequence[str]) -> None:
+    """Works out, while each document is parsed, all that later steps will ask for."""
+    read = []
+    for path in paths:
+        if facts := snapshot.facts(path):
+            read.append(facts)
+            snapshot.outline(path)
+            _choices(snapshot, path)
+            if snapshot.record_files:
+                profiles_of(snapshot, path)
+    timeline = Timeline(snapshot)
+    for facts in read:  # one step at a time, so that each step's tables stay in the processor's cache
+        Drift().find(WholeDocument(facts, snapshot, timeline), snapshot)

@@ -37,10 +37,7 @@ def merge(
     patterns = [proposal for proposal in stored["proposals"] if "against" not in proposal]
     new, found = [], {}
     for draft in drafts:
-        if draft["type"] == "emerging":
-            match = _match(patterns, draft)
-        else:
-            match = _match(by_finding.get(draft["finding"], []), draft)
+        match = _match(by_finding.get(draft["finding"], []), patterns, draft)
         if match is None:
             new.append(draft)
         elif is_undecided(match) and match["id"] not in found:
@@ -121,14 +118,14 @@ def _settles(outcome: Event, proposal: Proposal) -> bool:
     )
 
 
-def _match(candidates: Sequence[Proposal], draft: Proposal) -> Proposal | None:
-    def matches(proposal: Proposal) -> bool:
-        if proposal.get("finding") == draft["finding"]:
-            # An answer to a conflict covers its work items. If the finding is shown, it is in another.
-            return is_undecided(proposal) or not (proposal.get("waived") or proposal.get("work_keys"))
-        return same_axis(proposal.get("tradeoff_axis") or "", draft["tradeoff_axis"])
-
-    return min(filter(matches, candidates), key=lambda p: not is_undecided(p), default=None)
+def _match(same_finding: Sequence[Proposal], patterns: Sequence[Proposal], draft: Proposal) -> Proposal | None:
+    """The stored proposal that the draft repeats: an undecided one if there is any, and of those its own finding's."""
+    # An answer to a conflict covers its work items. If the finding is shown, it is in another.
+    matches = [one for one in same_finding if is_undecided(one) or not (one.get("waived") or one.get("work_keys"))]
+    if draft["type"] == "emerging" and not any(map(is_undecided, matches)):
+        others = [one for one in patterns if one.get("finding") != draft["finding"]]
+        matches += [one for one in others if same_axis(one.get("tradeoff_axis") or "", draft["tradeoff_axis"])]
+    return min(matches, key=lambda one: not is_undecided(one), default=None)
 
 
 def _update(

@@ -14,6 +14,7 @@ from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.trees import blob_id
 
+_IS_PLAIN = "plain proposals"  # in the cache: whether a file that we wrote holds no comment or spelling of a person's
 _LONG_AGO = "1970-01-01T00:00:00Z"  # an outcome with no time loses to any other
 
 
@@ -38,13 +39,20 @@ def save_proposals(root: str, cache: Cache, stored: ProposalFile) -> bool:
 
     old = read_file(root, PROPOSALS_PATH)
     versions = sides(old) if old else []
-    if len(versions) == 1 and parse_proposals(versions[0], cache) == stored:
+    before = parse_proposals(versions[0], cache) if len(versions) == 1 else None
+    if before == stored:
         return False
+    from interlore_ci.ladder.proposals_text import plain_text, written_entries
     from interlore_ci.ladder.yaml_rewrite import rewrite_yaml
 
-    data = rewrite_yaml(PROPOSALS_PATH, stored, versions)
+    if old and before and cache.get(_IS_PLAIN, "", blob_id(old)):
+        data = plain = plain_text(stored, written_entries(old, before))
+    else:
+        plain = plain_text(stored, {})
+        data = rewrite_yaml(PROPOSALS_PATH, stored, versions) if versions else plain
     write_atomic(root, PROPOSALS_PATH, data)
     cache.put("proposals", "", blob_id(data), stored)
+    cache.put(_IS_PLAIN, "", blob_id(data), data == plain)
     return True
 
 

@@ -24,6 +24,11 @@ _DUMPER: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _END: Address = ("the end of the file",)
 
 
+def plain_yaml(value: object) -> bytes:
+    """`value` as compact YAML."""
+    return _text(_node(value, 0)).encode()
+
+
 def rewrite_yaml(path: str, value: object, old_versions: Sequence[bytes]) -> bytes:
     """`value` as compact YAML, with what people wrote in the old versions of the file."""
     notes = _Notes()
@@ -32,11 +37,15 @@ def rewrite_yaml(path: str, value: object, old_versions: Sequence[bytes]) -> byt
     node = _node(value, 0)
     for address, _, new in _walk(node):
         notes.respell(address, new)
-    _unfold_times(node)
-    text = notes.with_comments(path, yaml.serialize(node, Dumper=_DUMPER, allow_unicode=True, width=1 << 20))
+    text = notes.with_comments(path, _text(node))
     if any(b"\r\n" in data for data in old_versions):
         text = text.replace("\n", "\r\n")
     return text.encode()
+
+
+def _text(node: Any) -> str:
+    _unfold_times(node)
+    return str(yaml.serialize(node, Dumper=_DUMPER, allow_unicode=True, width=1 << 20))
 
 
 class _Notes:

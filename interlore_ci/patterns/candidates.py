@@ -181,10 +181,11 @@ def _without_copies(ballots: Sequence[Ballot]) -> list[Ballot]:
     seen, kept = set(), []
     for ballot in ballots:
         excerpt = ballot.evidence.place.excerpt
-        if len(excerpt.split()) >= PARAGRAPH_WORDS:
-            if letters(excerpt) in seen:
+        if len(excerpt.split(maxsplit=PARAGRAPH_WORDS)) >= PARAGRAPH_WORDS:
+            paragraph = letters(excerpt)
+            if paragraph in seen:
                 continue
-            seen.add(letters(excerpt))
+            seen.add(paragraph)
         kept.append(ballot)
     return kept
 

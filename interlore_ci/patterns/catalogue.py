@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cache, cached_property
+from operator import call
 from typing import Any, NamedTuple
 
 from interlore_ci.model.config import CONFIG_PATH
 from interlore_ci.model.errors import BadFileError
-from interlore_ci.patterns.cue_index import CueIndex, CueSpan
+from interlore_ci.patterns.cue_index import CueIndex, CueSpan, Keep
 from interlore_ci.patterns.forms import WORDS, form, form_set
 from interlore_ci.text.word_lists import PACKAGE_DIR, word_lists
 from interlore_ci.text.words import words
@@ -38,8 +39,9 @@ class Meaning(NamedTuple):
 class TradeoffCatalogue:
     """The axes by name, and a search for their cues in text."""
 
-    def __init__(self, axes: Sequence[Axis]) -> None:
+    def __init__(self, axes: Sequence[Axis], keep: Keep = call) -> None:
         self.axes = {axis.name: axis for axis in axes}
+        self._keep = keep
 
     def possible(self, text: str, hints: bool) -> set[int]:
         """The cues whose words are all in the text: a quick test that leaves none for most text."""
@@ -63,7 +65,8 @@ class TradeoffCatalogue:
 
     @cached_property
     def _index(self) -> CueIndex:
-        return CueIndex([meaning.cue for meaning in self._meanings], word_lists(WORDS), word_forms("own stance"))
+        cues = [meaning.cue for meaning in self._meanings]
+        return CueIndex(cues, word_lists(WORDS), word_forms("own stance"), self._keep)
 
     @cached_property
     def _plain_cues(self) -> set[int]:
@@ -75,12 +78,12 @@ def word_forms(name: str) -> frozenset[str]:
     return frozenset(map(form, word_lists(WORDS)[name]))
 
 
-def load_catalogue(extra: Sequence[Mapping[str, Any]] = ()) -> TradeoffCatalogue:
+def load_catalogue(extra: Sequence[Mapping[str, Any]] = (), keep: Keep = call) -> TradeoffCatalogue:
     """`extra` is `Config.tradeoffs`. An axis with the name of a built-in one replaces it."""
     axes = list(built_in_axes())
     for number, entry in enumerate(extra, 1):
         axes.append(_configured_axis(entry, number))
-    return TradeoffCatalogue(axes)
+    return TradeoffCatalogue(axes, keep)
 
 
 def built_in_axes() -> Iterator[Axis]:

@@ -5,9 +5,10 @@ if the others are there as well.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import cache, cached_property
 from itertools import chain, compress, count, product
+from operator import call
 from typing import NamedTuple
 
 from interlore_ci.patterns.forms import BARRIER, form, forms
@@ -31,28 +32,46 @@ class _Part(NamedTuple):
     phrases: list[str]
 
 
+class FiledCues(NamedTuple):
+    """Working this out takes longer than reading a document, so a scan keeps it."""
+
+    keys: list[list[frozenset[str]]]  # for each cue, rarest first
+    by_pair: dict[str, dict[str, tuple[int, ...]]]
+
+
+Keep = Callable[[Callable[[], FiledCues]], FiledCues]  # calls its argument, or gives what that gave in an earlier run
+
+
 class CueIndex:
     """Cues are known by their position in `cues`. No `..` reaches over punctuation or one of `gap_stops`."""
 
-    def __init__(self, cues: Sequence[str], word_sets: Mapping[str, Sequence[str]], gap_stops: Set[str]) -> None:
+    def __init__(
+        self, cues: Sequence[str], word_sets: Mapping[str, Sequence[str]], gap_stops: Set[str], keep: Keep = call
+    ) -> None:
         self._gap_stops = {BARRIER, *gap_stops}
         self._word_sets = word_sets
         self._cues = cues
         self._spell, self._key, self._parts = cache(self._spellings), cache(self._key_words), cache(_parts)
         self._phrase = cache(self._by_first_word)
-        self._ranks = {form(word): rank for rank, word in enumerate(word_sets.get("common", ()), 1)}
-        self._keys: list[list[frozenset[str]]] = []  # for each cue, rarest first
-        self._by_pair: dict[str, dict[str, tuple[int, ...]]] = {}
-        for number, cue in enumerate(cues):
-            needed = sorted(chain.from_iterable(map(self._key, _NEEDED.findall(_UNWANTED.sub("", cue)))))
-            keys = [key for _, key in needed]
-            self._keys.append(keys)
-            for word in keys[0]:
-                partners = self._by_pair.setdefault(word, {})
-                for partner in keys[1] if keys[1:] else [word]:
-                    partners[partner] = (*partners.get(partner, ()), number)
+        self._keys, self._by_pair = keep(self._file_cues)
         self._partners = {word: set(partners) for word, partners in self._by_pair.items()}
         self._rarest = set(self._by_pair)
+
+    def _file_cues(self) -> FiledCues:
+        filed = FiledCues([], {})
+        for number, cue in enumerate(self._cues):
+            needed = sorted(chain.from_iterable(map(self._key, _NEEDED.findall(_UNWANTED.sub("", cue)))))
+            keys = [key for _, key in needed]
+            filed.keys.append(keys)
+            for word in keys[0]:
+                partners = filed.by_pair.setdefault(word, {})
+                for partner in keys[1] if keys[1:] else [word]:
+                    partners[partner] = (*partners.get(partner, ()), number)
+        return filed
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        return {form(word): rank for rank, word in enumerate(self._word_sets.get("common", ()), 1)}
 
     def possible(self, present: set[str]) -> set[int]:
         """The cues whose words are all present."""

@@ -3,7 +3,7 @@
 import re
 import sys
 
-from interlore_ci.text.word_lists import word_lists
+from interlore_ci.text.word_lists import word_set
 from interlore_ci.text.words import stem, words
 
 WORDS = "patterns/tradeoffs/words"
@@ -58,7 +58,7 @@ def form_set(text: str) -> set[str]:
 
 
 def form(word: str) -> str:
-    if word in word_lists(WORDS)["unstemmed"]:
+    if word in word_set(WORDS, "unstemmed"):
         return f"{word}+"
     root = stem(word)
     if root == word:

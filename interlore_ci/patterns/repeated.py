@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from interlore_ci.model.document import Decision, Place, Stance
 from interlore_ci.patterns.sentences import moods_of
-from interlore_ci.text.similarity import SimilarityIndex
+from interlore_ci.text.similarity import earlier_neighbours
 from interlore_ci.text.words import sentences, terms
 
 ALIKE = 0.75  # the share of their terms; rarity would mislead, as what recurs in a small repository is never rare
@@ -53,11 +53,13 @@ def alike_groups(wordings: Sequence[OpeningSentence]) -> list[list[int]]:
     copies: dict[tuple[str, ...], list[int]] = {}
     for position, wording in enumerate(wordings):
         copies.setdefault(wording.terms, []).append(position)
-    distinct = list(copies)
+    distinct = list(map(set, copies))
     groups = dict(enumerate(copies.values()))
-    for earlier, later, _ in SimilarityIndex([dict.fromkeys(one, 1) for one in distinct]).pairs(0.0):
-        if earlier in groups and later in groups and alike(set(distinct[earlier]), set(distinct[later])):
-            groups[earlier] += groups.pop(later)
+    for later, neighbours in enumerate(earlier_neighbours(distinct)):
+        for earlier in neighbours:
+            if earlier in groups and alike(distinct[earlier], distinct[later]):
+                groups[earlier] += groups.pop(later)
+                break
     return [group for group in groups.values() if len(group) > 1]
 
 

@@ -1,12 +1,13 @@
 """What the principles already say about a pole."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from interlore_ci.detectors.drift import find_drift
 from interlore_ci.judge.passages import letters
 from interlore_ci.model.document import Decision, Document, Place
-from interlore_ci.model.finding import HIGH, MODERATE, Candidate
+from interlore_ci.model.finding import HIGH, MODERATE
 from interlore_ci.model.principle import CompiledPrinciples, Principle
 from interlore_ci.patterns.answers import Review
 from interlore_ci.patterns.candidates import AxisVotes
@@ -37,17 +38,31 @@ class _Stand(NamedTuple):
     principle: Principle
 
 
+class _Conflict(NamedTuple):
+    confidence: float
+    against: Place | None
+
+
 class WrittenPoles(NamedTuple):
-    """The poles that principles take, and those that the agents' prose describes. Reading them is slow."""
+    """The poles that principles take, and those that the agents' prose describes. Reading them is slow.
+
+    So is holding a text against the principles, and the last two fields gather what that has shown so far.
+    """
 
     stands: dict[_Key, list[_Stand]]
     described: dict[_Key, list[Principle]]
+    restatements: dict[str, list[Principle]]  # by text
+    conflicts: dict[tuple[str, str], _Conflict | None]  # by text and path
+
+    @property
+    def texts_held(self) -> int:
+        return len(self.restatements) + len(self.conflicts)
 
 
 def read_written_poles(
     baseline: CompiledPrinciples, catalogue: TradeoffCatalogue, instructions: Sequence[Principle]
 ) -> WrittenPoles:
-    poles = WrittenPoles({}, {})
+    poles = WrittenPoles({}, {}, {}, {})
     for principle in baseline.principles:
         for key, clarity in _stands(principle, catalogue):
             poles.stands.setdefault(key, []).append(_Stand(clarity, principle))
@@ -62,11 +77,8 @@ class PrincipleCoverage:
         """`instructions` is the prose of the agents' files. What it says is not novel, even where it is no rule."""
         self._baseline = baseline
         self._written = [*baseline.principles, *instructions]
-        self._stands, self._described = poles
-        self._sentences: list[tuple[set[str], str, Principle]] = []
-        for principle in (*baseline.principles, *self._not_principles(instructions)):
-            for sentence in sentences(principle.text):
-                self._sentences.append((set(terms(sentence)), sentence, principle))
+        self._instructions = instructions
+        self._stands, self._described, self._restatements, self._conflicts = poles
 
     def relation(self, candidate: AxisVotes, side: int, places: Sequence[Place]) -> PoleRelation:
         """How the principles stand to a pole. A file that takes both, each in its place, conforms with either."""
@@ -109,9 +121,15 @@ class PrincipleCoverage:
         stands = (stand for stand in self._stands.get(_key(candidate, side), ()) if _governs(stand.principle, places))
         return max(stands, key=lambda stand: (stand.clarity, -len(stand.principle.text)), default=None)
 
-    def _not_principles(self, instructions: Sequence[Principle]) -> list[Principle]:
+    @cached_property
+    def _sentences(self) -> list[tuple[set[str], str, Principle]]:
+        """Each that is written, with its terms before it."""
         places = {principle.place for principle in self._baseline.principles}
-        return [passage for passage in instructions if passage.place not in places]
+        prose = [passage for passage in self._instructions if passage.place not in places]
+        found = []
+        for principle in (*self._baseline.principles, *prose):
+            found += [(set(terms(sentence)), sentence, principle) for sentence in sentences(principle.text)]
+        return found
 
     def _holding(self, quote: str, places: Sequence[Place]) -> Principle | None:
         wanted = letters(quote.removeprefix(RULED_OUT))
@@ -121,20 +139,29 @@ class PrincipleCoverage:
 
     def _restatement(self, text: str, places: Sequence[Place]) -> Principle | None:
         """A principle with a sentence in nearly the same words, such as an accepted proposal."""
+        if text not in self._restatements:
+            self._restatements[text] = list(self._find_restatements(text))
+        return next((one for one in self._restatements[text] if _governs(one, places)), None)
+
+    def _find_restatements(self, text: str) -> Iterator[Principle]:
         wanted = set(terms(text))
         for held, sentence, principle in self._sentences:
-            if not wanted.isdisjoint(held) and alike(wanted, held) and _governs(principle, places):
+            if not wanted.isdisjoint(held) and alike(wanted, held):
                 ours, theirs = read_stance(text), read_stance(sentence, principle.negative)
                 if alike(marked_terms(text, ours), marked_terms(sentence, theirs)):
-                    return principle
-        return None
+                    yield principle
 
-    def _conflict(self, text: str, place: Place) -> Candidate | None:
+    def _conflict(self, text: str, place: Place) -> _Conflict | None:
         """What the drift check would say about this text, were it a decision at that place."""
+        if (text, place.path) not in self._conflicts:
+            self._conflicts[text, place.path] = self._find_conflict(text, place)
+        return self._conflicts[text, place.path]
+
+    def _find_conflict(self, text: str, place: Place) -> _Conflict | None:
         decision = Decision(place._replace(excerpt=text), text, read_stance(text))
         for finding in find_drift(Document(place.path, "plan"), [decision], [], self._baseline):
             if finding.confidence >= MODERATE:
-                return finding
+                return _Conflict(finding.confidence, finding.against)
         return None
 
 

@@ -209,10 +209,7 @@ class DocumentStore:
         """Fill the cache by calling `read` for each path, in several processes and with progress."""
         from interlore_ci.repo.read_ahead import read_ahead
 
-        done = read_ahead(self.workspace, paths, lambda batch: list(map(read, batch)))
-        if not done:
-            for path in self.workspace.progress(paths):
-                read(path)
+        read_ahead(self.workspace, paths, lambda batch: list(map(read, batch)))
 
     def facts(self, path: str, warn: bool = True) -> ExtractedDocument | None:
         facts = self.cached("facts", path, self.facts_of, warn)

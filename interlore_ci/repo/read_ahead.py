@@ -4,8 +4,9 @@ import gc
 import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 
 from interlore_ci.repo.cache import Cache, Entries
 from interlore_ci.repo.workspace import Workspace
@@ -18,31 +19,42 @@ Read = Callable[[Sequence[str]], object]
 _job: tuple[Workspace, Read]  # set in each worker
 
 
-def read_ahead(workspace: Workspace, paths: Sequence[str], read: Read) -> bool:
-    """Call `read` for each batch of paths, and keep what it puts into the cache. False if that was not done."""
+def read_ahead(workspace: Workspace, paths: Sequence[str], read: Read) -> None:
+    """Call `read` for each batch of paths, with progress, and keep what it puts into the cache."""
+    batches = [paths[start : start + BATCH] for start in range(0, len(paths), BATCH)]
+    workers = _workers_for(paths)
+    if workers > 1:
+        with suppress(Exception):  # the run meets a worker's fault again, and reports it then
+            _read_in_workers(workspace, batches, read, workers)
+            return
+    for batch in _with_progress(workspace, batches):
+        read(batch)
+
+
+def _workers_for(paths: Sequence[str]) -> int:
     # Workers inherit the run by fork, which is safe only on Linux and without threads.
     if sys.platform != "linux" or threading.active_count() > 1:
-        return False
-    workers = min(len(os.sched_getaffinity(0)), len(paths) // DOCUMENTS_A_WORKER, MOST_WORKERS)
-    if workers < 2:
-        return False
+        return 1
+    return min(len(os.sched_getaffinity(0)), len(paths) // DOCUMENTS_A_WORKER, MOST_WORKERS)
+
+
+def _with_progress(workspace: Workspace, batches: Sequence[Sequence[str]]) -> Iterator[Sequence[str]]:
+    for number, _ in enumerate(workspace.progress(list(chain.from_iterable(batches)))):
+        if number % BATCH == 0:
+            yield batches[number // BATCH]
+
+
+def _read_in_workers(workspace: Workspace, batches: Sequence[Sequence[str]], read: Read, workers: int) -> None:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
     workspace.close()  # a child must not share the connection to the cache, or the pipe to git
-    batches = [paths[start : start + BATCH] for start in range(0, len(paths), BATCH)]
-    with (
-        suppress(Exception),  # the run meets a worker's fault again, and reports it then
-        ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (workspace, read)) as pool,
-    ):
+    with ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (workspace, read)) as pool:
         results = pool.map(_read_batch, batches)
-        for number, _ in enumerate(workspace.progress(paths)):
-            if number % BATCH == 0:
-                entries, parsed = next(results)
-                workspace.cache.absorb(entries)
-                workspace.parsed |= parsed
-        return True
-    return False
+        for _ in _with_progress(workspace, batches):
+            entries, parsed = next(results)
+            workspace.cache.absorb(entries)
+            workspace.parsed |= parsed
 
 
 def _start_worker(workspace: Workspace, read: Read) -> None:

@@ -116,18 +116,16 @@ class SimilarityIndex(TermIndex):
             scored.append((position, cosine(wanted, self.vector(position))))
         return sorted(scored, key=lambda hit: (-round(hit[1], 9), hit[0]))[:n]
 
-    def pairs(self, least: float) -> Iterator[tuple[int, int, float]]:
-        """(earlier, later, cosine) for texts at least this alike. Pairs that share only common terms are missed."""
-        blocks: dict[str, list[int]] = {}
-        for later, text in enumerate(self.texts):
-            shared = []
-            for term in self._rarest(text):
-                if self.weights.frequency[term] > 1:
-                    shared.append(term)
-            keys = [blocks.setdefault(term, []) for term in shared[:BLOCKING_TERMS]]
-            for earlier in sorted({position for block in keys for position in block[-BLOCK_WINDOW:]}):
-                score = cosine(self.vector(earlier), self.vector(later))
-                if score >= least:
-                    yield earlier, later, score
-            for block in keys:
-                block.append(later)
+
+def earlier_neighbours(texts: Sequence[Collection[str]]) -> Iterator[list[int]]:
+    """For each text, the earlier ones that share a rare term with it, in order. Each text is its distinct terms."""
+    frequency = Counter(chain.from_iterable(texts))
+    blocks: dict[str, list[int]] = {}
+    for later, text in enumerate(texts):
+        shared = sorted([(frequency[term], term) for term in text if frequency[term] > 1])
+        earlier: set[int] = set()
+        for _, term in shared[:BLOCKING_TERMS]:
+            block = blocks.setdefault(term, [])
+            earlier.update(block[-BLOCK_WINDOW:])
+            block.append(later)
+        yield sorted(earlier)

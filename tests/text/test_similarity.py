@@ -6,6 +6,7 @@ from interlore_ci.text.similarity import (
     Weights,
     common_discounts,
     cosine,
+    earlier_neighbours,
     term_counts,
 )
 
@@ -50,7 +51,7 @@ def test_ties_go_to_the_earlier_text():
 def test_empty_texts_and_queries_match_nothing():
     assert index_of([]).nearest({"cach": 1}, 3) == []
     assert index_of(["", "cache"]).nearest({}, 3) == []
-    assert list(index_of(["", ""]).pairs(0.1)) == []
+    assert list(earlier_neighbours([(), ()])) == [[], []]
 
 
 def test_a_rare_term_is_found_among_more_texts_than_a_query_reads():
@@ -58,8 +59,8 @@ def test_a_rare_term_is_found_among_more_texts_than_a_query_reads():
     assert index_of(texts).nearest(term_counts("service number2900"), 1)[0] == (2900, pytest.approx(1))
 
 
-def test_pairs_are_listed_once_with_the_earlier_text_first():
-    assert [(a, b) for a, b, _ in index_of(TEXTS).pairs(0.2)] == [(0, 2)]
+def test_neighbours_are_the_earlier_texts_that_share_a_term():
+    assert list(earlier_neighbours([{"a", "b"}, {"c"}, {"a", "b", "d"}, {"d", "c"}])) == [[], [], [0], [1, 2]]
 
 
 def test_a_word_that_is_common_everywhere_weighs_less_than_one_as_rare_in_the_collection():
