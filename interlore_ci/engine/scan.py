@@ -67,9 +67,7 @@ def drafts_of(findings: Sequence[Finding], found: Survey) -> list[Proposal]:
 
 
 def _origins(found: Survey) -> dict[str, Origin]:
-    return {
-        one.facts.document.path: Origin(one.work_item, one.facts.document.ticket, one.date) for one in found.documents
-    }
+    return {one.document.path: Origin(one.work_item, one.document.ticket, one.date) for one in found.documents}
 
 
 def _too_few(artifacts: int) -> str:

@@ -49,8 +49,11 @@ class WholeDocument:
         return self._timeline.dating.order(self._given.document)
 
 
-class OutlinedDocument(WholeDocument):
-    """A whole document of which the outline is given. The rest is loaded only if a detector has no cached result."""
+class UnreadDocument(WholeDocument):
+    """A whole document whose statements are loaded only if a detector has no cached result."""
+
+    def __init__(self, document: Document, snapshot: Snapshot, timeline: Timeline) -> None:
+        super().__init__(ExtractedDocument(document, ()), snapshot, timeline)
 
     @cached_property
     def facts(self) -> ExtractedDocument:

@@ -1,41 +1,33 @@
 """Everything that a scan reads and finds. It writes nothing but the cache."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
-from interlore_ci.detectors.drift import Drift
 from interlore_ci.detectors.principles import baseline_of
-from interlore_ci.detectors.reversals import profiles_of
-from interlore_ci.documents.metadata import join_work_items
 from interlore_ci.engine.pipeline import DETECTORS, count_read, detect, rank
 from interlore_ci.engine.principles import principles_path
+from interlore_ci.engine.reading import catalogue_of, choices_of, scanned_documents, version_of
 from interlore_ci.engine.session import Session
-from interlore_ci.engine.subjects import OutlinedDocument, WholeDocument
+from interlore_ci.engine.subjects import UnreadDocument
 from interlore_ci.engine.tradeoffs import TradeoffReader, earlier_patterns, instructions_of, stored_answers
 from interlore_ci.ladder.amendments import gather
 from interlore_ci.ladder.local import events_of, local_limits
 from interlore_ci.ladder.state import ledger_state
 from interlore_ci.lore import catalog_path
-from interlore_ci.model.document import ExtractedDocument, Notice, ParsedDocument, Place
+from interlore_ci.model.document import Notice, Place
 from interlore_ci.model.finding import Candidate, Finding, Pattern
 from interlore_ci.model.principle import CompiledPrinciples
 from interlore_ci.model.result import Counts
 from interlore_ci.patterns import (
-    Choices,
     ScannedDocument,
     TradeoffCatalogue,
     find_patterns,
-    load_catalogue,
     pattern_finding,
-    read_choices,
 )
 from interlore_ci.patterns.answers import Answers
 from interlore_ci.patterns.earlier import without_repeats
 from interlore_ci.patterns.written import read_written_poles
-from interlore_ci.repo.read_ahead import read_ahead
 from interlore_ci.repo.snapshot import Snapshot, Timeline
-from interlore_ci.repo.trees import blob_id
 
 
 class Survey(NamedTuple):
@@ -56,8 +48,8 @@ def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
     """Of the work tree, unless a snapshot of another tree is given."""
     snapshot = snapshot or Snapshot(session, session.work_tree)
     state, baseline = ledger_state(events_of(snapshot)), baseline_of(snapshot)
-    catalogue = snapshot.once(_catalogue)
-    documents, timeline = _documents(snapshot)
+    catalogue = catalogue_of(snapshot)
+    documents, timeline = scanned_documents(snapshot)
     if session.judge:
         reader = TradeoffReader(session, snapshot, documents, catalogue)
         reader.ask(session.judge)
@@ -70,7 +62,7 @@ def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
     for pattern in patterns:
         if pattern.type == "emerging" and pattern.classification != "nascent":
             candidates.append(pattern_finding(pattern, principles_path(snapshot)))
-    counts = count_read(snapshot, len(documents), sum(len(document.facts.decisions) for document in documents))
+    counts = count_read(snapshot, len(documents), sum(document.decision_count for document in documents))
     findings = rank(candidates + _lessons(session, snapshot), snapshot)
     return Survey(
         snapshot,
@@ -88,8 +80,8 @@ def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
 def tradeoff_reader(session: Session) -> TradeoffReader:
     """For asking about the work tree's patterns, and about nothing else."""
     snapshot = Snapshot(session, session.work_tree)
-    documents, _ = _documents(snapshot)
-    return TradeoffReader(session, snapshot, documents, snapshot.once(_catalogue))
+    documents, _ = scanned_documents(snapshot)
+    return TradeoffReader(session, snapshot, documents, catalogue_of(snapshot))
 
 
 def citable_places(session: Session, snapshot: Snapshot, path: str) -> list[Place]:
@@ -102,7 +94,7 @@ def citable_places(session: Session, snapshot: Snapshot, path: str) -> list[Plac
     facts = snapshot.outline(path)
     if facts and stored_answers(session).read:
         places += [decision.place for decision in facts.decisions]
-    if choices := _choices(snapshot, path):
+    if choices := choices_of(snapshot, path):
         places += [vote.place for vote in choices.votes]
         places += [vote.place for vote in choices.stated]
         places += [wording.place for wording in choices.wordings]
@@ -113,7 +105,7 @@ def _patterns(
     snapshot: Snapshot, documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue, answers: Answers
 ) -> list[Pattern]:
     baseline, instructions = baseline_of(snapshot), instructions_of(snapshot)
-    written = _version(snapshot.baseline_version, list(baseline.sections), snapshot.config.tradeoffs)
+    written = version_of(snapshot.baseline_version, list(baseline.sections), snapshot.config.tradeoffs)
 
     def find() -> list[Pattern]:
         poles = snapshot.memo("poles", "", written, lambda: read_written_poles(baseline, catalogue, instructions))
@@ -125,13 +117,9 @@ def _patterns(
 
     read = []
     for one in documents:
-        document = one.facts.document
+        document = one.document
         read.append((document.path, snapshot.blob(document.path), document.kind, one.work_item, one.date))
-    return snapshot.memo("patterns", "", _version(written, read, answers), find)
-
-
-def _version(*inputs: object) -> str:
-    return blob_id(ascii(inputs).encode())
+    return snapshot.memo("patterns", "", version_of(written, read, answers), find)
 
 
 def _lessons(session: Session, snapshot: Snapshot) -> list[Candidate]:
@@ -142,25 +130,14 @@ def _lessons(session: Session, snapshot: Snapshot) -> list[Candidate]:
     return catalogue_findings(snapshot, session)
 
 
-def _documents(snapshot: Snapshot) -> tuple[list[ScannedDocument], Timeline]:
-    read = _read_all(snapshot)
-    described = [facts.document for facts, _ in read]
-    items, timeline = join_work_items(described), Timeline(snapshot, described)
-    documents = []
-    for facts, choices in read:
-        work_item, date = items[facts.document.path], timeline.dating.date(facts.document)
-        documents.append(ScannedDocument(facts, choices, work_item, date))
-    return documents, timeline
-
-
 def _conflicts(
     session: Session, documents: Sequence[ScannedDocument], snapshot: Snapshot, timeline: Timeline
 ) -> list[Candidate]:
     """Each has its document's work item as its first work key."""
     # The judge reads only so many documents in a run, and the newest matter most.
     newest_first = sorted(documents, key=lambda each: each.date or "9999", reverse=True)
-    subjects = [OutlinedDocument(document.facts, snapshot, timeline) for document in newest_first]
-    work_items = {document.facts.document.path: document.work_item for document in documents}
+    subjects = [UnreadDocument(one.document, snapshot, timeline) for one in newest_first]
+    work_items = {one.document.path: one.work_item for one in documents}
     for detector in DETECTORS:
         session.cache.preload(detector.name)
     candidates = []
@@ -168,51 +145,3 @@ def _conflicts(
         keys = dict.fromkeys((work_items[candidate.place.path], *candidate.work_keys))
         candidates.append(candidate._replace(work_keys=tuple(keys)))
     return candidates
-
-
-def _choices_name(snapshot: Snapshot) -> str:
-    return f"choices {_version(snapshot.config.tradeoffs)}"
-
-
-def _catalogue(snapshot: Snapshot) -> TradeoffCatalogue:
-    tradeoffs = snapshot.config.tradeoffs
-    return load_catalogue(tradeoffs, partial(snapshot.memo, "cues", "", _version(tradeoffs)))
-
-
-def _choices(snapshot: Snapshot, path: str) -> Choices | None:
-    def read(parsed: ParsedDocument) -> Choices:
-        return read_choices(parsed, snapshot.facts_of(parsed), snapshot.once(_catalogue))
-
-    return snapshot.cached(snapshot.once(_choices_name), path, read)
-
-
-def _read_all(snapshot: Snapshot) -> list[tuple[ExtractedDocument, Choices]]:
-    """Each document's outline and choices."""
-    session, sources = snapshot.workspace, snapshot.sources
-    choices_name = snapshot.once(_choices_name)
-    session.cache.preload(choices_name)
-    session.cache.preload("outline")
-    new = [path for path in sources if not snapshot.is_cached(choices_name, path)]
-    read_ahead(session, new, partial(_read_new, snapshot))
-    results = []
-    for path in sources:
-        outline, choices = snapshot.outline(path), _choices(snapshot, path)
-        if outline and choices is not None:
-            results.append((outline, choices))
-    session.cache.forget_others({*sources, *snapshot.principle_scopes})
-    return results
-
-
-def _read_new(snapshot: Snapshot, paths: Sequence[str]) -> None:
-    """Works out, while each document is parsed, all that later steps will ask for."""
-    read = []
-    for path in paths:
-        if facts := snapshot.facts(path):
-            read.append(facts)
-            snapshot.outline(path)
-            _choices(snapshot, path)
-            if snapshot.record_files:
-                profiles_of(snapshot, path)
-    timeline = Timeline(snapshot)
-    for facts in read:  # one step at a time, so that each step's tables stay in the processor's cache
-        Drift().find(WholeDocument(facts, snapshot, timeline), snapshot)

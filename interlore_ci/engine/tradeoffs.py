@@ -96,7 +96,7 @@ class TradeoffReader:
         self._excluded = (*snapshot.config.judge_exclude, *session.also_judge_exclude)
         written = (*baseline_of(snapshot).principles, *instructions_of(snapshot))
         material = Material(
-            documents=[one for one in documents if self._may_send(one.facts.document.path)],
+            documents=[one for one in documents if self._may_send(one.document.path)],
             rules=[_as_rule(one) for one in written if self._may_send(one.place.path)],
             earlier=[one for one in earlier_patterns(snapshot) if self._may_show(one)],
             catalogue=catalogue,

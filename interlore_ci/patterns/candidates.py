@@ -37,7 +37,7 @@ def gather_candidates(
     documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue, answers: Answers
 ) -> list[AxisVotes]:
     """The axes that the offline reading finds, with what a model has added to them and beside them."""
-    documents = sorted(documents, key=lambda one: (one.date or "", one.facts.document.path))
+    documents = sorted(documents, key=lambda one: (one.date or "", one.document.path))
     offline = _offline(documents, catalogue)
     if not answers.read:
         return offline
@@ -150,9 +150,9 @@ def _repeated(documents: Sequence[ScannedDocument]) -> Iterator[AxisVotes]:
             yield AxisVotes(Axis(name, poles), (ballots, []), "repeated")
 
 
-def _ballot(document: ScannedDocument, weight: float, place: Place, wording: str = "") -> Ballot:
-    evidence = Evidence(place, document.work_item, document.facts.document.ticket, document.date)
-    sole = weight >= FIRM and len(document.facts.decisions) == 1
+def _ballot(scanned: ScannedDocument, weight: float, place: Place, wording: str = "") -> Ballot:
+    evidence = Evidence(place, scanned.work_item, scanned.document.ticket, scanned.date)
+    sole = weight >= FIRM and scanned.decision_count == 1
     return Ballot(weight, evidence, "" if sole else wording or place.excerpt)
 
 

@@ -1,10 +1,10 @@
 """What one document chooses, in the terms that patterns are counted in. The index caches this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from interlore_ci.documents.changes import WITHDRAWN
-from interlore_ci.model.document import Decision, ExtractedDocument, ParsedDocument, Place
+from interlore_ci.model.document import Decision, Document, ExtractedDocument, ParsedDocument, Place
 from interlore_ci.patterns.catalogue import TradeoffCatalogue
 from interlore_ci.patterns.forms import forms
 from interlore_ci.patterns.repeated import OpeningSentence, read_opening
@@ -36,10 +36,12 @@ class Choices(NamedTuple):
 
 
 class ScannedDocument(NamedTuple):
-    facts: ExtractedDocument  # without the commitments
+    document: Document
+    decision_count: int
     choices: Choices
     work_item: str
     date: str | None
+    outline: Callable[[], ExtractedDocument]  # loads the decisions and remarks, which an offline scan does not need
 
 
 class _Leaning(NamedTuple):
@@ -85,8 +87,8 @@ def read_choices(parsed: ParsedDocument, facts: ExtractedDocument, catalogue: Tr
 
 def standing_decisions(scanned: ScannedDocument) -> list[Decision]:
     """Those of records that were not rejected or replaced."""
-    document = scanned.facts.document
-    return [one for one in scanned.facts.decisions if document.record_at(one.place.line).status not in WITHDRAWN]
+    document = scanned.document
+    return [one for one in scanned.outline().decisions if document.record_at(one.place.line).status not in WITHDRAWN]
 
 
 def _contrasts(sentence: Sentence) -> list[Contrast]:

@@ -38,7 +38,7 @@ def find_patterns(
     answers = answers or Answers()
     poles = poles or read_written_poles(baseline, catalogue, instructions)
     written, sections = PrincipleCoverage(baseline, poles, instructions), Sections(baseline)
-    decisions = sum(len(one.facts.decisions) for one in documents)
+    decisions = sum(one.decision_count for one in documents)
     found = []
     for candidate in gather_candidates(documents, catalogue, answers):
         for side, ballots in enumerate(candidate.sides):

@@ -73,8 +73,8 @@ def _log(found: Survey) -> list[Listed]:
     """The newest first, and a replaced record below its successor."""
     documents = []
     for scanned in found.documents:
-        dated = scanned.facts.document._replace(date=scanned.date)
-        documents.append(Listed(dated, scanned.work_item, scanned.facts.decisions))
+        dated = scanned.document._replace(date=scanned.date)
+        documents.append(Listed(dated, scanned.work_item, scanned.outline().decisions))
     records = by_record(with_current_statuses(documents, found.snapshot))
     newest_first = sorted(records, key=lambda listed: listed.document.date or "", reverse=True)
     return below_successors(newest_first, (), found.snapshot)

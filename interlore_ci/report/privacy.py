@@ -25,13 +25,14 @@ def without_weaknesses(found: Survey) -> Survey:
         return tuple(one for one in evidence if not is_secret(one.place))
 
     def blanked(one: ScannedDocument) -> ScannedDocument:
-        decisions = []
-        for decision in one.facts.decisions:
+        facts, decisions = one.outline(), []
+        for decision in facts.decisions:
             if is_secret(decision.place):
                 decision = decision._replace(text=WITHHELD, place=decision.place._replace(excerpt=""))
             decisions.append(decision)
-        remarks = tuple(remark for remark in one.facts.remarks if not is_secret(remark.place))
-        return one._replace(facts=one.facts._replace(decisions=tuple(decisions), remarks=remarks))
+        remarks = tuple(remark for remark in facts.remarks if not is_secret(remark.place))
+        public = facts._replace(decisions=tuple(decisions), remarks=remarks)
+        return one._replace(outline=lambda: public)
 
     def published(finding: Finding) -> Finding:
         evidence = tuple(place for place in finding.candidate.evidence if not is_secret(place))

@@ -59,7 +59,7 @@ def standings(
 
     `conflicts` are the drift findings that hold, raised or not. What a `dismissed` one cites counts on no ground.
     """
-    dates = {one.facts.document.path: one.date for one in documents}
+    dates = {one.document.path: one.date for one in documents}
     originals = {principle.text: principle for principle in reversed(principles)}
     ties: dict[Principle, dict[str, Tie | None]] = {}
     tables = {}  # by place; a restatement shares the ties of its original
@@ -122,7 +122,7 @@ def _from_remarks(principles: Sequence[Principle], documents: Sequence[ScannedDo
     index = SimilarityIndex([term_counts(principle.text) for principle in principles])
     slogans = [_slogan(principle.text) for principle in principles]
     for one in documents:
-        for remark in one.facts.remarks:
+        for remark in one.outline().remarks:
             said, counts = f" {' '.join(terms(remark.text))} ", term_counts(remark.text)
             governing = {n for n, principle in enumerate(principles) if principle.scope.covers(remark.place.path)}
             named = [number for number in governing if slogans[number] and slogans[number] in said]
@@ -137,7 +137,7 @@ def _from_wording(principles: Sequence[Principle], documents: Sequence[ScannedDo
         return
     decisions = []
     for document in documents:
-        for decision in document.facts.decisions:
+        for decision in document.outline().decisions:
             decisions.append((decision, document.date))
     index = SimilarityIndex([term_counts(decision.text) for decision, _ in decisions])
     governed = {}

@@ -13,7 +13,8 @@ MAPS = Principle(Place("PHILOSOPHY.md", 4, 4, ""), "Every map shows a printed sc
 def document(path="plan.md", decisions=(), remarks=()):
     decided = [Decision(Place(path, n, n, text), text, Stance((text,), ())) for n, text in enumerate(decisions, 1)]
     noted = [Remark(Place(path, n, n, text), text, conflict) for n, (text, conflict) in enumerate(remarks, 10)]
-    return ScannedDocument(ExtractedDocument(Document(path, "plan"), tuple(decided), tuple(noted)), None, path, None)
+    facts = ExtractedDocument(Document(path, "plan"), tuple(decided), tuple(noted))
+    return ScannedDocument(facts.document, len(decided), None, path, None, lambda: facts)
 
 
 def grounds(found):

@@ -23,9 +23,8 @@ def surveyed(body, number=0, days_apart=15, work_item=None, catalogue=CATALOGUE,
     parsed = read_document(path or f"docs/plans/feature-{number}.md", text.encode())
     facts = extract_facts(parsed)
     day = date(2026, 1, 1) + timedelta(days_apart * number)
-    return ScannedDocument(
-        facts, read_choices(parsed, facts, catalogue), work_item or f"item-{number}", day.isoformat()
-    )
+    choices, item = read_choices(parsed, facts, catalogue), work_item or f"item-{number}"
+    return ScannedDocument(facts.document, len(facts.decisions), choices, item, day.isoformat(), lambda: facts)
 
 
 def baseline_of(principles, path="PHILOSOPHY.md", scope=""):

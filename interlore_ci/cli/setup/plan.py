@@ -27,6 +27,7 @@ from interlore_ci.cli.setup.workflows import plan_notes_fetch, plan_workflows, p
 from interlore_ci.documents.edit import add_to_section
 from interlore_ci.engine.pipeline import count_read
 from interlore_ci.engine.principles import principles_path
+from interlore_ci.engine.reading import overviews
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import Survey, survey
 from interlore_ci.ladder.ledger import FETCH_REFSPEC
@@ -54,8 +55,8 @@ def look(session: Session, snapshot: Snapshot) -> Found:
     if not files:
         result = survey(session, snapshot)
         return Found(result.counts, folders, files, _starters(result))
-    read = list(filter(None, map(snapshot.outline, session.progress(list(snapshot.sources)))))
-    counts = count_read(snapshot, len(read), sum(len(facts.decisions) for facts in read))
+    read = overviews(snapshot)
+    counts = count_read(snapshot, len(read), sum(overview.decision_count for overview in read))
     return Found(counts, folders, files, [])
 
 

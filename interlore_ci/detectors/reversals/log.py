@@ -181,7 +181,7 @@ class RecordLog:
         return ""
 
     def _with_name(self, name: str) -> list[Profile]:
-        records = []
+        records: list[Profile] = []
         for path in sorted({path for index in self._indexes for path in index.by_name.get(name, ())}):
             records += self._names_in(path).get(name, ())
         return records
@@ -259,7 +259,7 @@ def find_reversals(subject: Subject, profiles: Iterable[Profile], log: RecordLog
     document = subject.facts.document
     decisions = by_entry(document, subject.facts.decisions)
     earlier_titles = cache(partial(_titles_before, subject))
-    found = []
+    found: list[Candidate] = []
     for own in profiles:
         statements = [one for one in decisions.get(document.entry_at(own.span[0]), ()) if own.holds(one.place)]
         binds = partial(_binds, own, subject, earlier_titles)
@@ -271,7 +271,8 @@ def find_reversals(subject: Subject, profiles: Iterable[Profile], log: RecordLog
 def _contradicted(own: Profile, stated: Sequence[_Stated], log: RecordLog, binds: _Binds) -> list[Candidate]:
     """The surest contradictions, and of those first the ones that nobody has acknowledged."""
     seen = {record.key for record in log.replaced_by(own)}
-    unacknowledged, excused = [], []
+    unacknowledged: list[Candidate] = []
+    excused: list[Candidate] = []
     for statement, record, how in _clashes(stated, log, binds):
         if record.key in seen:
             continue

@@ -26,8 +26,8 @@ def unread_decisions(documents: Sequence[ScannedDocument], answers: Answers) -> 
     """Each document's, in their order. A decision that stands in several documents is listed once."""
     seen = set(answers.read)
     by_document = []
-    for scanned in sorted(documents, key=lambda one: one.facts.document.path):
-        document, unread = scanned.facts.document, []
+    for scanned in sorted(documents, key=lambda one: one.document.path):
+        document, unread = scanned.document, []
         title = shorten(document.title or document.path, TITLE_SENT)
         for decision in standing_decisions(scanned):
             key = decision_key(decision)

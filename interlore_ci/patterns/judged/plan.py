@@ -39,7 +39,7 @@ class Plan:
 
     def __init__(self, material: Material, answers: Answers, limits: Limits) -> None:
         self._material, self._answers, self._characters = material, answers, limits.characters
-        self._decisions = sum(len(one.facts.decisions) for one in material.documents)
+        self._decisions = sum(one.decision_count for one in material.documents)
         # Batches are as small as they can be if one run is to read all the decisions.
         total = size_of(unread_decisions(material.documents, Answers()))
         needed = ceil(total / (BATCH_SHARE * limits.calls))
