@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     with options.open_session(args) as session:
         report = build_report(session, folder)
     output.print_warnings(report.warnings)
-    write_atomic(folder, name, report_html(report).encode("utf-8", "replace"))
+    write_atomic(folder, name, report_html(report))
     print(escape_terminal(f"Wrote {args.output}"))
     return 0
 

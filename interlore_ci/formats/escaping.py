@@ -6,7 +6,6 @@ BREAK = "\u200b"  # a zero-width space: the text reads the same, and nothing par
 
 # Compiled on first use, since the hook mostly prints nothing.
 _INVISIBLE = "[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-_WORKFLOW_COMMAND = r"(?<=#)(?=#\[)|(?<=^:)(?=:)"
 # Code spans do not stop these: e-mail replies are parsed as plain text, and our markers are read from the source.
 _ACTIVE_IN_CODE = r"(?<=@)(?=\w)|(?<=<)(?=!--)|(?<=--)(?=>)"
 _AUTOLINK = r"(?i)(?<=#)(?=\d)|(?<=gh-)(?=\d)|(?<=:)(?=//|\w)|(?<=www)(?=\.)"
@@ -15,12 +14,23 @@ _MARKUP = r"[\\`*_\[\]<>&|~$]|^[-+#=/]|(?<=\d)[.)](?= |$)"
 
 def escape_terminal(text: str) -> str:
     """One line that is safe in a terminal and in the log of a CI job."""
-    return re.sub(_WORKFLOW_COMMAND, BREAK, " ".join(re.sub(_INVISIBLE, "", text).split()))
+    return _without_commands(" ".join(_visible(text).split()))
 
 
 def printable(text: str) -> str:
     """Lines that are safe in a terminal and in the log of a CI job, with their indentation."""
-    return "\n".join(re.sub(_WORKFLOW_COMMAND, BREAK, re.sub(_INVISIBLE, "", line)) for line in text.splitlines())
+    return "\n".join(_without_commands(_visible(line)) for line in text.splitlines())
+
+
+def _visible(text: str) -> str:
+    return text if text.isprintable() else re.sub(_INVISIBLE, "", text)
+
+
+def _without_commands(line: str) -> str:
+    """Breaks both forms of a workflow command."""
+    if line.startswith("::"):
+        line = f":{BREAK}{line[1:]}"
+    return line.replace("##[", f"#{BREAK}#[")
 
 
 def code_span(text: str, in_table: bool = False) -> str:

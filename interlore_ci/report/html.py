@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from interlore_ci import __version__
 from interlore_ci.formats.escaping import escape_terminal
@@ -33,7 +33,9 @@ def is_report(start: bytes) -> bool:
     return bool(_HEAD.match(start))
 
 
-def report_html(report: HtmlReport) -> str:
+def report_html(report: HtmlReport) -> bytes:
+    """Encoded piece by piece: one emoji makes a text take four bytes for each of its characters."""
+
     def url(place: Place) -> str:
         return report.links.of(place.path).to_lines(place.path, place.line, place.end_line)
 
@@ -41,7 +43,7 @@ def report_html(report: HtmlReport) -> str:
         "report/templates", html=True, digest=_digest, spans=_spans, short=shorten, plural=plural
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    return environment.get_template("report.html.j2").render(
+    pieces = environment.get_template("report.html.j2").generate(
         report=report,
         url=url,
         log=_log(report),
@@ -53,6 +55,7 @@ def report_html(report: HtmlReport) -> str:
         script=_asset("report.js"),
         version=__version__,
     )
+    return b"".join([piece.encode("utf-8", "replace") for piece in pieces])
 
 
 def _log(report: HtmlReport) -> list[dict[str, Any]]:
@@ -84,13 +87,9 @@ def _other_pole(pattern: Pattern) -> str:
 
 def _spans(text: str) -> Markup:
     """Code spans become <code>. Everything else in a document is escaped."""
-    html = Markup()
-    for number, part in enumerate(_CODE_SPAN.split(escape_terminal(text))):
-        if number % 2:
-            html += Markup("<code>%s</code>") % part
-        else:
-            html += part
-    return html
+    parts = [str(escape(part)) for part in _CODE_SPAN.split(escape_terminal(text))]
+    parts[1::2] = [f"<code>{code}</code>" for code in parts[1::2]]
+    return Markup("".join(parts))
 
 
 def _asset(name: str) -> str:

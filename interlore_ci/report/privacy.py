@@ -10,14 +10,15 @@ from interlore_ci.patterns import ScannedDocument
 
 def without_weaknesses(found: Survey) -> Survey:
     """The scan without the text of any passage that a security finding cites."""
-    secret = []
+    secret: dict[str, list[Place]] = {}  # by path
     for finding in found.findings:
         if finding.candidate.security and finding.against and finding.candidate.confidence >= MODERATE:
-            secret += [finding.place, *finding.candidate.evidence]
+            for place in (finding.place, *finding.candidate.evidence):
+                secret.setdefault(place.path, []).append(place)
 
     def is_secret(place: Place) -> bool:
-        for other in secret:
-            if place.path == other.path and place.line <= other.end_line and other.line <= place.end_line:
+        for other in secret.get(place.path, ()):
+            if place.line <= other.end_line and other.line <= place.end_line:
                 return True
         return False
 
@@ -42,6 +43,7 @@ def without_weaknesses(found: Survey) -> Survey:
     patterns = []
     for pattern in found.patterns:
         patterns.append(pattern._replace(evidence=kept(pattern.evidence), opposed=kept(pattern.opposed)))
+    found.snapshot.workspace.cache.preload("outline")
     return found._replace(
         documents=[blanked(one) for one in found.documents],
         patterns=patterns,

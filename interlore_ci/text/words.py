@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import filterfalse, groupby
 
 import Stemmer
 
@@ -94,8 +94,7 @@ def stop_words() -> frozenset[str]:
 
 def terms(text: str) -> list[str]:
     """The stems that carry a topic, in order."""
-    stop = stop_words()
-    return [stem(word) for word in words(text) if word not in stop]
+    return list(map(stem, filterfalse(stop_words().__contains__, words(text))))
 
 
 def sentences(text: str) -> list[str]:
