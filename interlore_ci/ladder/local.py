@@ -1,6 +1,7 @@
 """What the ladder knows in one snapshot: the answers given so far, and the limits of a local run."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from interlore_ci.ladder.ledger import ledger_version, read_events
 from interlore_ci.ladder.state import LedgerState, ledger_state
@@ -22,11 +23,22 @@ def state_about(candidates: Iterable[Candidate], snapshot: Snapshot) -> LedgerSt
     notes = ledger_version(workspace.git) if workspace.git else ""
     if not notes:
         return ledger_state(proposed)
-    from interlore_ci.ladder.index import build_index, state_for
+    from interlore_ci.ladder.index import Shard, build_index, state_for
 
     version = f"{notes} {blob_id(ascii(proposed).encode())}"
-    index = workspace.cache.memo("ledger index", "", version, lambda: build_index(events_of(snapshot)))
-    return state_for(index, map(sealed, candidates))
+
+    @cache
+    def built() -> list[Shard]:
+        shards = build_index(events_of(snapshot))
+        for number, one in enumerate(shards):
+            workspace.cache.put(f"ledger shard {number}", "", version, one)
+        return shards
+
+    @cache
+    def shard(number: int) -> Shard:
+        return workspace.cache.get(f"ledger shard {number}", "", version) or built()[number]
+
+    return state_for(shard, map(sealed, candidates))
 
 
 def local_limits(snapshot: Snapshot, base: str = "HEAD") -> RunLimits:

@@ -98,6 +98,6 @@ def test_the_index_gives_what_the_whole_ledger_does_from_a_few_of_its_events():
     index, whole = build_index(events), ledger_state(events)
     for name in [*names[-20:], *(f"{name} soon" for name in names[-20:]), "unheard"]:
         candidate = finding(name)
-        part = state_for(index, [candidate.signature])
+        part = state_for(index.__getitem__, [candidate.signature])
         assert triage([candidate], part, RunLimits()) == triage([candidate], whole, RunLimits())
         assert len(part.known) < 30
