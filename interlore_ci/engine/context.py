@@ -1,23 +1,26 @@
 """`context`: the principles, records and lessons that the writer of a text should know. It claims no conflict."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from interlore_ci.detectors.reversals import record_log
+from interlore_ci.detectors.reversals import profiles_of, record_log
 from interlore_ci.engine.subjects import DraftDocument
-from interlore_ci.judge.passages import Passage, distinct, read_passages
-from interlore_ci.judge.retrieval import TextIndex, nearest_passages, sections, term_counts
-from interlore_ci.judge.rulebook import Rulebook
+from interlore_ci.judge.passages import Passage, digest, distinct, read_passages
+from interlore_ci.judge.retrieval import index_texts, nearest_passages, sections
+from interlore_ci.judge.rulebook import RecordTexts, Rulebook
 from interlore_ci.model.config import CATALOG_PATH
 from interlore_ci.model.document import Place, shorten
 from interlore_ci.model.result import ContextItem, ContextKind
-from interlore_ci.text.similarity import Counts
+from interlore_ci.repo.snapshot import Snapshot
+from interlore_ci.text.similarity import Counts, term_counts
 from interlore_ci.text.words import sentences, terms
 
 if TYPE_CHECKING:
+    from interlore_ci.detectors.reversals.log import RecordLog
     from interlore_ci.detectors.reversals.profile import Profile
 
+T = TypeVar("T")
 CHARACTERS = 9000
 MOST_FILES = 25
 HEADINGS, LINE_OVERHEAD = 400, 14  # characters that the layout adds in all, and to each item
@@ -35,8 +38,10 @@ def context_of(subject: DraftDocument, characters: int = CHARACTERS) -> list[Con
     rulebook = snapshot.once(Rulebook)
     queries = sections(read_passages(snapshot, subject.path))
     room = characters - HEADINGS
-    records = _standing(rulebook, subject, queries)
-    extras = _rejected(rulebook, subject, queries) + _lessons(subject)
+    log = record_log(snapshot)
+    records = _standing(log, subject, queries) if log else []
+    extras = _rejected(log, subject, queries) if log else []
+    extras += _lessons(subject)
     extras = _fitting(extras, room // 6)
     records = _fitting(records, room * 2 // 5)
     files = {item.place.path for item in records + extras}
@@ -53,7 +58,11 @@ def _principles(
     everything = [passage for path in paths for passage in rulebook.principles(path)]
     is_firm = set(firm)
     passages = [passage for passage in distinct(firm + everything) if passage.block.kind not in ("heading", "code")]
-    nearness = TextIndex([_terms_with_heading(passage) for passage in passages]).best_scores(queries)
+    texts = [f"{passage.block.text} {''.join(passage.block.headings[-1:])}" for passage in passages]
+    index = subject.snapshot.memo(
+        "principle texts", "", digest(*texts), lambda: index_texts(list(map(term_counts, texts)))
+    )
+    nearness = index.best_scores(queries)
     scored = []
     for passage, score in zip(passages, nearness, strict=True):
         if passage in is_firm:
@@ -73,12 +82,6 @@ def _principles(
             files.add(passage.path)
             room -= _size([item])
     return items
-
-
-def _terms_with_heading(passage: Passage) -> Counts:
-    counts = term_counts([passage])
-    counts.update(terms("".join(passage.block.headings[-1:])))
-    return counts
 
 
 def _principle_place(passage: Passage, file: Sequence[Passage], query: Counts) -> Place:
@@ -114,8 +117,15 @@ def _nearest_sentences(text: str, query: Counts, length: int) -> str:
     return shorten(shorten(parts[0], length // 2) + gap + nearest, length)
 
 
-def _standing(rulebook: Rulebook, subject: DraftDocument, queries: Sequence[Counts]) -> list[ContextItem]:
-    nearest = _nearest(rulebook, rulebook.records(subject), queries, least=0.0)[:STANDING_RECORDS]
+def _standing(log: "RecordLog", subject: DraftDocument, queries: Sequence[Counts]) -> list[ContextItem]:
+    from interlore_ci.detectors.reversals.log import component_of
+
+    snapshot, rulebook = subject.snapshot, subject.snapshot.once(Rulebook)
+    # Which records bind a draft depends on its component, and on its date only where there is a one-file log.
+    has_entries = _of_log(snapshot, "has entries", "", lambda: any(record.is_entry for record in log.standing))
+    draft = f"{component_of(subject.path)} {subject.facts.document.date if has_entries else ''}"
+    texts = _of_log(snapshot, "standing texts", draft, lambda: rulebook.record_texts(log.binding_on(subject)))
+    nearest = _nearest(log, texts, queries, STANDING_RECORDS, least=0.0)
     items = []
     for rank, record in enumerate(nearest):
         item = _record_item("standing", record)
@@ -136,19 +146,41 @@ def _with_nearest_passage(item: ContextItem, record: Sequence[Passage], queries:
     return item._replace(place=item.place._replace(excerpt=f"{item.place.excerpt} … {more}"))
 
 
-def _rejected(rulebook: Rulebook, subject: DraftDocument, queries: Sequence[Counts]) -> list[ContextItem]:
-    log = record_log(subject.snapshot)
-    rejected = [record for record in log.records if record.document.status == "rejected"] if log else []
-    nearest = _nearest(rulebook, rejected, queries, LEAST_FOR_A_REJECTED_RECORD)
-    return [_record_item("rejected", record) for record in nearest[:REJECTED_RECORDS]]
+def _rejected(log: "RecordLog", subject: DraftDocument, queries: Sequence[Counts]) -> list[ContextItem]:
+    def index() -> RecordTexts:
+        rejected = [record for record in log.records if record.document.status == "rejected"]
+        return subject.snapshot.once(Rulebook).record_texts(rejected)
+
+    texts = _of_log(subject.snapshot, "rejected texts", "", index)
+    nearest = _nearest(log, texts, queries, REJECTED_RECORDS, LEAST_FOR_A_REJECTED_RECORD)
+    return [_record_item("rejected", record) for record in nearest]
+
+
+def _of_log(snapshot: Snapshot, name: str, version: str, compute: Callable[[], T]) -> T:
+    """`compute()`, from the cache while the records stay the same. So only the nearest records are loaded."""
+
+    def is_whole(_: T) -> bool:
+        """A partial clone may fetch a missing record later."""
+        return all(profiles_of(snapshot, path) for path in snapshot.record_files)
+
+    return snapshot.memo(name, "", digest(snapshot.once(_log_version), version), compute, is_whole)
+
+
+def _log_version(snapshot: Snapshot) -> str:
+    files = snapshot.record_files
+    return digest(snapshot.record_settings, *snapshot.config.standing, *files, *files.values())
 
 
 def _nearest(
-    rulebook: Rulebook, records: "Sequence[Profile]", queries: Sequence[Counts], least: float
+    log: "RecordLog", texts: RecordTexts, queries: Sequence[Counts], most: int, least: float
 ) -> "list[Profile]":
-    scored = list(zip(rulebook.record_scores(records, queries), records, strict=True))
+    scored = list(zip(texts.scores(queries), texts.keys, strict=True))
     scored.sort(key=lambda pair: -round(pair[0], 9))
-    return [record for score, record in scored if score > least]
+    keys = [key for score, key in scored if score > least]
+    records = []
+    for key in keys[:most]:
+        records += [record for record in log.in_file(key[0]) if record.key == key]
+    return records
 
 
 def _record_item(kind: ContextKind, record: "Profile") -> ContextItem:

@@ -1,8 +1,10 @@
 """Which records and passages are nearest to a document."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import chain, groupby
+from struct import Struct
+from typing import NamedTuple
 
 from interlore_ci.judge.passages import Passage
 from interlore_ci.text.similarity import Counts, Weights, common_discounts
@@ -10,6 +12,7 @@ from interlore_ci.text.words import terms
 
 SECTION_TERMS = 150  # a longer section is searched for in parts
 SHORTEST_SECTION = 8  # terms; fewer match by accident
+_POSTING = Struct("=Id")  # a text's position, and a term's weight in it
 
 
 def term_counts(passages: Iterable[Passage]) -> Counter[str]:
@@ -18,45 +21,56 @@ def term_counts(passages: Iterable[Passage]) -> Counter[str]:
 
 def sections(passages: Sequence[Passage]) -> list[Counter[str]]:
     """The terms of the whole, then those of each section. A conflict is often one paragraph on another topic."""
+    whole: Counter[str] = Counter()
     parts: list[Counter[str]] = []
     for headings, section in groupby(passages, lambda passage: passage.block.headings):
         part = Counter(terms("".join(headings[-1:])))
         for passage in section:
-            part.update(terms(passage.block.text))
+            own = terms(passage.block.text)
+            whole.update(own)
+            part.update(own)
             if part.total() >= SECTION_TERMS:
                 parts.append(part)
                 part = Counter()
         parts.append(part)
-    return [term_counts(passages), *(part for part in parts if len(part) >= SHORTEST_SECTION)]
+    return [whole, *(part for part in parts if len(part) >= SHORTEST_SECTION)]
 
 
-class TextIndex:
+class TextIndex(NamedTuple):
     """Texts, known by their position, to be compared with queries by the cosine of their weighted terms."""
 
-    def __init__(self, texts: Sequence[Counts]) -> None:
-        self._size = len(texts)
-        self._weights = Weights(texts, common_discounts())
-        self._postings: dict[str, list[tuple[int, float]]] = {}
-        for position, counts in enumerate(texts):
-            for term, weight in self._weights.vector(counts).items():
-                self._postings.setdefault(term, []).append((position, weight))
-
-    def scores(self, query: Counts) -> list[float]:
-        scores = [0.0] * self._size
-        for term, wanted in self._weights.vector(query).items():
-            for position, weight in self._postings.get(term, ()):
-                scores[position] += wanted * weight
-        return scores
+    size: int
+    postings: dict[str, bytes]  # by term: a _POSTING for each text that holds it. Bytes load quickly from the cache.
 
     def best_scores(self, queries: Sequence[Counts]) -> list[float]:
         """Each text's score for the query that is nearest to it."""
-        return [max(scores) for scores in zip(*map(self.scores, queries), strict=True)]
+        shared = self.postings.keys() & chain.from_iterable(queries)
+        postings = {term: list(_POSTING.iter_unpack(self.postings[term])) for term in shared}
+        frequency = {term: len(found) for term, found in postings.items()}
+        weights = Weights.of_frequencies(self.size, frequency, common_discounts())
+        by_query = []
+        for query in queries:
+            scores = [0.0] * self.size
+            for term, wanted in weights.vector(query).items():
+                for position, weight in postings.get(term, ()):
+                    scores[position] += wanted * weight
+            by_query.append(scores)
+        return [max(scores) for scores in zip(*by_query, strict=True)]
+
+
+def index_texts(texts: Sequence[Counts]) -> TextIndex:
+    weights = Weights(texts, common_discounts())
+    postings: dict[str, bytearray] = defaultdict(bytearray)
+    for position, counts in enumerate(texts):
+        for term, weight in weights.vector(counts).items():
+            postings[term] += _POSTING.pack(position, weight)
+    return TextIndex(len(texts), {term: bytes(found) for term, found in postings.items()})
 
 
 def nearest_passages(passages: Sequence[Passage], queries: Sequence[Counts], least: float = 0.0) -> list[Passage]:
     """Those that score above `least`, the nearest first. Headings are left out."""
     prose = [passage for passage in passages if passage.block.kind != "heading"]
-    scores = TextIndex([term_counts([passage]) for passage in prose]).best_scores(queries)
+    scores = index_texts([term_counts([passage]) for passage in prose]).best_scores(queries)
     ranked = sorted(range(len(prose)), key=lambda position: -round(scores[position], 9))
     return [prose[position] for position in ranked if scores[position] > least]
 

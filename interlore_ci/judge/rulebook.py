@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from operator import add
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents.principles.cues import has_phrase
 from interlore_ci.judge.passages import Passage, passages_of, read_passages
-from interlore_ci.judge.retrieval import TextIndex, term_counts
+from interlore_ci.judge.retrieval import TextIndex, index_texts, term_counts
 from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.principle import Principle
 from interlore_ci.text.similarity import Counts
@@ -24,11 +24,24 @@ MOST_NAMED_PATHS = 300
 _PATH = re.compile(r"(?<![\w./-])(?:[\w.-]{1,80}/){1,12}[\w.-]{0,80}|(?<![\w./-])[\w-]{1,80}\.[a-z]{1,5}\b")
 
 
+class RecordTexts(NamedTuple):
+    """Some records, made ready for queries."""
+
+    keys: list[tuple[str, int]]
+    by_text: TextIndex
+    by_decision: TextIndex
+
+    def scores(self, queries: Sequence[Counts]) -> list[float]:
+        """How near each record's text and its main decision are to the nearest query, from 0 to 2."""
+        return list(map(add, self.by_text.best_scores(queries), self.by_decision.best_scores(queries)))
+
+
 class Rulebook:
     def __init__(self, authority: SnapshotView) -> None:
         self.authority = authority
         self._principles: dict[str, list[Passage]] = {}
         self._record_terms: dict[tuple[str, int], tuple[Counts, Counts]] = {}
+        self._last_texts: RecordTexts | None = None
 
     def principle_files(self, subject: Subject) -> list[str]:
         """Those that govern the document, or a file that it names: a plan is bound by the rules for its code."""
@@ -65,16 +78,18 @@ class Rulebook:
 
     def nearest_records(self, records: "Sequence[Profile]", queries: Sequence[Counts]) -> "list[Profile]":
         """All of them, the nearest to any query first."""
-        scores = self.record_scores(records, queries)
+        scores = self.record_texts(records).scores(queries)
         ranked = sorted(range(len(records)), key=lambda position: -round(scores[position], 9))
         return [records[position] for position in ranked]
 
-    def record_scores(self, records: "Sequence[Profile]", queries: Sequence[Counts]) -> list[float]:
-        """How near each record's text and its main decision are to the nearest query, from 0 to 2."""
-        counts = [self._terms(record) for record in records]
-        by_text = TextIndex([text for text, _ in counts]).best_scores(queries)
-        by_decision = TextIndex([decision for _, decision in counts]).best_scores(queries)
-        return list(map(add, by_text, by_decision))
+    def record_texts(self, records: "Sequence[Profile]") -> RecordTexts:
+        """The last result is kept, since the documents of one change are mostly bound by the same records."""
+        keys = [record.key for record in records]
+        if not self._last_texts or self._last_texts.keys != keys:
+            counts = [self._terms(record) for record in records]
+            by_text = index_texts([text for text, _ in counts])
+            self._last_texts = RecordTexts(keys, by_text, index_texts([decision for _, decision in counts]))
+        return self._last_texts
 
     def rule_passages(self, subject: Subject, path: str) -> "list[tuple[Passage, Profile | None]]":
         """The passages of that file that bind the document, each with its record if it is part of one."""

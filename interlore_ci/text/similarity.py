@@ -47,6 +47,16 @@ class Weights:
         self.frequency = Counter(chain.from_iterable(texts))
         self.idf = cache(self._idf)
 
+    @classmethod
+    def of_frequencies(
+        cls, size: int, frequency: Mapping[str, int], discounts: Mapping[str, float] | None = None
+    ) -> "Weights":
+        """For a collection of `size` texts, where it is known how many hold each term."""
+        weights = cls((), discounts)
+        weights.size = size
+        weights.frequency.update(frequency)
+        return weights
+
     def _idf(self, term: str) -> float:
         return log((self.size + 2) / (self.frequency.get(term, 0) + 0.5)) * self._discounts.get(term, 1.0)
 

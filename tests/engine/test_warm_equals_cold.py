@@ -79,3 +79,30 @@ def test_the_first_check_of_a_long_log_equals_the_second(repo):
     first, second = repo.json("check"), repo.json("check")
     assert first["counts"]["records"] > 80
     assert (first["findings"], first["counts"]) == (second["findings"], second["counts"])
+
+
+def test_context_follows_the_records_and_the_draft_s_place_and_date(repo, tmp_path):
+    def log(*entries):
+        return "# Decisions\n\n" + "".join(
+            f"## DEC-00{number}: Use {tool} for billing\n\nDate: 2026-0{number}-01\nStatus: accepted\n\n"
+            f"Decision: We will use {tool} for billing.\n\n"
+            for number, tool in enumerate(entries, 1)
+        )
+
+    seen = []
+
+    def compare(place):
+        shutil.rmtree(tmp_path / "cold", ignore_errors=True)
+        asked = ("context", "--about", "billing with Kafka", "--as", place)
+        warm = repo.json(*asked)["rules"]
+        assert warm == repo.json(*asked)["rules"] == repo.json(*asked, "--cache-dir", tmp_path / "cold")["rules"]
+        assert warm and warm not in seen
+        seen.append(warm)
+
+    own = "# 1. Use Kafka for billing\n\nStatus: {}\n\n## Decision\n\nWe will use Kafka for billing.\n"
+    repo.commit({"docs/DECISIONS.md": log("MySQL", "Redis", "Kafka"), "api/docs/adr/1-x.md": own.format("accepted")})
+    compare("docs/plans/2026-06-01-x.md")
+    compare("docs/plans/2026-01-15-x.md")
+    compare("web/docs/plans/2026-06-01-x.md")
+    repo.write({"api/docs/adr/1-x.md": own.format("rejected")})
+    compare("api/docs/plans/2026-06-01-x.md")

@@ -238,12 +238,12 @@ def binds_from_outside(record: Profile, document: Document, subject: Subject) ->
     # A log is older than most of its entries.
     if record.is_entry and not subject.before and date and document.date and document.date < date:
         return False
-    first, second = _component(path), _component(document.path)
+    first, second = component_of(path), component_of(document.path)
     return (first.startswith(second) or second.startswith(first)) and subject.follows(path)
 
 
 @lru_cache(maxsize=1 << 13)
-def _component(path: str) -> str:
+def component_of(path: str) -> str:
     """The folders above the first `docs` folder. In a monorepo, `api/docs/adr/` does not bind `web/docs/`."""
     folders = path.lower().split("/")[:-1]
     component = ""
