@@ -31,9 +31,8 @@ def run(args: argparse.Namespace) -> int:
             index = search_index(snapshot, paths)
             documents = search(index, args.search, max(args.limit, 1), snapshot)
             touches = [principle.place for principle in touched_principles(snapshot, args.search)]
-            summary = (
-                f"{_decisions_in(documents) or 'None'} of {_totals(len(index.places), len(index.work_items))} matched"
-            )
+            totals = _totals(len(index.decisions.texts), len(index.work_items))
+            summary = f"{_decisions_in(documents) or 'None'} of {totals} matched"
     output.print_warnings(session.warnings)
     if args.format == "json":
         listed = [document_json(each) for each in documents]

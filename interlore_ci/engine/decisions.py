@@ -1,5 +1,7 @@
 """`decisions`: what was read, and "did we decide this before?"."""
 
+import os
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from itertools import takewhile
@@ -8,29 +10,46 @@ from typing import NamedTuple
 from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.reversals import record_log
 from interlore_ci.documents.metadata import join_work_items
-from interlore_ci.model.document import Decision, ExtractedDocument, LogEntry, Notice
+from interlore_ci.model.document import Decision, Document, ExtractedDocument, LogEntry, Notice
 from interlore_ci.model.principle import Principle
 from interlore_ci.model.result import Listed
 from interlore_ci.repo.dating import Dating
 from interlore_ci.repo.snapshot import Snapshot
 from interlore_ci.repo.trees import blob_id
+from interlore_ci.text.packed_index import PackedIndex, PackedTexts, pack_texts
 from interlore_ci.text.similarity import SimilarityIndex, term_counts
+from interlore_ci.text.words import terms
 
 LEAST_SIMILARITY = 0.08
 TOUCHES = 0.2
 TOUCHED_PRINCIPLES = 3
+_SEARCH_ENTRY = "search entry"
 
 
 class SearchIndex(NamedTuple):
     """What a search needs of all documents, so that it loads only those that it shows."""
 
     work_items: dict[str, str]  # by path
-    places: list[tuple[str, int]]  # for each decision: its path, and its position among that document's
-    texts: list[dict[str, int]]  # for each decision: its terms, with those of its record's title
+    starts: list[int]  # for each of those paths: the position of its first decision
+    decisions: PackedTexts  # the terms of each, with those of its record's title
     warnings: list[Notice]
+
+    def place(self, position: int) -> tuple[str, int]:
+        """A decision's path, and its position among that document's."""
+        document = bisect_right(self.starts, position) - 1
+        return list(self.work_items)[document], position - self.starts[document]
+
+
+class _SearchEntry(NamedTuple):
+    """One document's part of the index."""
+
+    document: Document
+    texts: list[str]
+    warnings: tuple[Notice, ...]
 
 
 def list_decisions(snapshot: Snapshot, paths: Sequence[str]) -> list[Listed]:
+    snapshot.read_outlines(paths)
     read = _outlines(snapshot, paths)
     return _listed(snapshot, read, join_work_items(facts.document for facts in read), Dating(snapshot.workspace))
 
@@ -111,33 +130,42 @@ def _successors(snapshot: Snapshot, key: tuple[str, int]) -> list[tuple[str, int
 
 
 def search_index(snapshot: Snapshot, paths: Sequence[str]) -> SearchIndex:
-    def build() -> SearchIndex:
-        index = SearchIndex({}, [], [], [])
-        documents = []
-        for path in snapshot.workspace.progress(paths):
-            facts = snapshot.outline(path)
-            if facts:
-                version = f"{snapshot.blob(path)} {facts.document.kind}"
-                texts = snapshot.memo("search terms", path, version, partial(_search_terms, facts))
-                documents.append(facts.document)
-                index.places.extend((path, number) for number in range(len(texts)))
-                index.texts.extend(texts)
-                index.warnings.extend(facts.warnings)
-        return index._replace(work_items=join_work_items(documents))
-
     def is_whole(index: SearchIndex) -> bool:
         """While a file cannot be read, each run must try again, and warn again."""
         return len(index.work_items) == len(paths)
 
-    version = blob_id(ascii((snapshot.record_settings, [(path, snapshot.blob(path)) for path in paths])).encode())
-    index = snapshot.memo("search index", "", version, build, is_whole)
+    blobs = [snapshot.blob(path) or "" for path in paths]
+    version = blob_id(os.fsencode("\0".join([snapshot.record_settings, *paths, *blobs])))
+    index = snapshot.memo("search index", "", version, partial(_build_index, snapshot, paths), is_whole)
     snapshot.workspace.warn(*index.warnings)
     return index
 
 
-def _search_terms(facts: ExtractedDocument) -> list[dict[str, int]]:
-    records = by_record([Listed(facts.document, "", facts.decisions)])
-    return [term_counts(f"{decision.text} {record.document.title}") for record, decision in _each_decision(records)]
+def _build_index(snapshot: Snapshot, paths: Sequence[str]) -> SearchIndex:
+    snapshot.workspace.cache.preload(_SEARCH_ENTRY)
+    snapshot.read_outlines(paths)
+    documents, starts = [], []
+    texts: list[str] = []
+    warnings: list[Notice] = []
+    for path in snapshot.workspace.progress(paths):
+        version = f"{snapshot.blob(path)} {snapshot.settings.record_folders}"
+        entry = snapshot.memo(_SEARCH_ENTRY, path, version, partial(_search_entry, snapshot, path), keep=bool)
+        if entry:
+            documents.append(entry.document)
+            starts.append(len(texts))
+            texts += entry.texts
+            warnings += entry.warnings
+    return SearchIndex(join_work_items(documents), starts, pack_texts(texts), warnings)
+
+
+def _search_entry(snapshot: Snapshot, path: str) -> _SearchEntry | None:
+    facts = snapshot.outline(path)
+    if not facts:
+        return None
+    texts = []
+    for record, decision in _each_decision(by_record([Listed(facts.document, "", facts.decisions)])):
+        texts.append(" ".join(terms(f"{decision.text} {record.document.title}")))
+    return _SearchEntry(facts.document, texts, facts.warnings)
 
 
 def _each_decision(records: Sequence[Listed]) -> list[tuple[Listed, Decision]]:
@@ -154,9 +182,9 @@ def search(index: SearchIndex, query: str, limit: int, snapshot: Snapshot) -> li
 
     dating = Dating(snapshot.workspace)
     matches: dict[tuple[str, int], Listed] = {}
-    for position, score in SimilarityIndex(index.texts).nearest(term_counts(query), limit):
+    for position, score in PackedIndex(index.decisions).nearest(term_counts(query), limit):
         if score >= LEAST_SIMILARITY:
-            path, number = index.places[position]
+            path, number = index.place(position)
             record, decision = _each_decision(records_in(path))[number]
             earlier = matches[record.key].decisions if record.key in matches else ()
             matches[record.key] = record._replace(decisions=(*earlier, decision))

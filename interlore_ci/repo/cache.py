@@ -77,6 +77,11 @@ class Cache:
             return True
         return bool(self._query(f"SELECT 1 FROM entry WHERE {_KEY}", key))
 
+    def versions(self, kind: str) -> set[tuple[str, str]]:
+        """The path and version of each saved entry of this kind."""
+        rows = self._query("SELECT path, version FROM entry WHERE kind = ?", (kind,))
+        return {(os.fsdecode(path), version) for path, version in rows}
+
     def preload(self, kind: str) -> None:
         """For a run that will ask for nearly all entries of this kind. One query is far quicker than one for each."""
         rows = self._query("SELECT path, version, checksum, value FROM entry WHERE kind = ?", (kind,))

@@ -224,6 +224,14 @@ class DocumentStore:
             self.workspace.warn(*facts.warnings)
         return facts
 
+    def read_outlines(self, paths: Sequence[str]) -> None:
+        """Fill the cache with the outlines that it lacks."""
+        known = self.workspace.cache.versions("outline")
+        unknown = [path for path in paths if (path, self.tree.blob(path)) not in known]
+        new = [path for path in unknown if not self.is_cached("outline", path)]
+        if new:
+            self.read_all(new, self.outline)
+
     def facts_of(self, parsed: ParsedDocument) -> ExtractedDocument:
         """The facts of a document that is already parsed, for a cached value that builds on them."""
         if not self._last_facts or self._last_facts.document.path != parsed.document.path:

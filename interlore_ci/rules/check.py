@@ -25,16 +25,18 @@ def check_rules(snapshot: Snapshot) -> RulesReport:
         if quoted:
             located.append((rule, quoted))
     matcher = build_matcher(located)
+    snapshot.read_outlines(list(snapshot.sources))
     documents = []
-    for path in snapshot.workspace.progress(list(snapshot.sources)):
-        if facts := snapshot.facts(path):
+    for path in snapshot.sources:
+        if facts := snapshot.outline(path):
             documents.append(in_force(facts))
     items = join_work_items(facts.document for facts in documents)
     hits: dict[Rule, dict[Place, None]] = {rule: {} for rule, _ in located}
-    for facts in documents if located else ():
-        for decision in facts.decisions:
+    by_path = {facts.document.path: facts for facts in documents}
+    for path in snapshot.workspace.progress(list(by_path) if located else []):
+        for decision in by_path[path].decisions:
             statement = opening_of(decision)
-            for hit in rule_hits(statement, matcher, facts.document.path):
+            for hit in rule_hits(statement, matcher, path):
                 if hit.rule and hit.confidence >= MODERATE:
                     hits[hit.rule.rule][decision.place] = None
     most = max(NOISY_ITEMS, NOISY_SHARE * len(set(items.values())))
