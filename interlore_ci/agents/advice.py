@@ -111,11 +111,17 @@ def _new_findings(session: Session, draft: Draft, conversation: Conversation, ev
 
 def _new_items(items: Sequence[ContextItem], conversation: Conversation, room: int) -> list[ContextItem]:
     new: list[ContextItem] = []
+    used = -1  # the first line has no line break before it
     for item in items:
-        if _bytes(context_lines([*new, item])) > room:
+        lines = context_lines([item])
+        if any(other.kind == item.kind for other in new):
+            lines = lines[-1:]  # its heading is there already
+        size = _bytes(lines) + 1
+        if used + size > room:
             break
         if conversation.claim("rule", item.place.path, str(item.place.line), item.place.excerpt):
             new.append(item)
+            used += size
     return new
 
 

@@ -1,6 +1,7 @@
 """Bytes to a parsed document."""
 
 import re
+from functools import lru_cache
 
 from interlore_ci.documents.discovery import is_template_or_index, syntax_of
 from interlore_ci.documents.encoding import decode
@@ -21,6 +22,7 @@ _DIALECT = re.compile(
 _BADGES_END = 1500  # characters from the top
 
 
+@lru_cache(maxsize=1)
 def document_text(data: bytes) -> str:
     """The text, with LF line ends and credentials masked. UnreadableDocumentError has the cause as its message."""
     if len(data) > MAX_DOCUMENT_BYTES:
@@ -31,6 +33,7 @@ def document_text(data: bytes) -> str:
     return mask_secrets(text)
 
 
+@lru_cache(maxsize=1)  # the agent's hook reads one document as an edit, and again as a draft
 def read_document(path: str, data: bytes) -> ParsedDocument:
     """Raises UnreadableDocumentError, as `document_text` does."""
     text = document_text(data)

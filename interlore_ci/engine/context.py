@@ -1,13 +1,14 @@
 """`context`: the principles, records and lessons that the writer of a text should know. It claims no conflict."""
 
 from collections.abc import Callable, Sequence
-from itertools import islice
-from typing import TYPE_CHECKING, TypeVar
+from functools import partial
+from itertools import chain, islice
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from interlore_ci.detectors.reversals import profiles_of, record_log
 from interlore_ci.engine.subjects import DraftDocument
 from interlore_ci.judge.passages import Passage, digest, distinct, read_passages
-from interlore_ci.judge.retrieval import index_texts, nearest_passages, sections
+from interlore_ci.judge.retrieval import TextIndex, index_texts, nearest_passages, sections
 from interlore_ci.judge.rulebook import RecordTexts, Rulebook
 from interlore_ci.model.config import CATALOG_PATH
 from interlore_ci.model.document import Place, shorten
@@ -32,6 +33,15 @@ LEAST_FOR_A_REJECTED_RECORD = 0.2
 NOT_A_RULE = 0.4
 
 
+class _PrincipleTexts(NamedTuple):
+    """What does not depend on the draft, and so is kept in the cache."""
+
+    files: dict[str, list[Passage]]
+    firm: set[Passage]
+    passages: list[Passage]  # those that may be shown
+    indexed: TextIndex
+
+
 def context_of(subject: DraftDocument, characters: int = CHARACTERS) -> list[ContextItem]:
     """The best first, and as many as fit."""
     snapshot = subject.snapshot
@@ -53,19 +63,13 @@ def _principles(
     rulebook: Rulebook, subject: DraftDocument, queries: Sequence[Counts], room: int, files: set[str]
 ) -> list[ContextItem]:
     """The nearest first. Rules that share no word with the text follow, since a conflict may share none."""
-    paths = rulebook.principle_files(subject)
-    firm = [passage for path in paths for passage in rulebook.firm_passages(path)]
-    everything = [passage for path in paths for passage in rulebook.principles(path)]
-    is_firm = set(firm)
-    passages = [passage for passage in distinct(firm + everything) if passage.block.kind not in ("heading", "code")]
-    texts = [f"{passage.block.text} {''.join(passage.block.headings[-1:])}" for passage in passages]
-    index = subject.snapshot.memo(
-        "principle texts", "", digest(*texts), lambda: index_texts(list(map(term_counts, texts)))
-    )
-    nearness = index.best_scores(queries)
+    snapshot, paths = subject.snapshot, rulebook.principle_files(subject)
+    version = digest(snapshot.baseline_version, *paths)
+    build = partial(_principle_texts, rulebook, paths)
+    texts = snapshot.memo("principle texts", "", version, build, keep=lambda _: all(map(snapshot.text, paths)))
     scored = []
-    for passage, score in zip(passages, nearness, strict=True):
-        if passage in is_firm:
+    for passage, score in zip(texts.passages, texts.indexed.best_scores(queries), strict=True):
+        if passage in texts.firm:
             scored.append((score, passage))
         elif score:
             scored.append((score * NOT_A_RULE, passage))
@@ -76,12 +80,24 @@ def _principles(
             break
         if passage.block.text.endswith(":") or len(files | {passage.path}) > MOST_FILES:
             continue
-        item = ContextItem("principle", _principle_place(passage, rulebook.principles(passage.path), queries[0]))
+        item = ContextItem("principle", _principle_place(passage, texts.files[passage.path], queries[0]))
         if _size([item]) <= room:
             items.append(item)
             files.add(passage.path)
             room -= _size([item])
     return items
+
+
+def _principle_texts(rulebook: Rulebook, paths: Sequence[str]) -> _PrincipleTexts:
+    files = {path: rulebook.principles(path) for path in paths}
+    firm = [passage for path in paths for passage in rulebook.firm_passages(path)]
+    passages, counts = [], []
+    for passage in distinct(chain(firm, *files.values())):
+        block = passage.block
+        if block.kind not in ("heading", "code"):
+            passages.append(passage)
+            counts.append(term_counts(" ".join([block.text, *block.headings[-1:]])))
+    return _PrincipleTexts(files, set(firm), passages, index_texts(counts))
 
 
 def _principle_place(passage: Passage, file: Sequence[Passage], query: Counts) -> Place:

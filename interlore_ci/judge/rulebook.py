@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 TITLE_WEIGHT = 4  # a word of a record's title counts as this many in its text
 MOST_NAMED_PATHS = 300
-_PATH = re.compile(r"(?<![\w./-])(?:[\w.-]{1,80}/){1,12}[\w.-]{0,80}|(?<![\w./-])[\w-]{1,80}\.[a-z]{1,5}\b")
+_PATH = r"(?<![\w./-])(?:[\w.-]{1,80}/){1,12}[\w.-]{0,80}|(?<![\w./-])[\w-]{1,80}\.[a-z]{1,5}\b"
 
 
 class RecordTexts(NamedTuple):
@@ -45,8 +45,10 @@ class Rulebook:
 
     def principle_files(self, subject: Subject) -> list[str]:
         """Those that govern the document, or a file that it names: a plan is bound by the rules for its code."""
-        paths = [subject.path, *_named_paths(read_passages(subject.snapshot, subject.path))]
         scopes = self.authority.principle_scopes
+        paths = [subject.path]
+        if not all(scope.covers(subject.path) for scope in scopes.values()):
+            paths += _named_paths(read_passages(subject.snapshot, subject.path))
         return [file for file, scope in scopes.items() if file != subject.path and any(map(scope.covers, paths))]
 
     def principles(self, path: str) -> list[Passage]:
@@ -119,5 +121,5 @@ def _is_firm(principle: Principle) -> bool:
 
 
 def _named_paths(passages: Sequence[Passage]) -> list[str]:
-    named = (path.removeprefix("./") for passage in passages for path in _PATH.findall(passage.source))
+    named = (path.removeprefix("./") for passage in passages for path in re.findall(_PATH, passage.source))
     return list(dict.fromkeys(named))[:MOST_NAMED_PATHS]
