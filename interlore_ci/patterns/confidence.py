@@ -8,7 +8,7 @@ from interlore_ci.patterns.candidates import AxisVotes, Ballot
 from interlore_ci.patterns.sentences import BINDING, FIRM
 
 # The more decisions there are, the more of them share a phrase by chance, and the more were copied from a neighbour.
-CHANCE = {"catalogue": 0.05, "stated": 0.06, "repeated": 0.12, JUDGE: 0.02}
+CHANCE = {"catalogue": 0.05, "stated": 0.06, "repeated": 0.12, JUDGE: 0.05}
 EVEN_ODDS = 0.5  # the squared support, after chance, that gives a confidence of one half
 MENTIONS = 4.0  # the most decisions that any number of mentions is worth
 MARGIN = 0.01

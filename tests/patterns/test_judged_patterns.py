@@ -28,6 +28,7 @@ class Model:
 
     def __init__(self):
         self.poles, self.quote, self.knows_ids, self.review = POLES, "the till ledger", True, {}
+        self.side = "a"
 
     def __call__(self, request):
         return completion(self.answer(request["messages"][0]["content"]))
@@ -40,10 +41,12 @@ class Model:
             review = {"evidence_quote": "the till ledger", "principle": PRINCIPLE, "worth": "particular"} | self.review
             return {"request": name[1], "reviews": [review | {"id": id} for id in re.findall(r"=== (T\w+):", prompt)]}
         known = self.knows_ids and re.search(rf"(T\d+).* a: {POLES[0]}", prompt)
+        entry = {"id": known[1] if known else "N1", "a": self.poles[0], "b": self.poles[1]}
+        if "CANDIDATES" in prompt:
+            return {"request": name[1], "tradeoffs": [entry]}
         numbers = re.findall(r"^(\d+) \|.*till ledger", prompt, re.MULTILINE)
-        evidence = [{"n": int(number), "side": "a", "quote": self.quote} for number in numbers]
-        entry = {"id": known[1] if known else "", "a": self.poles[0], "b": self.poles[1], "evidence": evidence}
-        return {"request": name[1], "tradeoffs": [entry]}
+        sides = [{"n": int(number), "side": entry["id"] + self.side, "quote": self.quote} for number in numbers]
+        return {"request": name[1], "tradeoffs": [] if known else [entry], "sides": sides}
 
 
 @pytest.fixture
@@ -74,11 +77,11 @@ def proposed(result):
 
 def test_a_named_tradeoff_is_proposed_and_shown_again_with_no_call(shop, judge):
     first = shop.run("scan", "--format", "json", **judge.env)
-    assert "3 new decisions takes about 2 requests" in first.stderr
+    assert "3 new decisions takes about 3 requests" in first.stderr
     [pattern] = json.loads(first.stdout)["patterns"]
     assert (pattern["tradeoff_axis"], pattern["proposed_text"], pattern["unique_decisions"]) == (AXIS, PRINCIPLE, 3)
     assert scan(shop, **judge.env)["patterns"] == scan(shop)["patterns"] == [pattern]
-    assert len(judge.requests) == 2
+    assert len(judge.requests) == 3
     assert scan(shop, "--no-judge", **judge.env)["patterns"] == []
 
 
@@ -87,7 +90,7 @@ def test_a_later_scan_sends_only_the_new_decision_and_keeps_the_id(shop, judge, 
     shop.commit(documents({"float": "The cash float is counted against the till ledger."}))
     model.poles = ("other words", "for the same")
     result = scan(shop, **judge.env)
-    [prompt] = judge.prompts[2:]
+    [prompt] = judge.prompts[3:]
     assert "cash float" in prompt and "Refunds" not in prompt
     assert ([one["id"] for one in proposed(result)], result["patterns"][0]["unique_decisions"]) == ([before["id"]], 4)
 
@@ -97,6 +100,42 @@ def test_a_fresh_clone_keeps_the_name_that_was_proposed(shop, judge, model):
     shutil.rmtree((shop.root / ANSWERS).parent)
     model.poles = ("other words", "for the same")
     assert [one["id"] for one in proposed(scan(shop, **judge.env))] == [before["id"]]
+
+
+def test_a_named_tradeoff_is_offered_for_every_decision(shop, judge):
+    scan(shop, **judge.env)
+    naming, sorting, _ = judge.prompts
+    assert POLES[0] not in naming
+    assert f"T1 | a: {POLES[0]} | b: {POLES[1]}" in sorting
+
+
+def test_a_non_goal_is_sent_as_one(shop, judge):
+    shop.commit({"docs/plans/cards.md": "# Cards\n\n## Non-goals\n\n- Storing card numbers on the till\n"})
+    scan(shop, **judge.env)
+    assert "| (non-goal) Storing card numbers" in judge.prompts[1]
+
+
+def test_a_tradeoff_named_again_the_other_way_round_counts_on_the_right_side(shop, judge, model):
+    scan(shop, **judge.env)
+    shop.commit(documents({"float": "The cash float is counted against the till ledger."}))
+    model.poles, model.knows_ids, model.side = POLES[::-1], False, "b"
+    [pattern] = scan(shop, **judge.env)["patterns"]
+    assert (pattern["chosen_pole"], pattern["unique_decisions"]) == (POLES[0], 4)
+
+
+def test_a_side_that_does_not_exist_is_no_evidence(shop, judge, model):
+    model.side = "c"
+    assert scan(shop, **judge.env)["patterns"] == []
+
+
+def test_stored_answers_with_no_naming_need_none(shop, judge):
+    before = scan(shop, **judge.env)["patterns"]
+    stored = json.loads((shop.root / ANSWERS).read_text())
+    del stored["has_names"]
+    (shop.root / ANSWERS).write_text(json.dumps(stored))
+    assert scan(shop, **judge.env)["patterns"] == before
+    shop.commit(documents({"float": "The cash float is counted against the till ledger."}))
+    assert "CANDIDATES" not in shop.run("scan", "--prompt").stdout
 
 
 def test_an_invented_quote_is_no_evidence(shop, judge, model):
@@ -126,11 +165,11 @@ def test_a_rejected_pattern_does_not_come_back_in_other_words(shop, judge, model
     shutil.rmtree((shop.root / ANSWERS).parent)
     model.poles, model.knows_ids = ("one book of account", "many books"), False
     assert proposed(scan(shop, **judge.env)) == []
-    assert f"(rejected) | a: {POLES[0]}" in judge.prompts[2]
+    assert f"(rejected) | a: {POLES[0]}" in judge.prompts[3]
 
 
 def test_two_batches_that_name_one_tradeoff_are_joined(shop, judge):
-    names = iter([POLES, ("one book of account", "many books")])
+    names = iter([POLES, POLES, ("one book of account", "many books")])
 
     def reply(request):
         model, prompt = Model(), request["messages"][0]["content"]
@@ -146,7 +185,7 @@ def test_two_batches_that_name_one_tradeoff_are_joined(shop, judge):
     [pattern] = scan(shop, **judge.env)["patterns"]
     assert (pattern["tradeoff_axis"], pattern["unique_decisions"]) == (AXIS, 5)
     scan(shop, **judge.env)
-    assert len(judge.requests) == 4
+    assert len(judge.requests) == 5
 
 
 def test_the_cap_leaves_the_rest_for_the_next_run(shop, judge):
@@ -155,10 +194,10 @@ def test_the_cap_leaves_the_rest_for_the_next_run(shop, judge):
     env = judge.env | {"INTERLORE_JUDGE_CONTEXT": "400", "INTERLORE_JUDGE_MAX_CALLS": "2"}
     assert "wait for the next run" in shop.run("scan", **env).stderr
     assert len(judge.requests) == 2
-    for _ in range(2):
+    for _ in range(3):
         result = scan(shop, **env)
     assert result["patterns"][0]["proposed_text"] == PRINCIPLE
-    assert sum("| Stall 7 opens" in prompt for prompt in judge.prompts) == 1
+    assert sum(bool(re.search(r"\d \| .*Stall 7 opens", prompt)) for prompt in judge.prompts) == 1
 
 
 def test_an_excluded_document_is_never_sent(shop, judge):
@@ -169,7 +208,7 @@ def test_an_excluded_document_is_never_sent(shop, judge):
 
 def test_any_model_can_answer_by_prompt_and_reply(shop, model, tmp_path):
     file = tmp_path / "reply.json"
-    for _ in range(2):
+    for _ in range(3):
         file.write_text(json.dumps(model.answer(shop.run("scan", "--prompt").stdout)))
         result = scan(shop, "--reply", str(file))
     assert [pattern["proposed_text"] for pattern in result["patterns"]] == [PRINCIPLE]
