@@ -1,13 +1,18 @@
 """Makes the repositories that the benchmarks run in, each large in one way."""
 
 import random
+import shutil
 import subprocess
+import sys
+from functools import cache
 from pathlib import Path
 
-from interlore_ci.ladder.ledger import append_events
+from interlore_ci.documents.discovery import source_kind
+from interlore_ci.ladder.event_format import encode_event
+from interlore_ci.ladder.ledger import EMPTY_TREE, LEDGER_REF
 from interlore_ci.model.finding import Event, Signature
-from interlore_ci.repo.git import Git
 
+EXAMPLE = Path(__file__).parent.parent / "examples/notebook"
 PRINCIPLES = "# Principles\n\n- No telemetry.\n- Never rewrite the kernel.\n"
 DRIFTING = "# Usage\n\n**Decision:** Add telemetry that sends usage analytics to our server.\n"
 WAIVED = "docs/plans/insight.md"
@@ -15,14 +20,47 @@ _TOOLS = ("PostgreSQL", "MySQL", "Redis", "Kafka", "RabbitMQ", "Terraform", "Rea
 _WORDS = ("billing", "search", "export", "audit", "login", "report", "upload", "invoice", "archive", "backup", "queue")
 
 
-def git(repo: Path, *args: str, stdin: str = "") -> None:
+def git(repo: Path, *args: str, stdin: str = "") -> str:
     identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
-    subprocess.run(["git", *identity, *args], cwd=repo, input=stdin.encode(), check=True, capture_output=True)
+    done = subprocess.run(["git", *identity, *args], cwd=repo, input=stdin.encode(), check=True, capture_output=True)
+    return done.stdout.decode().strip()
 
 
 def clone(source: Path, target: Path) -> Path:
-    git(source, "clone", "-q", ".", str(target))
+    """Its origin is a clone too, since `ci` pushes the ledger."""
+    origin = target.with_suffix(".git")
+    git(source, "clone", "-q", "--bare", ".", str(origin))
+    git(origin, "clone", "-q", ".", str(target))
+    git(target, "tag", "benchmark-start")
     return target
+
+
+def restore(repo: Path) -> None:
+    """Undo all that happened in a clone, but keep its cache."""
+    git(repo, "reset", "-q", "--hard", "benchmark-start")
+    git(repo, "clean", "-qfd")
+    git(repo, "update-ref", "-d", LEDGER_REF)
+
+
+def forget(repo: Path) -> None:
+    """Remove the cache and the proposals."""
+    shutil.rmtree(repo / ".git/interlore", ignore_errors=True)
+    (repo / ".interlore/proposals.yaml").unlink(missing_ok=True)
+
+
+@cache
+def median_document(repo: Path) -> str:
+    """By size: of those in docs/plans, or else of all decision documents in Markdown. The repository may be bare."""
+    documents = []
+    for record in git(repo, "ls-tree", "-r", "-l", "-z", "HEAD").split("\0")[:-1]:
+        about, _, path = record.partition("\t")
+        if about.startswith("100") and path.endswith(".md") and source_kind(path):
+            documents.append((int(about.split()[3]), path))
+    plans = [(size, path) for size, path in documents if path.rpartition("/")[0] == "docs/plans"]
+    documents = sorted(plans or documents)
+    if not documents:
+        sys.exit(f"{repo} has no decision document in Markdown")
+    return documents[len(documents) // 2][1]
 
 
 def write(repo: Path, path: str, text: str) -> None:
@@ -33,6 +71,13 @@ def write(repo: Path, path: str, text: str) -> None:
 def commit(repo: Path) -> None:
     git(repo, "add", "-A")
     git(repo, "commit", "-qm", "Change")
+
+
+def example(repo: Path) -> Path:
+    shutil.copytree(EXAMPLE, repo)
+    git(repo, "init", "-q", "-b", "main")
+    commit(repo)
+    return repo
 
 
 def small(repo: Path, records: int = 3) -> Path:
@@ -52,11 +97,13 @@ def write_record(repo: Path, number: int) -> None:
 
 
 def with_ledger(repo: Path, events: int) -> Path:
-    rejections = []
-    for number in range(events):
-        signature = Signature("drift", (f"thing{number}", "use"), (), (f"rule{number % 50}",))
-        rejections.append(Event("outcome", "2026-01-01T00:00:00Z", f"{number:08x}", "reject", signature))
-    append_events(Git(small(repo)), rejections)
+    note = small(repo).with_suffix(".note")
+    with note.open("wb") as file:
+        for number in range(events):
+            signature = Signature("drift", (f"thing{number}", "use"), (), (f"rule{number % 50}",))
+            rejection = Event("outcome", "2026-01-01T00:00:00Z", f"{number:08x}", "reject", signature)
+            file.write(encode_event(rejection) + b"\n")
+    git(repo, "notes", "--ref", LEDGER_REF, "add", "--file", str(note), EMPTY_TREE)
     return repo
 
 

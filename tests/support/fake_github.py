@@ -15,13 +15,13 @@ class FakeGitHub(Api):
 
     token = "dummy-token-of-the-fake"
 
-    def __init__(self, prefix=""):
+    def __init__(self, prefix="", checks_schema=True):
         super().__init__()
         self.prefix = prefix  # "/api/v3" on an Enterprise Server
         self.calls = []  # "METHOD /path"
         self.violations = []
         self._faults = []
-        self._schema = load_schema()
+        self._schema = load_schema() if checks_schema else None
         self._lock = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.fake = self

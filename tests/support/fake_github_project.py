@@ -42,6 +42,25 @@ PATTERN = {
 }
 
 
+def job_variables(github, event, payload, commit, temp):
+    """What a runner sets for a job. The event goes into a file in `temp`."""
+    (temp / "event.json").write_text(json.dumps(payload))
+    return {
+        "GITHUB_EVENT_NAME": event,
+        "GITHUB_EVENT_PATH": str(temp / "event.json"),
+        "GITHUB_REPOSITORY": "o/r",
+        "GITHUB_SHA": commit,
+        "GITHUB_REF": "refs/heads/main",
+        "GITHUB_API_URL": github.url,
+        "GITHUB_SERVER_URL": SERVER,
+        "GITHUB_TOKEN": github.token,
+        "GITHUB_STEP_SUMMARY": str(temp / "summary.md"),
+        "GITHUB_OUTPUT": str(temp / "outputs"),
+        "RUNNER_TEMP": str(temp),
+        "INTERLORE_DEBUG": "1",
+    }
+
+
 class Done(NamedTuple):
     log: str
     summary: str
@@ -156,21 +175,7 @@ class Project:
         checkout.git("fetch", "-q", *fetch, "origin", commit)
         checkout.git("checkout", "-q", "--detach", commit)
         checkout.git("remote", "set-url", "origin", self.remote_url)
-        (temp / "event.json").write_text(json.dumps(payload))
-        env = {
-            "GITHUB_EVENT_NAME": event,
-            "GITHUB_EVENT_PATH": str(temp / "event.json"),
-            "GITHUB_REPOSITORY": "o/r",
-            "GITHUB_SHA": commit,
-            "GITHUB_REF": "refs/heads/main",
-            "GITHUB_API_URL": self.github.url,
-            "GITHUB_SERVER_URL": SERVER,
-            "GITHUB_TOKEN": self.github.token,
-            "GITHUB_STEP_SUMMARY": str(temp / "summary.md"),
-            "GITHUB_OUTPUT": str(temp / "outputs"),
-            "RUNNER_TEMP": str(temp),
-            "INTERLORE_DEBUG": "1",
-        } | env
+        env = job_variables(self.github, event, payload, commit, temp) | env
         log, before = StringIO(), len(self.github.calls)
         with patch.dict(os.environ, env), chdir(checkout.root), redirect_stdout(log), redirect_stderr(log):
             assert main(["ci", *flags]) == code, log.getvalue()
