@@ -10,7 +10,8 @@ from interlore_ci.text.reading import REJECTED, Reading, Span
 from interlore_ci.text.word_lists import word_lists
 from interlore_ci.text.words import stem, stop_words
 
-_QUANTITY = r"(?<![\w.,])(\d{1,9}(?:,\d{3}){0,2}(?:\.\d{1,3})?)[ -]?(%|[a-z]{1,12}\b)"
+# The look behind comes after the first digit, since a pattern that opens with a class scans faster.
+_QUANTITY = r"(\d(?<![\w.,]\d)\d{0,8}(?:,\d{3}){0,2}(?:\.\d{1,3})?)[ -]?(%|[a-z]{1,12}\b)"
 _LOOK_BACK = 40  # characters
 _NEGATIONS = frozenset({"no", "not", "never"})
 

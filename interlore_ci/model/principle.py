@@ -86,6 +86,11 @@ class ForbiddenThing(NamedTuple):
     unless: tuple[tuple[str, ...], ...]  # what each of its exceptions speaks of
     traits: tuple[str, ...]  # the signals that the principle's wording alone settles
 
+    @property
+    def thing(self) -> tuple[str, ...]:
+        """The core without its verb: "PID files"."""
+        return self.core[1:] if "starts with a verb" in self.traits else self.core
+
 
 class Limit(NamedTuple):
     """A bound on a number: "under 200 ms"."""

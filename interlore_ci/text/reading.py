@@ -3,7 +3,7 @@
 A word's sense is "~" and the first entry of its line of synonyms in text/senses.txt, or else its stem.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from itertools import filterfalse
 from typing import NamedTuple
@@ -57,6 +57,18 @@ def _synonyms() -> dict[str, str]:
     for line in word_lists("text/senses")["synonyms"]:
         found["~" + line.partition(",")[0]] = line
     return found
+
+
+def possible_senses(found: Iterable[str]) -> set[str]:
+    """All the stems and senses that `Reading.at` can have for a text with these words."""
+    stems = set(map(stem, found))
+    senses = stems.copy()
+    for first in _listings().keys() & stems:
+        for entry in entries_from(first):
+            if stems.issuperset(entry.pattern):
+                senses.add(entry.sense)
+                senses.update(entry.broader)
+    return senses
 
 
 def sense_of(pattern: Pattern) -> str:

@@ -52,7 +52,7 @@ def read_stance(text: str, negative: bool = False) -> Stance:
     )
 
 
-@lru_cache(maxsize=1024)  # a decision is read for its stance, for its tradeoffs and for drift
+@lru_cache(maxsize=4096)  # a decision is read for its stance, for its tradeoffs and for drift
 def read_phrases(sentence: str) -> tuple[Phrase, ...]:
     """The phrases of one sentence, in order and without the cues between them."""
     return tuple(_PhraseReader(sentence).read())

@@ -11,6 +11,8 @@ from interlore_ci.text.word_lists import word_lists, word_set
 
 _WORD = re.compile(r"[^\W_]+")
 _ASCII_WORDS = bytes(ord(chr(code).lower() if code < 128 and chr(code).isalnum() else " ") for code in range(256))
+# Neither ASCII nor a dash, a curly quote, dots or an arrow. Compiled on first use.
+_BEYOND_MARKS = "[^\x00-\x7f\u2010-\u2027\u2190-\u2195]"
 _SENTENCE_END = re.compile(r"[.!?。](?:(?<=。)|[)\"'”’]{0,2} (?=[^a-z]))")  # one opening class scans faster
 _LETTERS = re.compile(r"[^\W\d_]+")
 _SPACED_MARKS = (
@@ -25,8 +27,8 @@ _STEMMER = Stemmer.Stemmer("english", 0)
 
 def words(text: str) -> list[str]:
     """Lower-case words. Chinese and Japanese, which have no spaces, give overlapping pairs of characters."""
-    if text.isascii():  # several times faster than the regular expression
-        return text.encode().translate(_ASCII_WORDS).decode().split()
+    if text.isascii() or not re.search(_BEYOND_MARKS, text):  # several times faster than `_WORD`
+        return text.encode("ascii", "replace").translate(_ASCII_WORDS).decode().split()
     found: list[str] = _WORD.findall(unicodedata.normalize("NFC", text).lower())
     if max(text) < "\u3040" or not any(map(_is_unspaced, set(text))):
         return found

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from interlore_ci.detectors import conflict_signature
 from interlore_ci.detectors.drift.concrete import banned_code_hits, named_hits, stack_hits, untested_hits
+from interlore_ci.detectors.drift.sieve import may_be_sure
 from interlore_ci.detectors.drift.wording import FORBIDDEN, Overlap, forbidden_hits, limit_hits
 from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.detectors.rule_matching import BUILT_IN_RULE, TEAM_RULE, covers, is_excused, rule_hits
@@ -29,7 +30,8 @@ from interlore_ci.text.reading import CHOSEN, STATEMENT, word_class
 from interlore_ci.text.words import words
 
 # The checks that need no weights. Each takes a statement, the principles and the document's path, and yields hits.
-# To add one, write that function and its `HitKind` in a file beside this one, and list it here.
+# To add one, write that function and its `HitKind` in a file beside this one, list it here, and let its texts
+# through the sieve.
 CHECKS = (
     named_hits,
     stack_hits,
@@ -78,7 +80,7 @@ def _in_decision(document: Document, decision: Decision, baseline: CompiledPrinc
     found = opening_hits(opening_of(decision), baseline, document.path)
     for start in committing_starts(decision.text):
         if start > 0 and decision.stance.chosen:
-            found += sure_hits(Statement(decision.text[start : start + WINDOW]), baseline, document.path)
+            found += sure_hits(decision.text[start : start + WINDOW], baseline, document.path)
     for statement, hit in to_report(found):
         yield _finding(document, decision, decision.place, _point(statement), hit)
 
@@ -96,7 +98,7 @@ def _in_commitment(document: Document, commitment: Decision, baseline: CompiledP
         starts.insert(0, 0)
     found = []
     for start in starts:
-        found += sure_hits(Statement(text[start : start + WINDOW]), baseline, document.path)
+        found += sure_hits(text[start : start + WINDOW], baseline, document.path)
     for statement, hit in to_report(found):
         yield _finding(document, commitment, commitment.place, _point(statement), hit)
 
@@ -155,8 +157,11 @@ def opening_hits(statement: Statement, baseline: CompiledPrinciples, path: str) 
     return [StatementHit(statement, _within_rules(hit, statement, baseline, path)) for hit in hits]
 
 
-def sure_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> list[StatementHit]:
+def sure_hits(text: str, baseline: CompiledPrinciples, path: str) -> list[StatementHit]:
     """The hits on a task, a requirement, a field or a later sentence. There are many, so only sure hits count."""
+    if not may_be_sure(text, baseline):
+        return []
+    statement = Statement(text)
     hits = _concrete_hits(statement, baseline, path)
     for hit in weighed_hits(statement, baseline, path):
         if _quieted(hit, statement).confidence >= hit.kind.sure_enough:
@@ -178,6 +183,8 @@ def to_report(found: Sequence[StatementHit]) -> list[StatementHit]:
 
     The first is chosen as if the team had no rules, so that adding a rule neither loses a finding nor changes its id.
     """
+    if not found:
+        return []
     own = _best([one for one in found if one.hit.kind != TEAM_RULE])
     ruled = _best([one for one in found if one.hit.kind == TEAM_RULE])
     if not own or not ruled:

@@ -1,7 +1,7 @@
 """The drift checks that need no weighing, because a plan names the very thing that a principle rules out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from interlore_ci.detectors.drift.wording import FORBIDDEN
@@ -76,14 +76,18 @@ def named_hits(statement: Statement, baseline: CompiledPrinciples, path: str) ->
 
 def _positions(statement: Statement, start: int, claim: ForbiddenThing) -> list[int]:
     """Where the banned thing's words stand, if they stand together from `start` and tell enough."""
-    thing = claim.core[1:] if "starts with a verb" in claim.traits else claim.core
-    span = statement.span_at[start]
+    thing, span = claim.thing, statement.span_at[start]
     positions = [at for at in range(start, span.end) if statement.senses[at]][: len(thing)]
     if span.side != CHOSEN or tuple(statement.senses[at] for at in positions) != thing:
         return []
     if len(thing) == 1 and (weight(thing[0]) < 1.0 or claim.qualifiers or start == 0):
         return []
     return positions if positions[-1] - start <= len(thing) else []
+
+
+def may_change_stack(found: Sequence[str]) -> bool:
+    """Whether `stack_hits` may find anything in a text with these words."""
+    return not (_REPLACING.isdisjoint(found) and _kinds().keys().isdisjoint(found))
 
 
 def stack_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> Iterator[Hit]:
@@ -140,10 +144,13 @@ def _kinds() -> dict[str, tuple[str, ...]]:
     return kinds
 
 
+def may_declare_no_tests(text: str) -> bool:
+    return text[:4].lower() == "test" and bool(re.match(_NO_TESTS, text))
+
+
 def untested_hits(statement: Statement, baseline: CompiledPrinciples, path: str) -> Iterator[Hit]:
     """The statement says that there will be no tests, where the principles require them."""
-    text = statement.text
-    if text[:4].lower() != "test" or not re.match(_NO_TESTS, text) or re.search(_EXCUSE, text):
+    if not may_declare_no_tests(statement.text) or re.search(_EXCUSE, statement.text):
         return
     for ready in baseline.matcher.rules:
         if ready.rule.name not in _REQUIRING:

@@ -110,7 +110,8 @@ def setting_of(statement: ProseStatement, parsed: ParsedDocument) -> list[str]:
     return signals
 
 
-def likelihood(signals: Iterable[str]) -> float:
+@lru_cache(maxsize=1 << 12)
+def likelihood(*signals: str) -> float:
     return probability(Counter(signals), signal_weights())
 
 
@@ -240,10 +241,10 @@ def prose_claims(statements: Iterable[ProseStatement], parsed: ParsedDocument) -
         if not is_promising and _is_routine(statement):
             continue
         setting = setting_of(statement, parsed)
-        if not (is_promising or likelihood(setting) >= _HOPELESS) or not is_candidate(statement):
+        if not (is_promising or likelihood(*setting) >= _HOPELESS) or not is_candidate(statement):
             continue
         signals = [*wording_of(statement), *setting]
-        strength = likelihood(signals)
+        strength = likelihood(*signals)
         is_likely = strength >= THRESHOLD and _NOT_DECIDING.isdisjoint(signals)
         is_proposed = _PROPOSING.issubset(signals) and statement.section.role == "context"
         if is_likely or is_proposed or (may_be_outright and _is_outright(statement, signals)):
