@@ -4,18 +4,21 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from interlore_ci.judge.passages import letters
-from interlore_ci.model.document import Place, shorten
+from interlore_ci.model.document import Decision, Place, shorten
 from interlore_ci.model.finding import JUDGE, Evidence
 from interlore_ci.patterns.answers import Answers, decision_key
 from interlore_ci.patterns.catalogue import Axis, Pole, TradeoffCatalogue
-from interlore_ci.patterns.choices import ScannedDocument, standing_decisions
+from interlore_ci.patterns.choices import ScannedDocument, standing_decisions, turned_down_as
 from interlore_ci.patterns.repeated import alike_groups
 from interlore_ci.patterns.sentences import FIRM
 from interlore_ci.patterns.stated import option_key
 
 TEMPLATE_COPIES = 4  # word for word in this many work items, a line comes from a template
 PARAGRAPH_WORDS = 15  # nobody writes this many words twice alike, so a second one is a copy
-JUDGED = 1.5  # the weight of a decision that a model put on a side: more than any cue gives, so it is cited first
+# What a decision weighs when a model puts it on a side. Weight above 1 adds no support, but is cited first.
+MAIN_POINT, SIDE_POINT, TURNED_DOWN = 1.5, 0.9, FIRM
+WITH_CUE = 0.5  # where a cue says the same, the decision is a main point, and weighs this much more
+UNCONFIRMED = 0.6  # a factor, for a cue on a tradeoff that a model has sorted decisions under
 NAME_LIMIT = 80
 PLENTY = 40
 READABLE = 120  # of equal votes, the one whose excerpt is nearest this length comes first
@@ -27,9 +30,12 @@ class Ballot(NamedTuple):
     copy_key: str  # the same for copies of one line; empty for the only decision of a document, which is no template
 
 
+Sides = tuple[list[Ballot], list[Ballot]]
+
+
 class AxisVotes(NamedTuple):
     axis: Axis
-    sides: tuple[list[Ballot], list[Ballot]]  # best first
+    sides: Sides  # best first
     source: str
 
 
@@ -45,27 +51,61 @@ def gather_candidates(
     axes = {name: _named_candidate(name, *poles) for name, poles in answers.named.items()}
     axes |= {name: AxisVotes(axis, ([], []), "catalogue") for name, axis in catalogue.axes.items()}
     axes |= {votes.axis.name: votes for votes in offline}
-    placed = {name: _lines_of(first + second) for name, (first, second) in judged.items()}
+    cued: dict[str, Sides] = {}
     for votes in offline:
         for side, ballots in enumerate(votes.sides):
             name, counted = answers.resolve(votes.axis.name, side)
-            unplaced = [ballot for ballot in ballots if placed.get(name, set()).isdisjoint(_lines(ballot))]
-            judged.setdefault(name, ([], []))[counted].extend(unplaced)
+            cued.setdefault(name, ([], []))[counted].extend(ballots)
     found = []
-    for name, (first, second) in judged.items():
-        if name in axes:
-            found.append(axes[name]._replace(sides=(_counted(first), _counted(second))))
+    for name, votes in axes.items():
+        if name in judged:
+            found.append(votes._replace(sides=_combined(judged[name], cued.get(name, ([], [])))))
+        elif name in cued:
+            first, second = map(_counted, cued[name])
+            found.append(votes._replace(sides=(first, second)))
     return found
 
 
-def _judged(documents: Sequence[ScannedDocument], answers: Answers) -> dict[str, tuple[list[Ballot], list[Ballot]]]:
-    by_axis: dict[str, tuple[list[Ballot], list[Ballot]]] = {}
+def _judged(documents: Sequence[ScannedDocument], answers: Answers) -> dict[str, Sides]:
+    by_axis: dict[str, Sides] = {}
     for document in documents:
         for decision in standing_decisions(document):
             assignments = answers.read.get(decision_key(decision), ())
-            for name, side in dict(answers.resolve(one.axis, one.side) for one in assignments).items():
-                by_axis.setdefault(name, ([], []))[side].append(_ballot(document, JUDGED, decision.place))
+            sides = dict(answers.resolve(one.axis, one.side) for one in assignments)
+            for position, (name, side) in enumerate(sides.items()):
+                ballot = _ballot(document, _judged_weight(decision, position), decision.place)
+                by_axis.setdefault(name, ([], []))[side].append(ballot)
     return by_axis
+
+
+def _judged_weight(decision: Decision, position: int) -> float:
+    if turned_down_as(decision):
+        return TURNED_DOWN
+    return SIDE_POINT if position else MAIN_POINT + decision.strength
+
+
+def _combined(judged: Sides, cued: Sides) -> Sides:
+    """The model decides the side of each line that it placed. A cue on any other line is only a mention."""
+    placed = _lines_of(judged[0] + judged[1])
+    sides = []
+    for own, cues in zip(judged, cued, strict=True):
+        agreed, ballots = _lines_of(cues), []
+        for ballot in own:
+            if ballot.weight >= SIDE_POINT and not agreed.isdisjoint(_lines(ballot)):
+                ballots.append(ballot._replace(weight=max(ballot.weight, MAIN_POINT) + WITH_CUE))
+            else:
+                ballots.append(ballot)
+        for ballot in cues:
+            if placed.isdisjoint(_lines(ballot)):
+                ballots.append(ballot._replace(weight=ballot.weight * UNCONFIRMED))
+        sides.append(_clearest(_counted(ballots)))
+    return sides[0], sides[1]
+
+
+def _clearest(ballots: Sequence[Ballot]) -> list[Ballot]:
+    """`ballots` are best first. Those that are no main point count only while there is room for them."""
+    main_points = [ballot for ballot in ballots if ballot.weight >= MAIN_POINT]
+    return list(ballots[: max(PLENTY, len(main_points))])
 
 
 def _named_candidate(name: str, a: str, b: str) -> AxisVotes:
@@ -106,7 +146,7 @@ def work_items(ballots: Sequence[Ballot]) -> int:
 
 
 def _catalogued(documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue) -> Iterator[AxisVotes]:
-    by_axis: dict[str, tuple[list[Ballot], list[Ballot]]] = {}
+    by_axis: dict[str, Sides] = {}
     for document in documents:
         for vote in document.choices.votes:
             by_axis.setdefault(vote.axis, ([], []))[vote.side].append(_ballot(document, vote.weight, vote.place))

@@ -91,6 +91,14 @@ def standing_decisions(scanned: ScannedDocument) -> list[Decision]:
     return [one for one in scanned.outline().decisions if document.record_at(one.place.line).status not in WITHDRAWN]
 
 
+def turned_down_as(decision: Decision) -> str:
+    """Its place in the document may say that this will not be done, though its own words do not. Else empty."""
+    for signal in ("non-goal", "rejected alternative"):
+        if signal in decision.signals:
+            return signal
+    return ""
+
+
 def _contrasts(sentence: Sentence) -> list[Contrast]:
     if sentence.standing < BINDING or sentence.negative:
         return []

@@ -115,6 +115,23 @@ def test_a_non_goal_is_sent_as_one(shop, judge):
     assert "| (non-goal) Storing card numbers" in judge.prompts[1]
 
 
+def test_a_main_point_is_cited_before_a_non_goal(shop, judge):
+    shop.commit(
+        {"docs/plans/a-cards.md": "# Cards\n\n## Non-goals\n\n- Totals that are kept outside the till ledger\n"}
+    )
+    [pattern] = scan(shop, **judge.env)["patterns"]
+    assert [one["path"] for one in pattern["evidence"]].index("docs/plans/a-cards.md") == 3
+
+
+def test_weak_evidence_is_left_out_where_there_is_plenty_of_clear_evidence(shop, judge):
+    stalls = {f"stall{n}": f"Stall {n} posts its takings to the till ledger at dusk." for n in range(40)}
+    non_goal = "# Cards\n\n## Non-goals\n\n- Totals that are kept outside the till ledger\n"
+    shop.commit(documents(stalls) | {"docs/plans/cards.md": non_goal})
+    pattern = scan(shop, **judge.env)["patterns"][0]
+    cited = {one["path"] for one in pattern["evidence"]}
+    assert cited == set(documents(stalls | LEDGER))
+
+
 def test_a_tradeoff_named_again_the_other_way_round_counts_on_the_right_side(shop, judge, model):
     scan(shop, **judge.env)
     shop.commit(documents({"float": "The cash float is counted against the till ledger."}))

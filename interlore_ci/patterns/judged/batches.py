@@ -7,12 +7,10 @@ from typing import NamedTuple
 from interlore_ci.judge.passages import digest
 from interlore_ci.model.document import Decision, shorten
 from interlore_ci.patterns.answers import Answers, decision_key
-from interlore_ci.patterns.choices import ScannedDocument, standing_decisions
+from interlore_ci.patterns.choices import ScannedDocument, standing_decisions, turned_down_as
 
 DECISION_SENT, SAMPLED_SENT, TITLE_SENT = 320, 150, 50  # characters
 LINE_MARKS = 8  # characters around a decision or a title
-# Shown before a decision, since its own words do not say that the document turns it down.
-_TURNED_DOWN = ("non-goal", "rejected alternative")
 
 
 class Unread(NamedTuple):
@@ -78,7 +76,5 @@ def sample_of(by_document: Sequence[Sequence[Unread]], characters: int) -> list[
 
 def _as_sent(decision: Decision) -> str:
     text = shorten(decision.text, DECISION_SENT)
-    for signal in _TURNED_DOWN:
-        if signal in decision.signals:
-            return f"({signal}) {text}"
-    return text
+    mark = turned_down_as(decision)
+    return f"({mark}) {text}" if mark else text
