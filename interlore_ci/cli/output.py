@@ -2,10 +2,14 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from interlore_ci.formats.terminal import Style, warning_line
 from interlore_ci.model.document import Notice
+
+T = TypeVar("T")
 
 PROGRESS_FROM = 200  # documents
 
@@ -44,12 +48,19 @@ def print_warnings(warnings: Iterable[Notice]) -> None:
         print(warning_line(notice), file=sys.stderr)
 
 
-def progress_bar(paths: Sequence[str], label: str = "Reading documents", least: int = PROGRESS_FROM) -> Iterator[str]:
-    """Yields the items, and shows a bar on a terminal if there are at least `least`."""
-    if len(paths) < least or not sys.stderr.isatty():
-        yield from paths
+def progress_bar(
+    items: Sequence[T], label: str = "Reading documents", *, wait: float = 0, least: int = PROGRESS_FROM
+) -> Iterator[T]:
+    """Yields the items. On a terminal, and if there are at least `least`, it shows a bar after `wait` seconds."""
+    if len(items) < least or not sys.stderr.isatty():
+        yield from items
         return
-    from rich.console import Console
-    from rich.progress import track
+    done, due = 0, time.monotonic() + wait
+    while done < len(items) and time.monotonic() < due:
+        yield items[done]
+        done += 1
+    if done < len(items):
+        from rich.console import Console
+        from rich.progress import track
 
-    yield from track(paths, label, console=Console(stderr=True), transient=True)
+        yield from track(items[done:], label, console=Console(stderr=True), transient=True)

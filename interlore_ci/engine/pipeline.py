@@ -30,7 +30,8 @@ def detect(
     may_ask: bool = True,
 ) -> list[Candidate]:
     """The conflicts in these documents. Without `may_ask`, the judge gets no request."""
-    found = [_offline(subject, authority) for subject in subjects]
+    in_turn = session.progress(subjects, "Checking documents", wait=0.5)  # most results are in the cache
+    found = [_offline(subject, authority) for subject in in_turn]
     if not subjects or not session.has_verdicts:
         return _settled(subjects, found, exceptions)
     from interlore_ci.engine.judging import ask_judge, with_verdicts

@@ -57,7 +57,8 @@ def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
     else:
         answers = stored_answers(session)
     patterns = _patterns(snapshot, documents, catalogue, answers)
-    patterns = without_repeats(patterns, earlier_patterns(snapshot))
+    if state.outcomes:  # only a rejection leaves a pattern out
+        patterns = without_repeats(patterns, earlier_patterns(snapshot))
     candidates = gather(_conflicts(session, documents, snapshot, timeline), state, local_limits(snapshot))
     for pattern in patterns:
         if pattern.type == "emerging" and pattern.classification != "nascent":

@@ -14,7 +14,7 @@ from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.trees import blob_id
 
-_IS_PLAIN = "plain proposals"  # in the cache: whether a file that we wrote holds no comment or spelling of a person's
+_IS_PLAIN = "plain proposals"  # in the cache: whether a version of the file holds no comment or spelling of a person's
 _LONG_AGO = "1970-01-01T00:00:00Z"  # an outcome with no time loses to any other
 
 
@@ -45,14 +45,17 @@ def save_proposals(root: str, cache: Cache, stored: ProposalFile) -> bool:
     from interlore_ci.ladder.proposals_text import plain_text, written_entries
     from interlore_ci.ladder.yaml_rewrite import rewrite_yaml
 
-    if old and before and cache.get(_IS_PLAIN, "", blob_id(old)):
-        data = plain = plain_text(stored, written_entries(old, before))
+    is_plain = True
+    if not old:
+        data = plain_text(stored, {})
+    elif before and cache.memo(_IS_PLAIN, "", blob_id(old), lambda: plain_text(before, {}) == old):
+        data = plain_text(stored, written_entries(old, before))
     else:
-        plain = plain_text(stored, {})
-        data = rewrite_yaml(PROPOSALS_PATH, stored, versions) if versions else plain
+        data, is_plain = rewrite_yaml(PROPOSALS_PATH, stored, versions), False
     write_atomic(root, PROPOSALS_PATH, data)
     cache.put("proposals", "", blob_id(data), stored)
-    cache.put(_IS_PLAIN, "", blob_id(data), data == plain)
+    if is_plain:
+        cache.put(_IS_PLAIN, "", blob_id(data), True)
     return True
 
 

@@ -96,7 +96,7 @@ class Lore:
         if self.shallow:
             self.workspace.warn(Notice("", f"this shallow clone has no history (`git fetch --unshallow`), {UNDATED}"))
         found = []
-        for source in self.sources:
+        for source in self.workspace.progress(self.sources, "Dating entries", wait=0.5):
             for dated in self._dated(source):
                 if not self.as_of or dated.unverified or dated.date <= self.as_of:
                     found.append(dated._replace(date=min(dated.date, self.today)))
@@ -135,7 +135,8 @@ class Lore:
         if self.run:
             judge = self.judge if instances is self.instances else self.lesson_judge(instances)
             harvest = harvest._replace(judged=judge.lessons())
-        return curate(self.file.catalogue, harvest, self.settings, RunDates(self.today, stamp, self.shallow))
+        dates = RunDates(self.today, stamp, self.shallow)
+        return curate(self.file.catalogue, harvest, self.settings, dates, self.workspace.progress)
 
     @cached_property
     def curation(self) -> Curation:

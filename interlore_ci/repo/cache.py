@@ -42,6 +42,10 @@ class Cache:
         self._pending: Entries = {}
         self._preloaded: Entries = {}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process gets an empty one, with no file."""
+        return Cache, (None,)
+
     def memo(
         self, kind: str, path: str, version: str, compute: Callable[[], T], keep: Callable[[T], bool] | None = None
     ) -> T:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self, TypeVar
 
 from interlore_ci.documents import selection
@@ -127,6 +127,10 @@ class DocumentStore:
         self._last_facts: ExtractedDocument | None = None
         self._computed: dict[object, Any] = {}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process gets the same files, and nothing that was worked out from them."""
+        return type(self), (self.workspace, self.tree, self.settings)
+
     @property
     def config(self) -> Config:
         return self.settings.config
@@ -209,7 +213,7 @@ class DocumentStore:
         """Fill the cache by calling `read` for each path, in several processes and with progress."""
         from interlore_ci.repo.read_ahead import read_ahead
 
-        read_ahead(self.workspace, paths, lambda batch: list(map(read, batch)))
+        read_ahead(self.workspace, paths, partial(_read_each, read))
 
     def facts(self, path: str, warn: bool = True) -> ExtractedDocument | None:
         facts = self.cached("facts", path, self.facts_of, warn)
@@ -265,3 +269,8 @@ class DocumentStore:
     @cached_property
     def record_settings(self) -> str:
         return ascii((self.config.sources, self.config.principles, self.config.exclude, self.settings.record_folders))
+
+
+def _read_each(read: Callable[[str], object], paths: Sequence[str]) -> None:
+    for path in paths:
+        read(path)

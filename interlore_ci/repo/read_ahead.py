@@ -20,7 +20,10 @@ _job: tuple[Workspace, Read]  # set in each worker
 
 
 def read_ahead(workspace: Workspace, paths: Sequence[str], read: Read) -> None:
-    """Call `read` for each batch of paths, with progress, and keep what it puts into the cache."""
+    """Call `read` for each batch of paths, with progress, and keep what it puts into the cache.
+
+    `read` may be pickled, for a worker.
+    """
     batches = [paths[start : start + BATCH] for start in range(0, len(paths), BATCH)]
     workers = _workers_for(paths)
     if workers > 1:
@@ -32,10 +35,13 @@ def read_ahead(workspace: Workspace, paths: Sequence[str], read: Read) -> None:
 
 
 def _workers_for(paths: Sequence[str]) -> int:
-    # Workers inherit the run by fork, which is safe only on Linux and without threads.
-    if sys.platform != "linux" or threading.active_count() > 1:
-        return 1
-    return min(len(os.sched_getaffinity(0)), len(paths) // DOCUMENTS_A_WORKER, MOST_WORKERS)
+    processors = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(processors, len(paths) // DOCUMENTS_A_WORKER, MOST_WORKERS)
+
+
+def _start_method() -> str:
+    """A forked worker is ready at once, but forking is safe only on Linux and without threads."""
+    return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
 
 
 def _with_progress(workspace: Workspace, batches: Sequence[Sequence[str]]) -> Iterator[Sequence[str]]:
@@ -49,7 +55,7 @@ def _read_in_workers(workspace: Workspace, batches: Sequence[Sequence[str]], rea
     from multiprocessing import get_context
 
     workspace.close()  # a child must not share the connection to the cache, or the pipe to git
-    with ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (workspace, read)) as pool:
+    with ProcessPoolExecutor(workers, get_context(_start_method()), _start_worker, (workspace, read)) as pool:
         results = pool.map(_read_batch, batches)
         for _ in _with_progress(workspace, batches):
             entries, parsed = next(results)

@@ -1,7 +1,7 @@
 """The repository or folder that a run works in."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
@@ -10,12 +10,11 @@ from typing import Self
 from interlore_ci.model.document import Notice
 from interlore_ci.model.errors import UsageError
 from interlore_ci.model.finding import format_time
+from interlore_ci.model.progress import Progress, no_progress
 from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.files import locked
 from interlore_ci.repo.git import Git
 from interlore_ci.repo.trees import CommitTree, Tree
-
-Progress = Callable[[Sequence[str]], Iterable[str]]
 
 
 class Workspace:
@@ -29,7 +28,7 @@ class Workspace:
             folder = self.state_dir
         self.cache = Cache(folder)
         self.config_path = config_path  # None: the usual place
-        self.progress: Progress = iter  # wraps the paths of a long loop
+        self.progress: Progress = no_progress
         self.parsed: set[str] = set()
         self._warnings: dict[Notice, None] = {}
 
@@ -46,6 +45,10 @@ class Workspace:
         if config_path:
             workspace.config_path = workspace.relative(os.path.join(cwd, config_path))
         return workspace
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process gets the same folder, and nothing of this run."""
+        return Workspace, (self.root, self.git, self.cache_dir, self.config_path)
 
     def __enter__(self) -> Self:
         return self

@@ -1,8 +1,10 @@
 """What is carried forward from run to run gives the result of a first run."""
 
+import json
 import random
 import shutil
 
+from interlore_ci.repo.workspace import Workspace
 from tests.support.drifting import DRIFTING, PRINCIPLES
 
 TOOLS = ("PostgreSQL", "MySQL", "MongoDB", "Kafka", "RabbitMQ")
@@ -106,3 +108,45 @@ def test_context_follows_the_records_and_the_draft_s_place_and_date(repo, tmp_pa
     compare("web/docs/plans/2026-06-01-x.md")
     repo.write({"api/docs/adr/1-x.md": own.format("rejected")})
     compare("api/docs/plans/2026-06-01-x.md")
+
+
+def test_scans_that_keep_the_cache_write_the_same_proposals_as_scans_that_lose_it(repo, tmp_path, monkeypatch):
+    monkeypatch.setattr(Workspace, "now", staticmethod(lambda: "2026-06-01T00:00:00Z"))
+    file, seen = repo.root / ".interlore/proposals.yaml", set()
+
+    def scan(before, *flags):
+        file.write_bytes(before)
+        result = repo.json("scan", *flags)
+        del result["parsed"]
+        return result, file.read_bytes()
+
+    def compare(files=None):
+        repo.write(files or {})
+        shutil.rmtree(tmp_path / "cold", ignore_errors=True)
+        before = file.read_bytes()
+        cold = scan(before, "--cache-dir", tmp_path / "cold")
+        assert scan(before) == cold and repr(cold) not in seen
+        seen.add(repr(cold))
+
+    def deciding(name, text):
+        return {f"docs/plans/{name}.md": f"# Plan for {name}\n\n**Decision:** {text}\n"}
+
+    tabs, queue = "Use tabs rather than spaces.", "We will drain the zebra queue nightly."
+    for day, name in enumerate(("billing", "search", "exports"), 1):
+        repo.commit(deciding(name, tabs), f"2026-0{day}-01")
+    repo.run("scan")
+    compare(deciding("uploads", tabs))
+    compare(deciding("billing", "Use spaces rather than tabs."))
+    compare(deciding("invoices", queue) | deciding("sessions", queue))
+    compare({"docs/plans/speed.md": DRIFTING, **PRINCIPLES})
+    repo.git("mv", "docs/plans/search.md", "docs/plans/lookup.md")
+    compare()
+    (repo.root / "docs/plans/exports.md").unlink()
+    compare()
+    compare({"PHILOSOPHY.md": "# Philosophy\n\n- Never drain the zebra queue.\n- Use tabs rather than spaces.\n"})
+    poles = [{"name": name, "principle": f"Work {name}.", "cues": [name]} for name in ("nightly", "hourly")]
+    compare({".interlore/config.yaml": json.dumps({"tradeoffs": [{"axis": "nightly vs hourly", "poles": poles}]})})
+    file.write_bytes(file.read_bytes().replace(b"proposals:\n", b"proposals:\n# ask Operations\n", 1))
+    compare(deciding("audit", queue))
+    compare(deciding("backup", queue))
+    assert b"# ask Operations" in file.read_bytes()

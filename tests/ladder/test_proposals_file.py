@@ -5,7 +5,8 @@ import subprocess
 import pytest
 import yaml
 
-from interlore_ci.ladder.yaml_rewrite import rewrite_yaml
+from interlore_ci.ladder.proposals_text import plain_text, written_entries
+from interlore_ci.ladder.yaml_rewrite import plain_yaml, rewrite_yaml
 from tests.support.texts import FAIL_OPEN, PHILOSOPHY, TELEMETRY, plan
 
 FILE = ".interlore/proposals.yaml"
@@ -89,3 +90,12 @@ def test_a_piece_of_evidence_takes_one_line_and_review_quotes_a_principle_once(r
     repo.run("scan")
     assert sum("path:" in line and "excerpt:" in line for line in repo.read(FILE).splitlines()) == 4
     assert repo.run("review", "--dry-run").stdout.count("No telemetry") == 1
+
+
+def test_writing_only_the_changed_proposals_gives_the_same_text():
+    odd = {"id": "p-002", "text": "two\n- lines\n", "proposals": [{"at": "12:30"}], "list": ["a b", []]}
+    stored = {"note": "x\nproposals:\n", "proposals": [{"id": "p-001", "n": 1}, odd], "more": [{"id": "p-001"}]}
+    text = plain_text(stored, {})
+    assert text == plain_yaml(stored)
+    changed = stored | {"proposals": [{"id": "p-001", "n": 2}, odd, {"id": "p-003"}]}
+    assert plain_text(changed, written_entries(text, stored)) == plain_yaml(changed)

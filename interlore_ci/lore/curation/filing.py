@@ -26,6 +26,7 @@ from interlore_ci.lore.values import (
     Link,
     LoreSettings,
 )
+from interlore_ci.model.progress import Progress, no_progress
 
 MOST_VARIANTS = 2
 
@@ -36,9 +37,11 @@ class RunDates(NamedTuple):
     shallow: bool = False  # history is missing, so no state may change
 
 
-def curate(catalogue: Catalogue, harvest: Harvest, settings: LoreSettings, dates: RunDates) -> Curation:
+def curate(
+    catalogue: Catalogue, harvest: Harvest, settings: LoreSettings, dates: RunDates, progress: Progress = no_progress
+) -> Curation:
     """The catalogue with the harvest's new entries filed, and with its old ones as they now read."""
-    return _Filing(catalogue, harvest, settings, dates).run()
+    return _Filing(catalogue, harvest, settings, dates).run(progress)
 
 
 def with_evidence(lesson: Lesson, added: Sequence[Citation], settings: LoreSettings) -> Lesson:
@@ -70,9 +73,9 @@ class _Filing:
         self.reinforced: list[int] = []
         self.variants: dict[str, list[tuple[str, float]]] = {}
 
-    def run(self) -> Curation:
+    def run(self, progress: Progress) -> Curation:
         new_items = [self.item(dated.entry) for dated in self.unfiled]
-        synthesis = synthesize(list(map(self.items, self.filed)), new_items)
+        synthesis = synthesize(list(map(self.items, self.filed)), new_items, progress)
         # The best supported lessons get the lowest numbers.
         for position, cluster in sorted(enumerate(synthesis.groups), key=lambda pair: -len(pair[1].members)):
             members = [self.unfiled[member] for member in cluster.members]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from interlore_ci.lore.grouping.opposition import Position, contradicts, may_agree
 from interlore_ci.lore.grouping.similarity import SAME, VARIANT, Comparison, LessonText, similarity
 from interlore_ci.lore.values import JudgedLesson
+from interlore_ci.model.progress import Progress, no_progress
 
 SAMPLE = 8  # the members of a large cluster that stand for it
 
@@ -39,9 +40,12 @@ class Synthesis(NamedTuple):
     relations: list[Relation]  # the most alike first
 
 
-def synthesize(known: Sequence[Sequence[ClusterItem]], new: Sequence[ClusterItem]) -> Synthesis:
+def synthesize(
+    known: Sequence[Sequence[ClusterItem]], new: Sequence[ClusterItem], progress: Progress = no_progress
+) -> Synthesis:
     """Adds each new item to a known lesson or to a new one. Known lessons never merge: that would retire an id."""
     clusters = _Clusters(known, new)
+    clusters.find_neighbours(progress)
     clusters.merge_as_judged()
     clusters.merge_by_similarity()
     return clusters.result()
@@ -60,7 +64,6 @@ class _Clusters:
         for item in new:
             self.add([item])
         self.comparison = Comparison([item.text for item in self.items])
-        self.find_neighbours()
 
     def add(self, items: Sequence[ClusterItem]) -> None:
         start = len(self.items)
@@ -68,11 +71,11 @@ class _Clusters:
         self.members[start] = list(range(start, len(self.items)))
         self.near[start] = set()
 
-    def find_neighbours(self) -> None:
+    def find_neighbours(self, progress: Progress) -> None:
         cluster_of: dict[int, int] = {}
         for cluster, members in self.members.items():
             cluster_of |= dict.fromkeys(members, cluster)
-        for position in range(self.first_new, len(self.items)):
+        for position in progress(range(self.first_new, len(self.items)), "Comparing entries"):
             for other in self.comparison.nearest(position):
                 if similarity([self.comparison.odds(position, other)]) >= VARIANT:
                     self.near[position].add(cluster_of[other])
