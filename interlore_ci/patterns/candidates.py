@@ -37,6 +37,7 @@ class AxisVotes(NamedTuple):
     axis: Axis
     sides: Sides  # best first
     source: str
+    is_judged: bool = False  # a model has sorted decisions under it
 
 
 def gather_candidates(
@@ -59,7 +60,8 @@ def gather_candidates(
     found = []
     for name, votes in axes.items():
         if name in judged:
-            found.append(votes._replace(sides=_combined(judged[name], cued.get(name, ([], [])))))
+            sides = _combined(judged[name], cued.get(name, ([], [])))
+            found.append(votes._replace(sides=sides, is_judged=True))
         elif name in cued:
             first, second = map(_counted, cued[name])
             found.append(votes._replace(sides=(first, second)))

@@ -8,7 +8,7 @@ from interlore_ci.patterns.candidates import AxisVotes, Ballot
 from interlore_ci.patterns.sentences import BINDING, FIRM
 
 # The more decisions there are, the more of them share a phrase by chance, and the more were copied from a neighbour.
-CHANCE = {"catalogue": 0.05, "stated": 0.06, "repeated": 0.12, JUDGE: 0.05}
+CHANCE = {"catalogue": 0.1, "stated": 0.12, "repeated": 0.2, JUDGE: 0.05}
 EVEN_ODDS = 0.5  # the squared support, after chance, that gives a confidence of one half
 MENTIONS = 4.0  # the most decisions that any number of mentions is worth
 MARGIN = 0.01
@@ -41,9 +41,10 @@ def _items_from(least: float, ballots: Sequence[Ballot]) -> int:
     return len([weight for weight in _best_weights(ballots) if weight >= least])
 
 
-def confidence(ballots: Sequence[Ballot], source: str, decisions: int) -> float:
+def confidence(votes: AxisVotes, side: int, decisions: int) -> float:
     """From 0 to 1. Votes for the other pole do not lower it: a tension is a recurring choice too."""
-    odds = (support(ballots) / (1 + CHANCE[source] * sqrt(decisions))) ** 2 / EVEN_ODDS
+    chance = CHANCE[JUDGE if votes.is_judged else votes.source]
+    odds = (support(votes.sides[side]) / (1 + chance * sqrt(decisions))) ** 2 / EVEN_ODDS
     return odds / (1 + odds)
 
 

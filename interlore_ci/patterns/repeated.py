@@ -12,8 +12,11 @@ from interlore_ci.text.words import sentences, terms
 ALIKE = 0.75  # the share of their terms; rarity would mislead, as what recurs in a small repository is never rare
 TERM_COUNTS = range(2, 21)
 _LABEL = re.compile(r"^(?:[\w ]{0,20}(?:decision|option|choice)[\w ]{0,6}[:.] |\d{1,2}[.)] )", re.IGNORECASE)
-# A blank left to fill in, a table row, or a sentence that leans on its surroundings.
-_UNFIT = re.compile(r"[{\[<][^{\[<]{1,60}[}\]>]| \| |[:?]$|^(?:this|that|it|these|they|see|option)\b", re.IGNORECASE)
+# A blank left to fill in, a table row, a sentence that leans on its surroundings, or a report of one day.
+_UNFIT = re.compile(
+    r"[{\[<][^{\[<]{1,60}[}\]>]| \| |[:?]$|^(?:this|that|it|these|they|see|option)\b|\bon \d{4}-\d\d-\d\d",
+    re.IGNORECASE,
+)
 
 
 class OpeningSentence(NamedTuple):

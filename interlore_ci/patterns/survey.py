@@ -76,7 +76,7 @@ def _ranked_pattern(
     evidence, items = _varied(ballots), work_items(ballots)
     text = review.principle if review and review.principle else _proposed_text(candidate, side)
     classification = classify(items, _days(evidence))
-    strength = confidence(ballots, candidate.source, decisions)
+    strength = confidence(candidate, side, decisions)
     sure = min(strength, ceiling(ballots, classification))
     leads = side == leading_side(candidate)
     places = [one.place for one in evidence]

@@ -51,3 +51,15 @@ def test_what_an_agents_file_describes_is_not_novel(repo, file):
     repo.commit({file: "# Notes\n\n## Overview\n\nThe workers in this service fail open.\n"})
     [pattern] = json.loads(repo.run("scan", "--format", "json").stdout)["patterns"]
     assert (pattern["type"], pattern["philosophy_match"]["path"]) == ("conforming", file)
+
+
+def test_a_report_of_one_day_is_no_rule():
+    assert proposals_of(decided("All open questions go to the design channel.") * 3)
+    assert not proposals_of(decided("All open questions were settled on 2026-05-06.") * 3)
+
+
+def test_a_few_cues_among_very_many_decisions_are_no_proposal():
+    few = decided("Hooks fail open.", "The importer fails open.", "Metrics fail open.")
+    others = decided(*(f"Shelf {n} holds crate {n * 7}." for n in range(1500)))
+    assert proposals_of(few)
+    assert "fail open" not in [pattern.chosen_pole for pattern in proposals_of(few + others)]

@@ -103,10 +103,10 @@ class Plan:
         return list(known.values())
 
     def _recurs(self, votes: AxisVotes) -> bool:
-        ballots = votes.sides[leading_side(votes)]
-        if work_items(ballots) < 2:
+        side = leading_side(votes)
+        if work_items(votes.sides[side]) < 2:
             return False
-        return votes.source == JUDGE or confidence(ballots, votes.source, self._decisions) >= MODERATE
+        return votes.source == JUDGE or confidence(votes, side, self._decisions) >= MODERATE
 
     def _is_due(self, votes: AxisVotes, basis: str) -> bool:
         review, side = self._answers.reviews.get(votes.axis.name), leading_side(votes)
