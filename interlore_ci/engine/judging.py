@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from interlore_ci.engine.session import Session
-from interlore_ci.judge.backend import read_limits
 from interlore_ci.judge.naming import Naming, read_naming
 from interlore_ci.model.detector import Subject
 from interlore_ci.model.document import Notice
@@ -34,7 +33,7 @@ def start_judge(session: Session, observer: "Observer | None" = None, at_commit:
         return False
     from interlore_ci.judge.session import JudgeSession
 
-    limits = read_limits(os.environ)
+    limits = naming.limits()
     if at_commit:
         limits = limits._replace(deadline=min(limits.deadline, COMMIT_SECONDS))
     session.judge = JudgeSession(naming.backend(), limits, session.verdicts_dir, session.warn, observer)

@@ -43,7 +43,7 @@ class Limits(NamedTuple):
     seconds: int = 120  # a call
     characters: int = 60_000  # of principles in one prompt
     deadline: int = 300  # seconds for the whole run
-    parallel: int = 4  # calls at once
+    parallel: int = 6  # calls at once
 
 
 _VARIABLES = {
@@ -55,8 +55,8 @@ _VARIABLES = {
 }
 
 
-def read_limits(environ: Mapping[str, str]) -> Limits:
-    values = {}
+def read_limits(environ: Mapping[str, str], **defaults: int) -> Limits:
+    values = defaults
     for field, variable in _VARIABLES.items():
         text = environ.get(variable, "").strip()
         if not text:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from interlore_ci.judge.backend import Backend
+from interlore_ci.judge.backend import Backend, Limits, read_limits
 from interlore_ci.model.errors import UsageError
 
 AGENTS = ("claude", "codex", "copilot", "gemini")
@@ -33,6 +33,11 @@ class Naming(NamedTuple):
             return "a command"
         scheme, separator, rest = self.judge.rpartition("://")
         return scheme + separator + rest.partition("?")[0].rpartition("@")[2]
+
+    def limits(self) -> Limits:
+        if self.judge.startswith(OLLAMA):  # it answers one call at a time, and the wait counts against the timeout
+            return read_limits(self.environ, parallel=4)
+        return read_limits(self.environ)
 
     def backend(self) -> Backend:
         """Raises UsageError if the naming is wrong. Nothing is sent or started yet."""

@@ -2,6 +2,7 @@
 
 import threading
 
+from interlore_ci.judge.naming import read_naming
 from tests.support.judge import completion, verdict
 from tests.support.texts import POSTGRES, plan, record
 
@@ -112,7 +113,7 @@ def test_it_works_in_any_language(repo, judge):
 
 def test_requests_run_at_once_and_many_are_announced(project, judge):
     project.stage({f"docs/plans/{number}.md": plan(f"Ship part {number}.") for number in range(12)})
-    together = threading.Barrier(4, timeout=30)
+    together = threading.Barrier(6, timeout=30)
 
     def reply(request):
         together.wait()
@@ -124,7 +125,15 @@ def test_requests_run_at_once_and_many_are_announced(project, judge):
 
 
 def test_the_deadline_ends_the_run_with_one_line(project, judge):
-    project.stage({f"docs/plans/{number}.md": plan(f"Ship part {number}.") for number in range(6)})
+    project.stage({f"docs/plans/{number}.md": plan(f"Ship part {number}.") for number in range(8)})
     judge.replies = [lambda request: threading.Event().wait(20)]
     (line,) = project.run("check", **judge.env, INTERLORE_JUDGE_DEADLINE="1").stderr.splitlines()
-    assert "not done in 1 s" in line and len(judge.requests) == 4
+    assert "not done in 1 s" in line and len(judge.requests) == 6
+
+
+def test_ollama_gets_fewer_calls_at_once_unless_told_otherwise():
+    def parallel(**environ):
+        return read_naming(environ, {}).limits().parallel
+
+    assert parallel(INTERLORE_JUDGE="ollama:m") < parallel(INTERLORE_JUDGE="claude")
+    assert parallel(INTERLORE_JUDGE="ollama:m", INTERLORE_JUDGE_PARALLEL="9") == 9
