@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import argparse
 
 MOST_BYTES = 20_000_000  # an event may hold a file several times over
+MOST_FILES = 1000
 
 
 def configure(parser: "argparse.ArgumentParser") -> None:
@@ -24,6 +25,8 @@ def run(args: "argparse.Namespace") -> int:
 
 
 def answer_event() -> int:
+    if sys.stdin is None:
+        raise UsageError("standard input is closed, so there is no event")
     data = sys.stdin.buffer.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise UsageError(f"the event is longer than {MOST_BYTES:,} bytes")
@@ -31,10 +34,14 @@ def answer_event() -> int:
         event = read_event(data)
     except ValueError as error:
         raise UsageError(f"the event is not JSON: {error}") from None
+    except RecursionError:
+        raise UsageError("the event is nested too deeply") from None
     if not event:
         return 0
     if not event.is_plan:
-        event = event._replace(files=tuple(filter(may_be_document, event.files)))
+        event = event._replace(files=tuple(dict.fromkeys(filter(may_be_document, event.files))))
+    if len(event.files) > MOST_FILES:
+        raise UsageError(f"the event names more than {MOST_FILES:,} documents")
     if event.files or event.plan:
         _answer(event)
     return 0

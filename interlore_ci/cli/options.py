@@ -94,6 +94,8 @@ def open_session(args: argparse.Namespace, offline: bool = False) -> Session:
 def read_input(argument: str) -> tuple[str, str]:
     """The name and the text of a file, or of standard input for "-"."""
     name = "standard input" if argument == "-" else argument
+    if argument == "-" and sys.stdin is None:
+        raise UsageError("standard input is closed")
     try:
         with nullcontext(sys.stdin.buffer) if argument == "-" else open(argument, "rb") as file:
             return name, document_text(file.read(MAX_DOCUMENT_BYTES + 1))

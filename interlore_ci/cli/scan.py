@@ -75,8 +75,9 @@ def _print_prompt(session: Session, form: str) -> int:
 
 
 def _hand_in(session: Session, file: str) -> None:
+    name, reply = options.read_input(file)
     reader = tradeoff_reader(session)
-    reader.hand_in(*options.read_input(file))
+    reader.hand_in(name, reply)
     if reader.next_request():
         session.warn(Notice("", "there is more to read: `interlore scan --prompt` prints the next request"))
 

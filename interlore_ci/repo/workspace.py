@@ -16,6 +16,8 @@ from interlore_ci.repo.files import locked
 from interlore_ci.repo.git import Git
 from interlore_ci.repo.trees import CommitTree, Tree
 
+LONGEST_PATH = 4096
+
 
 class Workspace:
     """A root folder with its git, cache and warnings. Use it in a `with` block, which saves the cache."""
@@ -112,6 +114,10 @@ class Workspace:
 
     def relative(self, argument: str) -> str:
         """A path as typed, from the current folder, as a path from the root. It starts with `..` if it is outside."""
+        if len(argument) > LONGEST_PATH:
+            raise UsageError(f"a path is longer than the limit of {LONGEST_PATH:,} characters")
+        if "\0" in argument:
+            raise UsageError("a path holds a null character")
         folder, name = os.path.split(os.path.abspath(argument))
         real = os.path.join(os.path.realpath(folder), name)
         return os.path.relpath(real, os.path.realpath(self.root)).replace(os.sep, "/")

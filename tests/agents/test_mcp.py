@@ -40,6 +40,11 @@ def test_an_agent_gets_context_checks_and_a_review(repo):
             assert (await call("review_reply", text=SUBTLE, reply=reply)).startswith("1 finding.")
 
             assert "outside the repository" in await call("context", is_error=True, path="../secret.md")
-            assert "the text: " in await call("check", is_error=True, text="word " * 1_000_000)
+            too_long = "word " * 500_000
+            for tool in ("context", "check", "review_prompt"):
+                assert "the text: it is larger than the limit of 2 MB" in await call(tool, is_error=True, text=too_long)
+            assert "the reply is longer" in await call("review_reply", is_error=True, text=SUBTLE, reply=too_long)
+            assert "limit of 4,096 characters" in await call("check", is_error=True, path="a/" * 500_000)
+            assert "null character" in await call("check", is_error=True, path="a\0/b.md")
 
     asyncio.run(talk())
