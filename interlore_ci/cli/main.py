@@ -16,7 +16,7 @@ _STAGED_NAMES = ("git", "diff", "--cached", "--name-only", "--no-renames", "--no
 def main(argv: Sequence[str] | None = None) -> int:
     """Without `argv` this is the whole program, and a run that succeeds ends the process."""
     arguments = list(sys.argv[1:] if argv is None else argv)
-    gc.set_threshold(200_000)  # a run builds many small values and almost no cycles
+    gc.set_threshold(2_000_000)  # a run builds many small values and almost no cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

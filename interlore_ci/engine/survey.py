@@ -105,10 +105,11 @@ def citable_places(session: Session, snapshot: Snapshot, path: str) -> list[Plac
 def _patterns(
     snapshot: Snapshot, documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue, answers: Answers
 ) -> list[Pattern]:
-    baseline, instructions = baseline_of(snapshot), instructions_of(snapshot)
+    baseline = baseline_of(snapshot)
     written = version_of(snapshot.baseline_version, list(baseline.sections), snapshot.config.tradeoffs)
 
     def find() -> list[Pattern]:
+        instructions = instructions_of(snapshot)
         poles = snapshot.memo("poles", "", written, lambda: read_written_poles(baseline, catalogue, instructions))
         held = poles.texts_held
         patterns = find_patterns(documents, baseline, catalogue, answers, instructions, poles)

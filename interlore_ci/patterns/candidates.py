@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from interlore_ci.judge.passages import letters
 from interlore_ci.model.document import Decision, Place, shorten
 from interlore_ci.model.finding import JUDGE, Evidence
 from interlore_ci.patterns.answers import Answers, decision_key
@@ -12,6 +11,7 @@ from interlore_ci.patterns.choices import ScannedDocument, standing_decisions, t
 from interlore_ci.patterns.repeated import alike_groups
 from interlore_ci.patterns.sentences import FIRM
 from interlore_ci.patterns.stated import option_key
+from interlore_ci.text.words import words
 
 TEMPLATE_COPIES = 4  # word for word in this many work items, a line comes from a template
 PARAGRAPH_WORDS = 15  # nobody writes this many words twice alike, so a second one is a copy
@@ -118,21 +118,17 @@ def _named_candidate(name: str, a: str, b: str) -> AxisVotes:
 def _offline(documents: Sequence[ScannedDocument], catalogue: TradeoffCatalogue) -> list[AxisVotes]:
     """A statement backs one candidate: an axis of the catalogue, else one that it states, else its wording."""
     found: list[AxisVotes] = []
+    counted: set[tuple[str, int]] = set()  # the lines that an earlier source cites
     for source in (_catalogued(documents, catalogue), _stated(documents), _repeated(documents)):
-        counted = _cited_lines(found)
+        cited: list[Ballot] = []
         for candidate in source:
             first, second = map(_counted, candidate.sides)
-            fresh = [ballot for ballot in first + second if counted.isdisjoint(_lines(ballot))]
+            fresh = [ballot for ballot in first + second if not counted or counted.isdisjoint(_lines(ballot))]
             if 2 * len(fresh) > len(first + second):
                 found.append(candidate._replace(sides=(first, second)))
+                cited += first + second
+        counted |= _lines_of(cited)
     return found
-
-
-def _cited_lines(clusters: Sequence[AxisVotes]) -> set[tuple[str, int]]:
-    lines = set()
-    for cluster in clusters:
-        lines |= _lines_of(cluster.sides[0] + cluster.sides[1])
-    return lines
 
 
 def _lines_of(ballots: Sequence[Ballot]) -> set[tuple[str, int]]:
@@ -224,7 +220,7 @@ def _without_copies(ballots: Sequence[Ballot]) -> list[Ballot]:
     for ballot in ballots:
         excerpt = ballot.evidence.place.excerpt
         if len(excerpt.split(maxsplit=PARAGRAPH_WORDS)) >= PARAGRAPH_WORDS:
-            paragraph = letters(excerpt)
+            paragraph = "".join(words(excerpt))
             if paragraph in seen:
                 continue
             seen.add(paragraph)

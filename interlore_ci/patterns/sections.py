@@ -1,6 +1,7 @@
 """Where in the principles file a new principle belongs."""
 
 from collections.abc import Container
+from functools import cached_property
 from typing import NamedTuple
 
 from interlore_ci.documents.edit import NEW_SECTION
@@ -27,22 +28,34 @@ class _Section(NamedTuple):
 class Sections:
     """The headings of the principles file that governs the most."""
 
-    def __init__(self, baseline: CompiledPrinciples) -> None:
+    def __init__(self, baseline: CompiledPrinciples, chosen: dict[tuple[str, str], str]) -> None:
+        """`chosen` gathers the answers, by topics and text. It may hold those of an earlier run."""
+        self._baseline, self._chosen = baseline, chosen
+
+    @cached_property
+    def _sections(self) -> dict[str, _Section]:
+        baseline = self._baseline
         depths = {principle.place.path: principle.scope.folder.count("/") for principle in baseline.principles}
         path = min(baseline.sections, key=lambda one: depths.get(one, one.count("/")), default="")
         texts: dict[str, list[str]] = {}
         for principle in baseline.principles:
             if principle.place.path == path:
                 texts.setdefault(principle.section, []).append(principle.text)
-        self._sections = {}
+        sections = {}
         for number, heading in enumerate(baseline.sections.get(path, ())):
             if number > 0 or heading in texts:  # the first is usually the file's title
-                self._sections[heading] = _read_section(heading, texts.get(heading, []))
+                sections[heading] = _read_section(heading, texts.get(heading, []))
+        return sections
 
     def best_for(self, axis: Axis, text: str) -> str:
         if axis.section:
             return axis.section
-        topics = terms(axis.topics or axis.name)
+        key = (axis.topics or axis.name, text)
+        if key not in self._chosen:
+            self._chosen[key] = self._best(terms(key[0]), text)
+        return self._chosen[key]
+
+    def _best(self, topics: list[str], text: str) -> str:
         wanted = {*topics, *terms(text)}
         fits = {heading: _fit(section, topics, wanted) for heading, section in self._sections.items()}
         return max(fits, key=fits.__getitem__) if any(fits.values()) else NEW_SECTION

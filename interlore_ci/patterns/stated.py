@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
@@ -51,6 +51,7 @@ def read_product(sentence: str) -> Iterator[Contrast]:
         yield Contrast(found[1], "")
 
 
+@lru_cache(maxsize=1 << 12)
 def option_key(option: str) -> str:
     return " ".join(stems(option))
 

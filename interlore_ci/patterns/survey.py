@@ -37,7 +37,7 @@ def find_patterns(
     """One for each pole that has votes. The best particular proposals lead, then the best supported; nascent last."""
     answers = answers or Answers()
     poles = poles or read_written_poles(baseline, catalogue, instructions)
-    written, sections = PrincipleCoverage(baseline, poles, instructions), Sections(baseline)
+    written, sections = PrincipleCoverage(baseline, poles, instructions), Sections(baseline, poles.sections)
     decisions = sum(one.decision_count for one in documents)
     found = []
     for candidate in gather_candidates(documents, catalogue, answers):

@@ -46,23 +46,24 @@ class _Conflict(NamedTuple):
 class WrittenPoles(NamedTuple):
     """The poles that principles take, and those that the agents' prose describes. Reading them is slow.
 
-    So is holding a text against the principles, and the last two fields gather what that has shown so far.
+    So is holding a text against the principles, and the last three fields gather what that has shown so far.
     """
 
     stands: dict[_Key, list[_Stand]]
     described: dict[_Key, list[Principle]]
     restatements: dict[str, list[Principle]]  # by text
     conflicts: dict[tuple[str, str], _Conflict | None]  # by text and path
+    sections: dict[tuple[str, str], str]  # for `Sections`
 
     @property
     def texts_held(self) -> int:
-        return len(self.restatements) + len(self.conflicts)
+        return len(self.restatements) + len(self.conflicts) + len(self.sections)
 
 
 def read_written_poles(
     baseline: CompiledPrinciples, catalogue: TradeoffCatalogue, instructions: Sequence[Principle]
 ) -> WrittenPoles:
-    poles = WrittenPoles({}, {}, {}, {})
+    poles = WrittenPoles({}, {}, {}, {}, {})
     for principle in baseline.principles:
         for key, clarity in _stands(principle, catalogue):
             poles.stands.setdefault(key, []).append(_Stand(clarity, principle))
@@ -78,7 +79,7 @@ class PrincipleCoverage:
         self._baseline = baseline
         self._written = [*baseline.principles, *instructions]
         self._instructions = instructions
-        self._stands, self._described, self._restatements, self._conflicts = poles
+        self._stands, self._described, self._restatements, self._conflicts, _ = poles
 
     def relation(self, candidate: AxisVotes, side: int, places: Sequence[Place]) -> PoleRelation:
         """How the principles stand to a pole. A file that takes both, each in its place, conforms with either."""

@@ -66,7 +66,8 @@ def _log(report: HtmlReport) -> list[dict[str, Any]]:
         decisions = []
         for decision in listed.decisions:
             place = decision.place
-            text = escape_terminal(shorten(decision.text, DECISION_LENGTH))
+            is_long = len(decision.text) > DECISION_LENGTH
+            text = escape_terminal(shorten(decision.text, DECISION_LENGTH) if is_long else decision.text)
             decisions.append((place.line, place.end_line, text, report.flags.get(str(place), "")))
         about = {"path": document.path, "kind": document.kind, "status": document.status, "date": document.date}
         sources.append(about | {"url": links.to_file(document.path), "anchor": links.anchor, "decisions": decisions})

@@ -27,6 +27,8 @@ def without_weaknesses(found: Survey) -> Survey:
 
     def blanked(one: ScannedDocument) -> ScannedDocument:
         facts, decisions = one.outline(), []
+        if one.document.path not in secret:
+            return one._replace(outline=lambda: facts)
         for decision in facts.decisions:
             if is_secret(decision.place):
                 decision = decision._replace(text=WITHHELD, place=decision.place._replace(excerpt=""))
