@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
@@ -107,26 +107,26 @@ def below_successors(shown: Sequence[Listed], known: Sequence[Listed], snapshot:
     by_key = {listed.key: listed for listed in (*known, *shown)}
     ordered: dict[tuple[str, int], Listed] = {}
     for listed in shown:
-        chain = list(takewhile(by_key.__contains__, _successors(snapshot, listed.key)))
+        chain = list(takewhile(lambda key: key in by_key and key not in ordered, _successors(snapshot, listed.key)))
         for key in reversed(chain):
             ordered.setdefault(key, by_key[key])
         ordered.setdefault(listed.key, listed)
     return list(ordered.values())
 
 
-def _successors(snapshot: Snapshot, key: tuple[str, int]) -> list[tuple[str, int]]:
+def _successors(snapshot: Snapshot, key: tuple[str, int]) -> Iterator[tuple[str, int]]:
     """The keys of the record that replaced this one, of the one that replaced that, and so on."""
     log = record_log(snapshot)
     if not log:
-        return []
-    chain = [key]
-    record = next((one for one in log.in_file(key[0]) if one.key == key), None)
+        return
+    seen = {key}
+    record = log.with_key(key)
     while record:
         record = log.successor(record)
-        if not record or record.key in chain:
-            break
-        chain.append(record.key)
-    return chain[1:]
+        if not record or record.key in seen:
+            return
+        seen.add(record.key)
+        yield record.key
 
 
 def search_index(snapshot: Snapshot, paths: Sequence[str]) -> SearchIndex:

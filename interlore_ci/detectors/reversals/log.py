@@ -1,5 +1,6 @@
 """The records of a repository: which of them stand, which bind a document, and which it overturns."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from heapq import merge
@@ -106,6 +107,11 @@ class RecordLog:
 
     def in_file(self, path: str) -> Sequence[Profile]:
         return self._load(path) if path in self._paths else ()
+
+    def with_key(self, key: tuple[str, int]) -> Profile | None:
+        records = self.in_file(key[0])
+        at = bisect_left(records, key, key=attrgetter("key"))
+        return records[at] if at < len(records) and records[at].key == key else None
 
     def shared_names(self) -> dict[str, list[str]]:
         """The names that several records have, each with their paths."""
