@@ -1,20 +1,24 @@
 """A snapshot's principles and rules, made ready for matching. The hook nearly always finds them in the cache."""
 
+from typing import TYPE_CHECKING
+
 from interlore_ci.model.config import matches
-from interlore_ci.model.detector import SnapshotView
 from interlore_ci.model.principle import CompiledPrinciples, Principle
 
+if TYPE_CHECKING:
+    from interlore_ci.model.detector import SnapshotView
 
-def baseline_of(snapshot: SnapshotView) -> CompiledPrinciples:
+
+def baseline_of(snapshot: "SnapshotView") -> CompiledPrinciples:
     return snapshot.once(_load)
 
 
-def unruled_principles(snapshot: SnapshotView) -> list[Principle]:
+def unruled_principles(snapshot: "SnapshotView") -> list[Principle]:
     """The principles that a model could be asked about: they have no rule, and were not found to need none."""
     return snapshot.once(_find_unruled)
 
 
-def _load(snapshot: SnapshotView) -> CompiledPrinciples:
+def _load(snapshot: "SnapshotView") -> CompiledPrinciples:
     def build() -> CompiledPrinciples:
         from interlore_ci.detectors.baseline import build_baseline
 
@@ -25,13 +29,13 @@ def _load(snapshot: SnapshotView) -> CompiledPrinciples:
         """While a file cannot be read, each run must try again, and warn again."""
         return len(baseline.sections) == len(snapshot.principle_scopes)
 
-    baseline = snapshot.memo("baseline", "", snapshot.baseline_version, build, is_whole)
+    baseline = snapshot.memo("baseline", "", snapshot.baseline_inputs, build, is_whole)
     for notice in baseline.warnings:
         snapshot.warn(notice)
     return baseline
 
 
-def _find_unruled(snapshot: SnapshotView) -> list[Principle]:
+def _find_unruled(snapshot: "SnapshotView") -> list[Principle]:
     skipped = {" ".join(text.split()) for text in snapshot.rules.skipped}
     unruled = []
     for principle in principles_without_rule(baseline_of(snapshot)):

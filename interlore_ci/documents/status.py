@@ -15,7 +15,7 @@ from interlore_ci.text.words import letter_runs
 _STATUSES: tuple[Status, ...] = ("accepted", "proposed", "rejected", "superseded", "deprecated")
 _ENDED = ("rejected", "superseded", "deprecated")
 _CLAUSE_END = re.compile(r"[.;(]\s|\s[-—–→>]{1,2}\s|\s\(|, (?=(?:then|later|now|and) |[Ss]uper)")
-_NUMBERED_PART = re.compile(r"§|(?i:\b(?:decisions?|steps?|phases?) #?[1-9]\d?\b)")
+_NUMBERED_PART = r"§|(?i:\b(?:decisions?|steps?|phases?) #?[1-9]\d?\b)"
 _IN_FORCE = frozenset(("applies", "valid", "force", "effect", "current", "relevant", "applicable", "holds"))
 _NOTICE_BLOCKS = 6
 _STATUS_WORDS = 4  # how far into a value its status may be
@@ -202,7 +202,7 @@ def is_partial(text: str) -> bool:
 
 def names_a_part(text: str) -> bool:
     """True of "the retry clause", "§3" and "Decisions 2 and 3"."""
-    return not metadata_words("in part").isdisjoint(letter_runs(text)) or bool(_NUMBERED_PART.search(text))
+    return not metadata_words("in part").isdisjoint(letter_runs(text)) or bool(re.search(_NUMBERED_PART, text))
 
 
 def names_another_record(subject: Sequence[str]) -> bool:
@@ -285,10 +285,10 @@ def _unlabelled(path: str, title: str, fields: Sequence[Field]) -> Status | None
     return None
 
 
-_VERB = re.compile(r"(?i)\b(?:super[sc]ee?des|replaces|obsoletes)\b:?")
+_VERB = r"(?i)\b(?:super[sc]ee?des|replaces|obsoletes)\b:?"
 _REFERENCE = r"(?i:[\w.-]{1,120}\.(?:md|rst|adoc)\b|(?:\badr[- ]?|\b[a-z]{1,4}-)?(?<![\w.§])\d{1,5}\b(?![-.]\d))"
 _REFERENCE += r"|\b[A-Z]{1,4}\d{1,5}\b"
-_NEXT_REFERENCE = re.compile(rf"(?:,? and |, | & )(?=\[?(?:{_REFERENCE}))")
+_NEXT_REFERENCE = rf"(?:,? and |, | & )(?=\[?(?:{_REFERENCE}))"
 _NUMBER = r"[1-9]\d*"
 _LONGEST_CLAIM = 600
 
@@ -318,7 +318,7 @@ def read_superseded_by(fields: Sequence[Field]) -> tuple[str, ...]:
 
 def _replaced_in(text: str, links: tuple[str, ...]) -> list[str]:
     """The records named after "supersedes", where this record is its subject."""
-    verb = _VERB.search(text)
+    verb = re.search(_VERB, text)
     if not verb:
         return []
     subject = letter_runs(clauses(text[: verb.start()])[-1])
@@ -336,6 +336,8 @@ def _may_claim(block: Block) -> bool:
 
 def _whole_records(text: str, links: tuple[str, ...]) -> list[str]:
     """The claim must be a plain list of records. It ends with the first that it names only in part."""
+    if not text:
+        return []
     clause = re.split(r"\. (?=[A-Z])(?<!\d\. )|(?<=\d{4})\. |; |, and [a-z]+ ", text[:_LONGEST_CLAIM])[0].strip()
     if is_empty(clause):
         return []
@@ -348,7 +350,7 @@ def _whole_records(text: str, links: tuple[str, ...]) -> list[str]:
     names: list[str] = []
     # A bracket may say which part is meant, but a record that it mentions is not replaced.
     listing = re.sub(r"\([^()]*\)", lambda aside: " (part)" if names_a_part(aside[0]) else "", clause)
-    for item in _NEXT_REFERENCE.split(listing):
+    for item in re.split(_NEXT_REFERENCE, listing):
         reference = re.search(_REFERENCE, item)
         if reference and names and _is_of_another_series(reference[0], names[-1]):  # "ADR 4, D2"
             names.pop()

@@ -201,8 +201,8 @@ class _Change:
     def _changes_principles(self) -> bool:
         """Whether it edits, adds or removes a binding file, be that only imported, or changes its scope."""
         with self.session.muted():
-            before = self.before.baseline_version
-        return before != self.after.baseline_version
+            before = self.before.baseline_inputs
+        return before != self.after.baseline_inputs
 
     def _excuse(self, finding: Candidate, now: Candidate | None) -> str:
         if now:

@@ -1,6 +1,7 @@
 """The one way from documents to findings: detect, ask the judge, apply exceptions, rank."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from interlore_ci.detectors import exempt
 from interlore_ci.detectors.drift import Drift
@@ -10,13 +11,15 @@ from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import CheckedDocument
 from interlore_ci.lore import catalog_path, lore_kind
 from interlore_ci.model.config import Exemption
-from interlore_ci.model.detector import Detector
 from interlore_ci.model.document import Place
 from interlore_ci.model.finding import Candidate, Finding, Signature
 from interlore_ci.model.result import Counts
 from interlore_ci.repo.snapshot import Snapshot
 
-DETECTORS: tuple[Detector, ...] = (
+if TYPE_CHECKING:
+    from interlore_ci.model.detector import Detector
+
+DETECTORS: tuple["Detector", ...] = (
     Drift(),
     Reversals(),
 )

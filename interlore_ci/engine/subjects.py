@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from interlore_ci.documents.changes import WITHDRAWN, in_force
-from interlore_ci.model.detector import SnapshotView
 from interlore_ci.model.document import Document, ExtractedDocument
 from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.repo.snapshot import Snapshot, Timeline
+
+if TYPE_CHECKING:
+    from interlore_ci.model.detector import SnapshotView
 
 
 class WholeDocument:
@@ -29,7 +32,7 @@ class WholeDocument:
     def timeline(self) -> str:
         return self._timeline.version_before(self._order)
 
-    def earlier_versions(self) -> list[tuple[SnapshotView, str]]:
+    def earlier_versions(self) -> list[tuple["SnapshotView", str]]:
         return []
 
     def follows(self, path: str) -> bool:
@@ -80,7 +83,7 @@ class ChangedDocument:
         self._changes = changes
         self._merged = merged
 
-    def earlier_versions(self) -> list[tuple[SnapshotView, str]]:
+    def earlier_versions(self) -> list[tuple["SnapshotView", str]]:
         """The document before the change and on a branch being merged, and the documents that the change removes."""
         removed = [path for path, entry in self._changes.items() if not entry]
         versions = [(self.before, path) for path in (self.path, *removed)]
@@ -119,7 +122,7 @@ class DraftDocument:
         self.path = facts.document.path
         self.snapshot = snapshot
 
-    def earlier_versions(self) -> list[tuple[SnapshotView, str]]:
+    def earlier_versions(self) -> list[tuple["SnapshotView", str]]:
         return []
 
     def follows(self, path: str) -> bool:

@@ -28,7 +28,12 @@ class SnapshotView(Protocol):
         """The binding files that bind because an agent's instructions bring them in."""
 
     @property
-    def baseline_version(self) -> str: ...
+    def baseline_inputs(self) -> str:
+        """Names the binding files, their versions and scopes, and the version of the rules."""
+
+    @property
+    def baseline_version(self) -> str:
+        """A checksum of those."""
 
     @property
     def record_files(self) -> Mapping[str, str]:

@@ -1,6 +1,5 @@
 """Candidates, the findings that the ladder makes of them, their public form, and the ledger's events about them."""
 
-import hashlib
 from collections.abc import Iterable
 from datetime import datetime
 from enum import Enum
@@ -239,6 +238,8 @@ def for_public(finding: Finding) -> Finding:
 def sealed_stem(stem: str) -> str:
     if stem.startswith(_SEAL):
         return stem
+    import hashlib
+
     return _SEAL + hashlib.sha256(stem.encode("utf-8", "replace")).hexdigest()[:8]
 
 

@@ -20,7 +20,7 @@ MOST_HOPS = 4
 MOST_IMPORTED = 100  # by one file, over all hops
 _ORDER = ("principles", "sections", "instructions")
 _OPENCODE = ("opencode.json", "opencode.jsonc")
-_INSTRUCTIONS = re.compile(rb'"instructions"\s*:\s*\[([^\]]*)\]')
+_INSTRUCTIONS = rb'"instructions"\s*:\s*\[([^\]]*)\]'
 
 
 class BindingFile(NamedTuple):
@@ -80,7 +80,7 @@ def _is_found(path: str) -> bool:
 
 def _opencode_instructions(store: DocumentStore, path: str) -> list[str]:
     """The files that OpenCode's config names. Only that list is read, since the config may hold comments."""
-    found = _INSTRUCTIONS.search(store.read(path) or b"")
+    found = re.search(_INSTRUCTIONS, store.read(path) or b"")
     if not found:
         return []
     globs = tuple(re.findall(r'(?m)(?:^|,)\s*"([^"\n]+)"', found[1].decode("utf-8", "replace")))

@@ -208,11 +208,12 @@ def fingerprint(folder: str) -> str:
 
 @cache
 def _source_stamp() -> str:
-    stamps: list[object] = [interlore_ci.__version__]
+    stamp = zlib.crc32(interlore_ci.__version__.encode())
     for entry in _source_files():
         status = entry.stat()
-        stamps.append((entry.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    return f"{zlib.crc32(ascii(stamps).encode()):08x}"
+        line = f"{entry.path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        stamp = zlib.crc32(line.encode("utf-8", "replace"), stamp)
+    return f"{stamp:08x}"
 
 
 @cache

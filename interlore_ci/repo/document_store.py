@@ -14,7 +14,6 @@ from interlore_ci.model.config import CONFIG_PATH, PROPOSALS_PATH, RULES_PATH, C
 from interlore_ci.model.document import ExtractedDocument, Notice, ParsedDocument
 from interlore_ci.model.errors import BadFileError, UnreadableDocumentError
 from interlore_ci.model.principle import RulesFile
-from interlore_ci.repo.files import read_file
 from interlore_ci.repo.trees import StagedTree, Tree, Wanted, blob_id
 from interlore_ci.repo.workspace import Workspace
 
@@ -59,7 +58,7 @@ class TreeSettings:
 
     @cached_property
     def rules_version(self) -> str:
-        return blob_id(self._rules_data or b"")
+        return blob_id(self._rules_data) if self._rules_data else ""
 
     @cached_property
     def rules(self) -> RulesFile:
@@ -85,6 +84,8 @@ class TreeSettings:
         if not outside:
             data = self._tree.read(path)
         if data is None and named and (outside or not self._lenient):
+            from interlore_ci.repo.files import read_file
+
             data = read_file(*os.path.split(os.path.realpath(os.path.join(self._workspace.root, path))))
         if data is None and named:
             raise BadFileError(path, None, "no such file")
@@ -96,6 +97,8 @@ class TreeSettings:
     def _proposals_data(self) -> bytes | None:
         data = self._tree.read(PROPOSALS_PATH)
         if data is None and isinstance(self._tree, StagedTree) and not self._lenient:
+            from interlore_ci.repo.files import read_file
+
             return read_file(self._workspace.root, PROPOSALS_PATH)  # teams need not commit it
         return data
 

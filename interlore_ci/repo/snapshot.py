@@ -21,9 +21,13 @@ class Snapshot(DocumentStore):
         return find_binding_files(self)
 
     @cached_property
-    def baseline_version(self) -> str:
+    def baseline_inputs(self) -> str:
         files = [(path, self.tree.blob(path), file) for path, file in self.binding_files.items()]
-        return blob_id(ascii((files, self.settings.rules_version)).encode())
+        return ascii((files, self.settings.rules_version))
+
+    @cached_property
+    def baseline_version(self) -> str:
+        return blob_id(self.baseline_inputs.encode())
 
     @cached_property
     def principle_scopes(self) -> dict[str, Scope]:

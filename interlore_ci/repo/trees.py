@@ -1,6 +1,5 @@
 """The files of a commit, or of what is staged."""
 
-import hashlib
 import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator
@@ -21,7 +20,13 @@ _MOST_HOPS = 8
 
 def blob_id(data: bytes, object_format: str = "sha1") -> str:
     """The id that git would give these bytes, so that a file on disk shares its cache entries with its commit."""
-    return hashlib.new(object_format, b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+    return _object_id(b"blob", data, object_format)
+
+
+def _object_id(kind: bytes, data: bytes, object_format: str) -> str:
+    import hashlib  # it loads OpenSSL, which a hook with no settings, records or findings can do without
+
+    return hashlib.new(object_format, b"%b %d\0%b" % (kind, len(data), data), usedforsecurity=False).hexdigest()
 
 
 class Tree(ABC):
@@ -104,7 +109,7 @@ class CommitTree(_GitTree):
 
     def __init__(self, git: Git, commit: str | None, cache: Cache | None = None) -> None:
         super().__init__(git)
-        self.id = commit or hashlib.new(git.object_format, b"tree 0\0", usedforsecurity=False).hexdigest()
+        self.id = commit or _object_id(b"tree", b"", git.object_format)
         self._cache = cache
         self.known: dict[str, str] = {}  # entries that a diff or a listing has shown, to save a process for each
         self._changes_since: dict[str, dict[str, str]] = {}

@@ -12,7 +12,6 @@ from interlore_ci.model.errors import UsageError
 from interlore_ci.model.finding import format_time
 from interlore_ci.model.progress import Progress, no_progress
 from interlore_ci.repo.cache import Cache
-from interlore_ci.repo.files import locked
 from interlore_ci.repo.git import Git
 from interlore_ci.repo.trees import CommitTree, Tree
 
@@ -102,6 +101,8 @@ class Workspace:
 
     def lock(self) -> AbstractContextManager[None]:
         """Hold this from reading a file that we keep until it is written again."""
+        from interlore_ci.repo.files import locked
+
         return locked(self.state_dir)
 
     @property

@@ -9,8 +9,7 @@ import pytest
 
 from interlore_ci import __version__
 from interlore_ci.cli import check
-from interlore_ci.cli.commands import COMMANDS
-from interlore_ci.cli.main import main
+from interlore_ci.cli.main import COMMANDS, main
 from tests.support.repo import INTERLORE
 from tests.support.texts import HARMLESS, PHILOSOPHY, TELEMETRY, plan
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from interlore_ci.detectors import conflict_signature
 from interlore_ci.detectors.drift.concrete import banned_code_hits, named_hits, stack_hits, untested_hits
@@ -22,12 +22,14 @@ from interlore_ci.detectors.statement import (
     opening_of,
 )
 from interlore_ci.documents.decisions.commitments import CODE, FIELD, ROW
-from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.document import Decision, Document, Place, Stance, shorten
 from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.model.principle import CompiledPrinciples, Principle, ReadyRule
 from interlore_ci.text.reading import CHOSEN, STATEMENT, word_class
 from interlore_ci.text.words import words
+
+if TYPE_CHECKING:
+    from interlore_ci.model.detector import SnapshotView, Subject
 
 # The checks that need no weights. Each takes a statement, the principles and the document's path, and yields hits.
 # To add one, write that function and its `HitKind` in a file beside this one, list it here, and let its texts
@@ -48,7 +50,7 @@ class Drift:
 
     name = "drift"
 
-    def find(self, subject: Subject, authority: SnapshotView) -> list[Candidate]:
+    def find(self, subject: "Subject", authority: "SnapshotView") -> list[Candidate]:
         def search() -> list[Candidate]:
             facts = subject.facts
             if not facts.decisions and not facts.commitments:

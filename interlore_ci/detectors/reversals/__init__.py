@@ -1,18 +1,19 @@
 """New decisions that overturn a standing record."""
 
-import hashlib
+from __future__ import annotations
+
 import os
 import zlib
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-from interlore_ci.model.detector import SnapshotView, Subject
 from interlore_ci.model.finding import Candidate
 
 if TYPE_CHECKING:
     from interlore_ci.detectors.reversals.log import RecordIndex, RecordLog
     from interlore_ci.detectors.reversals.profile import Profile
+    from interlore_ci.model.detector import SnapshotView, Subject
 
 _SHARDS = 32
 _PROFILES = "profiles"
@@ -35,12 +36,12 @@ class Reversals:
         return subject.cached(self.name, version, partial(_find, subject, authority))
 
 
-def record_log(snapshot: SnapshotView) -> "RecordLog | None":
+def record_log(snapshot: SnapshotView) -> RecordLog | None:
     """The snapshot's decision records, or None where it has none."""
     return snapshot.once(_read_log)
 
 
-def profiles_of(snapshot: SnapshotView, path: str) -> "tuple[Profile, ...]":
+def profiles_of(snapshot: SnapshotView, path: str) -> tuple[Profile, ...]:
     """The document's profile, or one for each entry of a one-file log."""
     from interlore_ci.detectors.reversals.profile import record_profiles
 
@@ -48,7 +49,7 @@ def profiles_of(snapshot: SnapshotView, path: str) -> "tuple[Profile, ...]":
     return found or ()
 
 
-def acknowledges(subject: Subject, record: "Profile", line: int) -> str:
+def acknowledges(subject: Subject, record: Profile, line: int) -> str:
     """How the authors have already said that the document supersedes or amends this very record, if they have.
 
     In a one-file log, only the entry that holds `line` counts.
@@ -69,12 +70,12 @@ def _find(subject: Subject, authority: SnapshotView) -> list[Candidate]:
     return find_reversals(subject, profiles_of(subject.snapshot, subject.path), log)
 
 
-def _read_log(snapshot: SnapshotView) -> "RecordLog | None":
+def _read_log(snapshot: SnapshotView) -> RecordLog | None:
     if not snapshot.record_files:
         return None
     from interlore_ci.detectors.reversals.log import RecordLog
 
-    def load(path: str) -> "list[Profile]":
+    def load(path: str) -> list[Profile]:
         return [profile for profile in profiles_of(snapshot, path) if profile.document.kind == "adr"]
 
     indexes = [_index(snapshot, number, files, load) for number, files in _shards(snapshot.record_files).items()]
@@ -94,18 +95,18 @@ def _shards(files: Mapping[str, str]) -> dict[int, dict[str, str]]:
 
 
 def _index(
-    snapshot: SnapshotView, number: int, files: Mapping[str, str], load: "Callable[[str], list[Profile]]"
-) -> "RecordIndex":
+    snapshot: SnapshotView, number: int, files: Mapping[str, str], load: Callable[[str], list[Profile]]
+) -> RecordIndex:
     from interlore_ci.detectors.reversals.log import index_records
 
-    def compute() -> "RecordIndex":
+    def compute() -> RecordIndex:
         if len(snapshot.record_files) >= _MANY_RECORDS and not any(
             snapshot.is_cached(_PROFILES, path) for path in files
         ):
             snapshot.once(_read_new_records)  # a whole group is new, so the others are likely to be
         return index_records(record for path in files for record in load(path))
 
-    def is_whole(index: "RecordIndex") -> bool:
+    def is_whole(index: RecordIndex) -> bool:
         """A partial clone may fetch a missing record later."""
         return all(profiles_of(snapshot, path) for path in files)
 
@@ -130,4 +131,6 @@ def _version_of_references(snapshot: SnapshotView) -> str:
 
 
 def _checksum(*parts: str) -> str:
+    import hashlib
+
     return hashlib.sha256(os.fsencode("\0".join(parts))).hexdigest()

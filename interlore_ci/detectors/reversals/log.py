@@ -7,7 +7,7 @@ from heapq import merge
 from itertools import groupby, islice
 from operator import attrgetter
 from os.path import dirname
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from interlore_ci.detectors import conflict_signature
 from interlore_ci.detectors.reversals.outright import (
@@ -24,9 +24,11 @@ from interlore_ci.detectors.reversals.outright import (
     record_keys,
 )
 from interlore_ci.detectors.reversals.profile import Profile, by_entry, declared_names, record_title
-from interlore_ci.model.detector import Subject
 from interlore_ci.model.document import Decision, Document, Stance, shorten
 from interlore_ci.model.finding import Candidate
+
+if TYPE_CHECKING:
+    from interlore_ci.model.detector import Subject
 
 DECLARED = "reversal-declared"
 OUTRIGHT = "reversal-outright"
@@ -121,7 +123,7 @@ class RecordLog:
                 paths.setdefault(name, []).extend(found)
         return {name: sorted(paths[name]) for name in sorted(paths) if len(paths[name]) > 1}
 
-    def binding_on(self, subject: Subject) -> list[Profile]:
+    def binding_on(self, subject: "Subject") -> list[Profile]:
         """The standing records that came before the document, in its component.
 
         In a one-file log these include its own entries, but for the last one that is under check.
@@ -238,7 +240,7 @@ def is_same(a: Profile, b: Profile) -> bool:
     return a.names == b.names if a.names else a.document.title == b.document.title
 
 
-def binds_from_outside(record: Profile, document: Document, subject: Subject) -> bool:
+def binds_from_outside(record: Profile, document: Document, subject: "Subject") -> bool:
     """Whether a record in another file came before the document, in its component."""
     path, date = record.document.path, record.document.date
     # A log is older than most of its entries.
@@ -260,7 +262,7 @@ def component_of(path: str) -> str:
     return ""
 
 
-def find_reversals(subject: Subject, profiles: Iterable[Profile], log: RecordLog) -> list[Candidate]:
+def find_reversals(subject: "Subject", profiles: Iterable[Profile], log: RecordLog) -> list[Candidate]:
     """The records that a document replaces or contradicts. `profiles` are its own, or those of its entries."""
     document = subject.facts.document
     decisions = by_entry(document, subject.facts.decisions)
@@ -294,7 +296,7 @@ def _contradicted(own: Profile, stated: Sequence[_Stated], log: RecordLog, binds
 
 
 def _declared(
-    subject: Subject, own: Profile, statements: Sequence[Decision], log: RecordLog, binds: _Binds
+    subject: "Subject", own: Profile, statements: Sequence[Decision], log: RecordLog, binds: _Binds
 ) -> Iterator[Candidate]:
     """A finding for each replaced record whose status lags behind. The change that replaces it is excused."""
     main = next((statement for statement in statements if statement.place == own.place), None)
@@ -319,7 +321,7 @@ def _clashes(stated: Sequence[_Stated], log: RecordLog, binds: _Binds) -> Iterat
                     yield statement, record, how
 
 
-def _claims_of(subject: Subject, own: Profile, decisions: Iterable[Decision]) -> list[_Stated]:
+def _claims_of(subject: "Subject", own: Profile, decisions: Iterable[Decision]) -> list[_Stated]:
     """Each once: a record's title and its decision mostly say the same."""
     stated = []
     for decision in decisions:
@@ -331,13 +333,13 @@ def _claims_of(subject: Subject, own: Profile, decisions: Iterable[Decision]) ->
     return list(dict.fromkeys(stated))
 
 
-def _titles_before(subject: Subject) -> set[str]:
+def _titles_before(subject: "Subject") -> set[str]:
     """Of the entries that a one-file log had before the change."""
     before = subject.before.parse(subject.path, warn=False) if subject.before else None
     return {entry.title for entry in before.document.entries} if before else set()
 
 
-def _binds(own: Profile, subject: Subject, earlier_titles: Callable[[], set[str]], record: Profile) -> bool:
+def _binds(own: Profile, subject: "Subject", earlier_titles: Callable[[], set[str]], record: Profile) -> bool:
     if record.document.path != subject.path:
         return binds_from_outside(record, own.document, subject)
     if is_same(record, own):

@@ -19,7 +19,7 @@ WINNER_MARKS = ("(recommended)", "(chosen)", "(selected)", "(preferred)", "(deci
 _NUMBERING = re.compile(
     r"[\W_]{0,8}(?:(?:(?i:decision|adr) ?-?|[A-Z]{1,3}-?)?\d{1,4}(?:\.\d{1,3}){0,3}[a-z]?(?:[.:)]| [—–-])? )?"
 )
-_DECISION_NUMBER = re.compile(r"(?i:decision )|(?:D|DD|AD|KD|KTD|DEC)-?\d")
+_DECISION_NUMBER = r"(?i:decision )|(?:D|DD|AD|KD|KTD|DEC)-?\d"
 _NO_CHOICE = ("this ", "it ", "is ", "are ", "do ", "does ", "did ", "can ", "not ")
 _CONTRASTS = (" over ", ", not ", "(not ", " and not ", " instead of ", " rather than ", " vs ", " vs. ", "(vs")
 _NUMBER_OTHER_THINGS = ("undecided", "steps", "checks")  # there "D2" is a deliverable or a criterion
@@ -68,7 +68,7 @@ def section_of(headings: tuple[str, ...]) -> Section:
         return Section()
     outer, heading = section_of(headings[:-1]), headings[-1]
     title, role = unnumbered(heading), role_of(heading)
-    if title != heading and _DECISION_NUMBER.match(heading) and outer.role not in _NUMBER_OTHER_THINGS:
+    if title != heading and re.match(_DECISION_NUMBER, heading) and outer.role not in _NUMBER_OTHER_THINGS:
         return Section("decisions", True, title)  # "Decision 2: Use a queue", "D2: Use a queue"
     if "✅" in heading and role == "options" and _names_an_option(title):
         return Section("decision", False, title)
@@ -103,7 +103,7 @@ def _overrides(role: str, outer: str, is_label: bool) -> bool:
     return outer not in ("undecided", "future") or role in DECIDING
 
 
-_INLINE_LABEL = re.compile(r"(?<=[.?!] )(?:Decision|Recommendation|Resolution|Resolved)(?: [\d-]{10})?:|(?<=[→>?] )A:")
+_INLINE_LABEL = r"(?<=[.?!] )(?:Decision|Recommendation|Resolution|Resolved)(?: [\d-]{10})?:|(?<=[→>?] )A:"
 _NOTHING = ("none", "n/a", "tbd", "todo", "pending", "open", "to be decided", "not yet", "undecided", "superseded by")
 
 
@@ -256,7 +256,7 @@ def _parts(block: Block) -> list[tuple[int, str, str]]:
     may_hold_label = "ion:" in text or "ed:" in text or "A:" in text or "Resolved " in text
     starts: set[int] = set()
     if may_hold_label:
-        starts.update(found.start() for found in _INLINE_LABEL.finditer(text))
+        starts.update(found.start() for found in re.finditer(_INLINE_LABEL, text))
     is_form = bool(block.lead and first_label)
     for start, end in block.bold:
         if text[start - 1 : start] == " " and ":" in text[start : end + 1]:
