@@ -5,6 +5,7 @@ The brainstorm, PRD and plan of one feature are one work item.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from interlore_ci.documents.dates import date_readings, parse_date, path_date
 from interlore_ci.documents.discovery import is_folder_page, name_kind, source_kind
@@ -93,17 +94,26 @@ def same_work_item(path: str, keys: Iterable[str], other_path: str, other_keys: 
 
 def _with_folders(slug: str, path: str) -> str:
     """The slug, after the folders that name a feature or a package rather than a kind of document or its state."""
-    lists = word_lists("documents/metadata")
-    general = {*lists["stage words"], *lists["role names"], *lists["general folders"]}
     named = []
     for folder in path.lower().split("/")[:-1]:
-        words = _NAME_PART.findall(_DATE.sub("", folder))
-        name = "-".join(word for word in words if general.isdisjoint((word, word.removesuffix("s"))))
-        if words and set(words) <= set(slug.split("-")):
+        words, name = _read_folder(folder)
+        if words and words.issubset(slug.split("-")):
             break  # what lies in the feature's own folder is all of that feature
-        if name and not folder.startswith(".") and not re.fullmatch(r"(?:19|20)\d\d(?:-\d\d)?", name):
+        if name:
             named.append(name)
     return "/".join([*named, slug])
+
+
+@lru_cache(maxsize=1 << 12)
+def _read_folder(folder: str) -> tuple[frozenset[str], str]:
+    """Its words, and the feature or package that it names, if any."""
+    lists = word_lists("documents/metadata")
+    general = {*lists["stage words"], *lists["role names"], *lists["general folders"]}
+    words = _NAME_PART.findall(_DATE.sub("", folder))
+    name = "-".join(word for word in words if general.isdisjoint((word, word.removesuffix("s"))))
+    if folder.startswith(".") or re.fullmatch(r"(?:19|20)\d\d(?:-\d\d)?", name):
+        name = ""
+    return frozenset(words), name
 
 
 def _distinct_keys(documents: Sequence[Document]) -> dict[str, list[str]]:

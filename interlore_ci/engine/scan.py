@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import NamedTuple
 
+from interlore_ci.engine.pattern_inputs import MINIMUM_ARTIFACTS
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.survey import Survey, survey
-from interlore_ci.engine.tradeoffs import MINIMUM_ARTIFACTS
 from interlore_ci.ladder.proposal_drafts import Origin, draft_proposal
 from interlore_ci.ladder.proposal_merge import current_proposals, merge
 from interlore_ci.ladder.proposals_file import empty_proposals, save_proposals

@@ -1,15 +1,15 @@
 """Everything that a scan reads and finds. It writes nothing but the cache."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from interlore_ci.detectors.principles import baseline_of
+from interlore_ci.engine.pattern_inputs import earlier_patterns, instructions_of, stored_answers
 from interlore_ci.engine.pipeline import DETECTORS, count_read, detect, rank
 from interlore_ci.engine.principles import principles_path
 from interlore_ci.engine.reading import catalogue_of, choices_of, scanned_documents, version_of
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import UnreadDocument
-from interlore_ci.engine.tradeoffs import TradeoffReader, earlier_patterns, instructions_of, stored_answers
 from interlore_ci.ladder.amendments import gather
 from interlore_ci.ladder.local import events_of, local_limits
 from interlore_ci.ladder.state import ledger_state
@@ -28,6 +28,9 @@ from interlore_ci.patterns.answers import Answers
 from interlore_ci.patterns.earlier import without_repeats
 from interlore_ci.patterns.written import read_written_poles
 from interlore_ci.repo.snapshot import Snapshot, Timeline
+
+if TYPE_CHECKING:
+    from interlore_ci.engine.tradeoffs import TradeoffReader
 
 
 class Survey(NamedTuple):
@@ -51,7 +54,7 @@ def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
     catalogue = catalogue_of(snapshot)
     documents, timeline = scanned_documents(snapshot)
     if session.judge:
-        reader = TradeoffReader(session, snapshot, documents, catalogue)
+        reader = _reader(session, snapshot, documents)
         reader.ask(session.judge)
         answers = reader.answers
     else:
@@ -78,10 +81,16 @@ def survey(session: Session, snapshot: Snapshot | None = None) -> Survey:
     )
 
 
-def tradeoff_reader(session: Session) -> TradeoffReader:
+def tradeoff_reader(session: Session) -> "TradeoffReader":
     """For asking about the work tree's patterns, and about nothing else."""
     snapshot = Snapshot(session, session.work_tree)
     documents, _ = scanned_documents(snapshot)
+    return _reader(session, snapshot, documents)
+
+
+def _reader(session: Session, snapshot: Snapshot, documents: Sequence[ScannedDocument]) -> "TradeoffReader":
+    from interlore_ci.engine.tradeoffs import TradeoffReader
+
     return TradeoffReader(session, snapshot, documents, catalogue_of(snapshot))
 
 
