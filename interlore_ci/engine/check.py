@@ -8,13 +8,15 @@ from interlore_ci.documents.changes import in_force, what_is_new
 from interlore_ci.documents.discovery import is_document
 from interlore_ci.engine.pipeline import count_read, detect, detect_lessons, rank
 from interlore_ci.engine.session import Session
-from interlore_ci.engine.subjects import ChangedDocument, WholeDocument
+from interlore_ci.engine.subjects import ChangedDocument, LoneDocument, WholeDocument
 from interlore_ci.model.document import Document, ExtractedDocument, Notice
 from interlore_ci.model.finding import MODERATE, Candidate
 from interlore_ci.model.result import CheckResult, Counts
 from interlore_ci.repo.document_store import TreeSettings
 from interlore_ci.repo.snapshot import Snapshot, Timeline
 from interlore_ci.repo.trees import CommitTree, StagedTree
+
+FEW_DOCUMENTS = 3
 
 
 def check_paths(session: Session, paths: Sequence[str]) -> CheckResult:
@@ -30,8 +32,9 @@ def check_paths(session: Session, paths: Sequence[str]) -> CheckResult:
 def whole_documents(snapshot: Snapshot, paths: Sequence[str]) -> list[WholeDocument]:
     """Those that can be read."""
     timeline = Timeline(snapshot)
+    kind = LoneDocument if len(paths) <= FEW_DOCUMENTS else WholeDocument
     documents = filter(None, map(snapshot.facts, snapshot.workspace.progress(paths)))
-    return [WholeDocument(facts, snapshot, timeline) for facts in documents]
+    return [kind(facts, snapshot, timeline) for facts in documents]
 
 
 def check_hook(session: Session, files: Sequence[str], environ: Mapping[str, str] = os.environ) -> CheckResult:

@@ -36,7 +36,8 @@ class WholeDocument:
         return []
 
     def follows(self, path: str) -> bool:
-        return self._timeline.record_orders[path] < self._order
+        order = self._timeline.order_of(path)
+        return order is not None and order < self._order
 
     def cached(self, name: str, version: Callable[[], str], find: Callable[[], list[Candidate]]) -> list[Candidate]:
         return self.snapshot.memo(name, self.path, f"{self.snapshot.tree.blob(self.path)} {version()}", find)
@@ -50,6 +51,13 @@ class WholeDocument:
     @cached_property
     def _order(self) -> tuple[str, int, str]:
         return self._timeline.dating.order(self._given.document)
+
+
+class LoneDocument(WholeDocument):
+    """One of a few whole documents. Checking it costs less than finding out whether a cached result still holds."""
+
+    def cached(self, name: str, version: Callable[[], str], find: Callable[[], list[Candidate]]) -> list[Candidate]:
+        return find()
 
 
 class UnreadDocument(WholeDocument):

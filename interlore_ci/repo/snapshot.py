@@ -68,6 +68,7 @@ class Timeline:
         """`known` are documents that the caller has read already."""
         self._snapshot = snapshot
         self._known = {document.path: document for document in known}
+        self._orders: dict[str, tuple[str, int, str] | None] = {}
 
     @cached_property
     def dating(self) -> "Dating":
@@ -75,16 +76,14 @@ class Timeline:
 
         return Dating(self._snapshot.workspace)
 
-    @cached_property
-    def record_orders(self) -> dict[str, tuple[str, int, str]]:
-        """By path: a key that sorts the records from old to new."""
-        orders = {}
-        for path in self._snapshot.record_files:
-            if path in self._known:
-                orders[path] = self.dating.order(self._known[path])
-            elif facts := self._snapshot.facts(path, warn=False):
-                orders[path] = self.dating.order(facts.document)
-        return orders
+    def order_of(self, path: str) -> tuple[str, int, str] | None:
+        """A key that sorts the records from old to new. None for a file that cannot be read."""
+        if path not in self._orders:
+            document = self._known.get(path)
+            if not document and (facts := self._snapshot.facts(path, warn=False)):
+                document = facts.document
+            self._orders[path] = self.dating.order(document) if document else None
+        return self._orders[path]
 
     def version_before(self, order: tuple[str, int, str]) -> str:
         """A checksum of the records that sort before `order`. A newer record leaves it as it is."""
@@ -93,7 +92,7 @@ class Timeline:
 
     @cached_property
     def _prefixes(self) -> tuple[list[tuple[str, int, str]], list[str]]:
-        orders = sorted(self.record_orders.values())
+        orders = sorted(filter(None, map(self.order_of, self._snapshot.record_files)))
         checksums = [""]
         for _, _, path in orders:
             checksums.append(blob_id(ascii((checksums[-1], path, self._snapshot.record_files[path])).encode()))
