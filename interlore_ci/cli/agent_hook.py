@@ -48,12 +48,16 @@ def answer_event() -> int:
 
 
 def _answer(event: AgentEvent) -> None:
-    from interlore_ci.agents.advice import advise
-    from interlore_ci.cli.output import runnable_command
     from interlore_ci.engine.session import Session
 
     with Session.open(event.folder, offline=True) as session:
-        text = advise(session, event, runnable_command()) if session.git else ""
+        if not session.git:
+            return
+        _ = session.work_tree  # git lists its files while the rest is imported
+        from interlore_ci.agents.advice import advise
+        from interlore_ci.cli.output import runnable_command
+
+        text = advise(session, event, runnable_command())
     if text:
         reply = event.host.hold(text) if event.is_plan else event.host.advice(event.name, text)
         print(json.dumps(reply))

@@ -40,6 +40,7 @@ class Git:
         if offline:
             self.env.update(_OFFLINE)
         self._batch: subprocess.Popen[bytes] | None = None
+        self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
 
     @classmethod
     def find(cls, folder: str, offline: bool = False) -> "Git | None":
@@ -56,19 +57,27 @@ class Git:
         return git
 
     def run(self, *args: str, input: bytes | None = None, env: Mapping[str, str] | None = None) -> bytes:
+        with self._started.pop(args, None) or self._spawn(args, env) as process:
+            try:
+                stdout, stderr = process.communicate(input)
+            except BaseException:
+                process.kill()
+                raise
+        if process.returncode:
+            raise GitError(args[0], stderr.decode(errors="replace"), stdout.decode(errors="replace"))
+        return stdout
+
+    def start(self, *args: str) -> None:
+        """Let a command work while we do. The next `run` with these arguments takes its output."""
+        if args not in self._started:
+            self._started[args] = self._spawn(args, None)
+
+    def _spawn(self, args: tuple[str, ...], env: Mapping[str, str] | None) -> subprocess.Popen[bytes]:
+        env, pipe = {**os.environ, **self.env, **(env or {})}, subprocess.PIPE
         try:
-            done = subprocess.run(
-                ["git", *args],
-                cwd=self.root,
-                env={**os.environ, **self.env, **(env or {})},
-                input=input or b"",
-                capture_output=True,
-            )
+            return subprocess.Popen(["git", *args], cwd=self.root, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
         except FileNotFoundError:
             raise GitNotInstalledError(args[0], "git is not installed") from None
-        if done.returncode:
-            raise GitError(args[0], done.stderr.decode(errors="replace"), done.stdout.decode(errors="replace"))
-        return done.stdout
 
     def text(self, *args: str, env: Mapping[str, str] | None = None) -> str:
         return self.run(*args, env=env).decode("utf-8", "surrogateescape").removesuffix("\n")
@@ -140,11 +149,11 @@ class Git:
         return _Object(header[0].decode(), header[1], data)
 
     def close(self) -> None:
-        batch = self._batch
-        if batch:
-            self._batch = None
-            batch.kill()
-            with suppress(OSError), batch:
+        running = [self._batch, *self._started.values()]
+        self._batch, self._started = None, {}
+        for process in filter(None, running):
+            process.kill()
+            with suppress(OSError), process:
                 pass
 
     @cached_property

@@ -1,12 +1,13 @@
 """The files on disk."""
 
 import os
+import stat
+import time
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from interlore_ci.documents import EXTENSIONS
 from interlore_ci.documents.discovery import is_document
 from interlore_ci.documents.reader import MAX_DOCUMENT_BYTES
 from interlore_ci.model.errors import UnreadableDocumentError
@@ -16,9 +17,9 @@ from interlore_ci.repo.git import Git
 from interlore_ci.repo.trees import LEAVES_REPOSITORY, Tree, Wanted, blob_id
 
 _NEVER_ENTERED = {".git", ".hg", ".venv", "node_modules"}
-MOST_HASHED = 60  # of one listing; with more files, asking git which ones have changed is quicker
-# Where git converts a file by one of these attributes, its blob does not hold the text that is on disk.
-_UNCONVERTED = tuple(f":(icase,attr:!filter !ident !working-tree-encoding)*{ending}" for ending in EXTENSIONS)
+_LIST = ("ls-files", "-z", "-t", "-s", "-o", "--exclude-standard")
+SETTLED_SECONDS = 2  # a file system's clock may be this coarse, so a newer file could change and keep its times
+_Stamp = tuple[int, int, int, int]
 
 
 class _Listing(NamedTuple):
@@ -35,18 +36,49 @@ class WorkTree(Tree):
         self.links = {}
         self._blobs: dict[str, str | None] = {}
         self._folders: dict[str, str | None] = {"": root}
+        self._settled = time.time() - SETTLED_SECONDS
+        if git:
+            git.start(*_LIST)  # it walks every folder
 
     def documents(self, wanted: Wanted = is_document, key: str | None = None) -> dict[str, str]:
         paths = self._wanted_paths(wanted, key)
-        unchanged = self._unchanged if len(paths) > MOST_HASHED else {}
+        if key and self._cache and self.git:
+            self._recall_blobs(paths, self._cache, f"stamps {key.partition(' ')[0]}")
         documents = {}
         for path in paths:
-            if path in unchanged and self._real_folder(path):
-                self._blobs.setdefault(path, unchanged[path])
             blob = self.blob(path)
             if blob is not None:
                 documents[path] = blob
         return documents
+
+    def _recall_blobs(self, paths: list[str], cache: Cache, name: str) -> None:
+        """Hash only the files whose size or times have changed, as git does. Its own ids are of the filtered text."""
+        known: dict[str, tuple[_Stamp, str]] = cache.get(name, "", "", {})
+        current = {}
+        for path in paths:
+            stamp = self._stamp(path)
+            if not stamp:
+                continue
+            old_stamp, old_blob = known.get(path, (None, ""))
+            blob = self._blobs.setdefault(path, old_blob) if stamp == old_stamp else self.blob(path)
+            if blob:
+                current[path] = stamp, blob
+        if current != known:
+            cache.put(name, "", "", current)
+
+    def _stamp(self, path: str) -> _Stamp | None:
+        """None unless it is a regular file that has not changed lately."""
+        folder, _, name = path.rpartition("/")
+        real_folder = self._real_folder(folder)
+        if not real_folder:
+            return None
+        try:
+            status = os.lstat(f"{real_folder}/{name}")
+        except OSError:
+            return None
+        if not stat.S_ISREG(status.st_mode) or max(status.st_mtime, status.st_ctime) > self._settled:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
     def _wanted_paths(self, wanted: Wanted, key: str | None) -> list[str]:
         """In order. Which tracked paths are wanted is kept until a file is added to git or removed from it."""
@@ -89,18 +121,18 @@ class WorkTree(Tree):
             return None
         return self.git.blob(blob, MAX_DOCUMENT_BYTES + 1)
 
-    def _real_folder(self, path: str) -> str | None:
-        folder = path.rpartition("/")[0]
+    def _real_folder(self, folder: str) -> str | None:
         if folder not in self._folders:
             self._folders[folder] = inside(self.root, folder)
         return self._folders[folder]
 
     def _real_location(self, path: str) -> str | None:
         """Where the file is once links are followed; None if that is outside the repository."""
-        real_folder = self._real_folder(path)
+        folder, _, name = path.rpartition("/")
+        real_folder = self._real_folder(folder)
         if not real_folder:
             return None
-        location = os.path.join(real_folder, path.rpartition("/")[2])
+        location = os.path.join(real_folder, name)
         if not os.path.islink(location):
             return location
         target = inside(self.root, path)
@@ -125,7 +157,7 @@ class WorkTree(Tree):
         if not self.git:
             return _Listing(dict.fromkeys(self._walk(), ""), [])
         tracked, untracked = {}, []
-        for record in self.git.text("ls-files", "-z", "-t", "-s", "-o", "--exclude-standard").split("\0")[:-1]:
+        for record in self.git.text(*_LIST).split("\0")[:-1]:
             about, _, path = record.partition("\t")
             if about.startswith("?"):
                 untracked.append(record[2:])
@@ -136,20 +168,6 @@ class WorkTree(Tree):
     @cached_property
     def _tracked_version(self) -> str:
         return blob_id(os.fsencode("\0".join(self._listing.tracked)))
-
-    @cached_property
-    def _unchanged(self) -> dict[str, str]:
-        """The blob id of each regular document that git finds to be on disk as it is in the index."""
-        if not self.git:
-            return {}
-        blobs = {}
-        for record in self.git.text("ls-files", "-z", "-v", "-s", "-m", "--", *_UNCONVERTED).split("\0")[:-1]:
-            about, _, path = record.partition("\t")
-            if about.startswith("H 100"):
-                blobs[path] = about.split()[2]
-            else:  # a changed or deleted file is listed a second time, with another tag
-                blobs.pop(path, None)
-        return blobs
 
     def _walk(self) -> list[str]:
         paths: list[str] = []
