@@ -1,11 +1,13 @@
 """The files on disk."""
 
 import os
+import posixpath
 import stat
 import time
 from collections.abc import Collection
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from interlore_ci.documents.discovery import is_document
@@ -36,6 +38,8 @@ class WorkTree(Tree):
         self.links = {}
         self._blobs: dict[str, str | None] = {}
         self._folders: dict[str, str | None] = {"": root}
+        self._linked_folders: dict[str, bool] = {"": False}
+        self._is_link = lru_cache(maxsize=None)(os.path.islink)
         self._settled = time.time() - SETTLED_SECONDS
         if git:
             git.start(*_LIST)  # it walks every folder
@@ -67,18 +71,22 @@ class WorkTree(Tree):
             cache.put(name, "", "", current)
 
     def _stamp(self, path: str) -> _Stamp | None:
-        """None unless it is a regular file that has not changed lately."""
-        folder, _, name = path.rpartition("/")
-        real_folder = self._real_folder(folder)
-        if not real_folder:
+        """None unless it is a regular file, reached by no link, that has not changed lately."""
+        if self._passes_a_link(path.rpartition("/")[0]):
             return None
         try:
-            status = os.lstat(f"{real_folder}/{name}")
+            status = os.lstat(f"{self.root}/{path}")
         except OSError:
             return None
         if not stat.S_ISREG(status.st_mode) or max(status.st_mtime, status.st_ctime) > self._settled:
             return None
         return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+    def _passes_a_link(self, folder: str) -> bool:
+        if folder not in self._linked_folders:
+            outer_first = accumulate(folder.split("/"), posixpath.join)
+            self._linked_folders[folder] = any(self._is_link(f"{self.root}/{each}") for each in outer_first)
+        return self._linked_folders[folder]
 
     def _wanted_paths(self, wanted: Wanted, key: str | None) -> list[str]:
         """In order. Which tracked paths are wanted is kept until a file is added to git or removed from it."""
@@ -121,15 +129,12 @@ class WorkTree(Tree):
             return None
         return self.git.blob(blob, MAX_DOCUMENT_BYTES + 1)
 
-    def _real_folder(self, folder: str) -> str | None:
-        if folder not in self._folders:
-            self._folders[folder] = inside(self.root, folder)
-        return self._folders[folder]
-
     def _real_location(self, path: str) -> str | None:
         """Where the file is once links are followed; None if that is outside the repository."""
         folder, _, name = path.rpartition("/")
-        real_folder = self._real_folder(folder)
+        if folder not in self._folders:
+            self._folders[folder] = inside(self.root, folder)
+        real_folder = self._folders[folder]
         if not real_folder:
             return None
         location = os.path.join(real_folder, name)
