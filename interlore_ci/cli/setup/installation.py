@@ -1,11 +1,9 @@
 """This copy of interlore: the files that it ships, and where it came from."""
 
 import json
-from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from interlore_ci.repo.git import Git
 
@@ -27,6 +25,9 @@ def shipped(path: str) -> str:
 
 def installed_from() -> Source | None:
     """None where the installer recorded no repository, as for a wheel."""
+    from importlib import metadata  # slow to import, and `status` needs only `shipped`
+    from urllib.request import url2pathname
+
     try:
         record = json.loads(metadata.distribution("interlore-ci").read_text("direct_url.json") or "{}")
     except metadata.PackageNotFoundError:
