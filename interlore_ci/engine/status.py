@@ -24,7 +24,7 @@ def status(session: Session) -> Status:
     counts = count_read(snapshot, len(snapshot.sources), 0)
     return Status(
         proposals=_proposals(stored) if stored else None,
-        ladder=_ladder(snapshot),
+        ladder=ladder_record(snapshot),
         counts=counts,
         judge=named_judge(session),
         binding_files=list(snapshot.binding_files),
@@ -69,7 +69,7 @@ def _proposals(stored: ProposalFile) -> ProposalRecord:
     )
 
 
-def _ladder(snapshot: Snapshot) -> LadderRecord:
+def ladder_record(snapshot: Snapshot) -> LadderRecord:
     state = ledger_state(events_of(snapshot))
     verbs = Counter(event.action for event in state.outcomes.values())
     duplicates = sum(event.is_duplicate for event in state.outcomes.values())

@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from interlore_ci.engine.decisions import below_successors, by_record, with_current_statuses
 from interlore_ci.engine.scan import scan
-from interlore_ci.engine.scan_json import scan_json
+from interlore_ci.engine.scan_json import rejected_axes, repository_json
 from interlore_ci.engine.session import Session
-from interlore_ci.engine.status import status
+from interlore_ci.engine.status import ladder_record
 from interlore_ci.engine.survey import Survey
 from interlore_ci.formats.origin import FileLinks, forge_links
 from interlore_ci.ladder.local import events_of
@@ -29,9 +29,7 @@ STATED_CONFIDENCE = 0.3
 
 def build_report(session: Session, output_folder: str) -> HtmlReport:
     result = scan(session, write=False)
-    described = scan_json(result)
-    repository = described["repository"]
-    rejected = {pattern["tradeoff_axis"] for pattern in described["patterns"] if pattern["rejected"]}
+    repository, rejected = repository_json(session), rejected_axes(result.survey.findings)
     found = without_weaknesses(result.survey)
     patterns = _recurring(pattern for pattern in found.patterns if pattern.tradeoff_axis not in rejected)
     lore = lore_freshness(found.snapshot)
@@ -48,7 +46,7 @@ def build_report(session: Session, output_folder: str) -> HtmlReport:
         log=_log(found),
         flags=_flags(found),
         lore=lore,
-        ladder=_ladder(session, found),
+        ladder=_ladder(found),
     )
 
 
@@ -102,10 +100,10 @@ def _standings(found: Survey, patterns: Sequence[Pattern]) -> list[PrincipleSupp
     return standings(found.baseline.principles, found.documents, patterns, holding, dismissed)
 
 
-def _ladder(session: Session, found: Survey) -> Ladder:
+def _ladder(found: Survey) -> Ladder:
     silent = Counter(finding.cause.label for finding in found.findings if finding.rung == "silent")
     outcomes = ledger_state(events_of(found.snapshot)).outcomes.values()
-    return Ladder(status(session).ladder, dict(silent.most_common()), list(outcomes)[::-1])
+    return Ladder(ladder_record(found.snapshot), dict(silent.most_common()), list(outcomes)[::-1])
 
 
 def _links(session: Session, forge: FileLinks | None, output_folder: str) -> ReportLinks:

@@ -1,5 +1,6 @@
 """What the documents say for and against each principle, and on what grounds."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -139,7 +140,8 @@ def _from_wording(principles: Sequence[Principle], documents: Sequence[ScannedDo
     for document in documents:
         for decision in document.outline().decisions:
             decisions.append((decision, document.date))
-    index = SimilarityIndex([term_counts(decision.text) for decision, _ in decisions])
+    index = SimilarityIndex([Counter(terms(decision.text)) for decision, _ in decisions])
+    index.expect(term_counts(" ".join(principle.text for principle in principles)))
     governed = {}
     for scope in {principle.scope for principle in principles}:
         governed[scope] = {number for number, (one, _) in enumerate(decisions) if scope.covers(one.place.path)}

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from heapq import nsmallest
 from itertools import chain
 from math import hypot, log, sqrt
 
@@ -90,8 +91,12 @@ class TermIndex:
             gain = wanted[term] * self.weights.idf(term)
             for position in filter(accept, postings) if accept else postings:
                 rough[position] = rough.get(position, 0.0) + gain
-        likely = sorted(rough, key=lambda position: (-rough[position] / sqrt(len(self._texts[position])), position))
-        return likely[: max(CANDIDATES, 3 * n)]
+        ranked = [(-gain / sqrt(len(self._texts[position])), position) for position, gain in rough.items()]
+        return [position for _, position in nsmallest(max(CANDIDATES, 3 * n), ranked)]
+
+    def expect(self, terms: Iterable[str]) -> None:
+        """Spares listing every term, where those of all the coming queries are known."""
+        self._invert(self._rarest(terms))
 
     def _rarest(self, text: Iterable[str]) -> list[str]:
         frequency = self.weights.frequency
