@@ -6,7 +6,7 @@ import stat
 import time
 from collections.abc import Collection
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -39,7 +39,6 @@ class WorkTree(Tree):
         self._blobs: dict[str, str | None] = {}
         self._folders: dict[str, str | None] = {"": root}
         self._linked_folders: dict[str, bool] = {"": False}
-        self._is_link = lru_cache(maxsize=None)(os.path.islink)
         self._settled = time.time() - SETTLED_SECONDS
         if git:
             git.start(*_LIST)  # it walks every folder
@@ -84,8 +83,11 @@ class WorkTree(Tree):
 
     def _passes_a_link(self, folder: str) -> bool:
         if folder not in self._linked_folders:
-            outer_first = accumulate(folder.split("/"), posixpath.join)
-            self._linked_folders[folder] = any(self._is_link(f"{self.root}/{each}") for each in outer_first)
+            is_linked = False
+            for each in accumulate(folder.split("/"), posixpath.join):  # the outermost first
+                if each not in self._linked_folders:
+                    self._linked_folders[each] = is_linked or os.path.islink(f"{self.root}/{each}")
+                is_linked = self._linked_folders[each]
         return self._linked_folders[folder]
 
     def _wanted_paths(self, wanted: Wanted, key: str | None) -> list[str]:
