@@ -64,7 +64,7 @@ def _print_prompt(session: Session, form: str) -> int:
     if not request:
         session.warn(Notice("", "there is no request: every decision is read, and every pattern reviewed"))
     elif needed := reader.requests_before_review():
-        session.warn(Notice("", f"the new decisions take {plural(needed, 'request')}, and a review follows them"))
+        session.warn(Notice("", f"the new statements take {plural(needed, 'request')}, and a review follows them"))
     output.print_warnings(session.warnings)
     if form == "json":
         requests = [{"prompt": request.prompt}] if request else []

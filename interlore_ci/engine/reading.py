@@ -8,8 +8,9 @@ from interlore_ci.detectors.drift import Drift
 from interlore_ci.detectors.reversals import profiles_of
 from interlore_ci.documents.metadata import join_work_items
 from interlore_ci.engine.subjects import WholeDocument
-from interlore_ci.model.document import Document, ExtractedDocument, Notice, ParsedDocument
+from interlore_ci.model.document import Decision, Document, ExtractedDocument, Notice, ParsedDocument
 from interlore_ci.patterns import Choices, ScannedDocument, TradeoffCatalogue, load_catalogue, read_choices
+from interlore_ci.patterns.further import further_statements
 from interlore_ci.repo.read_ahead import read_ahead
 from interlore_ci.repo.snapshot import Snapshot, Timeline
 from interlore_ci.repo.trees import blob_id
@@ -37,8 +38,8 @@ def scanned_documents(snapshot: Snapshot) -> tuple[list[ScannedDocument], Timeli
     for document, decision_count, _ in read:
         choices = choices_of(snapshot, document.path) or Choices()
         work_item, date = items[document.path], timeline.dating.date(document)
-        outline = partial(_outline, snapshot, document)
-        documents.append(ScannedDocument(document, decision_count, choices, work_item, date, outline))
+        outline, further = partial(_outline, snapshot, document), partial(further_of, snapshot, document.path)
+        documents.append(ScannedDocument(document, decision_count, choices, work_item, date, outline, further))
     snapshot.workspace.cache.forget_others({*snapshot.sources, *snapshot.principle_scopes})
     return documents, timeline
 
@@ -63,6 +64,13 @@ def choices_of(snapshot: Snapshot, path: str) -> Choices | None:
         return read_choices(parsed, snapshot.facts_of(parsed), catalogue_of(snapshot))
 
     return snapshot.cached(snapshot.once(_choices_name), path, read)
+
+
+def further_of(snapshot: Snapshot, path: str) -> tuple[Decision, ...]:
+    def read(parsed: ParsedDocument) -> tuple[Decision, ...]:
+        return further_statements(parsed, snapshot.facts_of(parsed), choices_of(snapshot, path) or Choices())
+
+    return snapshot.cached(f"further {snapshot.once(_choices_name)}", path, read) or ()
 
 
 def _overview(snapshot: Snapshot, path: str) -> Overview | None:

@@ -7,7 +7,7 @@ from interlore_ci.detectors.principles import baseline_of
 from interlore_ci.engine.pattern_inputs import earlier_patterns, instructions_of, stored_answers
 from interlore_ci.engine.pipeline import DETECTORS, count_read, detect, rank
 from interlore_ci.engine.principles import principles_path
-from interlore_ci.engine.reading import catalogue_of, choices_of, scanned_documents, version_of
+from interlore_ci.engine.reading import catalogue_of, choices_of, further_of, scanned_documents, version_of
 from interlore_ci.engine.session import Session
 from interlore_ci.engine.subjects import UnreadDocument
 from interlore_ci.ladder.amendments import gather
@@ -101,9 +101,11 @@ def citable_places(session: Session, snapshot: Snapshot, path: str) -> list[Plac
         places += [lesson.place, *lesson.evidence]
     if not snapshot.is_source(path):
         return places
-    facts = snapshot.outline(path)
-    if facts and stored_answers(session).read:
+    facts, answers = snapshot.outline(path), stored_answers(session)
+    if facts and answers.read:
         places += [decision.place for decision in facts.decisions]
+    if answers.has_further:
+        places += [statement.place for statement in further_of(snapshot, path)]
     if choices := choices_of(snapshot, path):
         places += [vote.place for vote in choices.votes]
         places += [vote.place for vote in choices.stated]

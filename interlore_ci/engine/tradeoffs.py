@@ -61,8 +61,8 @@ class TradeoffReader:
         naming, batches, calls = self._plan.naming(), self._plan.batches(), judge.limits.calls
         if batches:
             needed = len(naming) + len(batches) + ceil(len(batches) / BATCHES_A_REVIEW)
-            decisions = plural(sum(map(len, batches)), "new decision")
-            purpose = f"finding patterns in {decisions} takes about {needed} requests"
+            statements = plural(sum(map(len, batches)), "new statement")
+            purpose = f"finding patterns in {statements} takes about {needed} requests"
             if not judge.allows(min(needed, calls), purpose):
                 return
         if not self._send(judge, naming, calls):

@@ -17,6 +17,10 @@ class Place(NamedTuple):
     def __str__(self) -> str:
         return f"{self.path}:{self.line}"
 
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.end_line + 1)
+
 
 class Notice(NamedTuple):
     """A warning about one file (or about the run, with an empty path)."""

@@ -46,6 +46,7 @@ _Row = TypeVar("_Row", AxisSide, Assignment, PoleNames, Review)
 @dataclass
 class Answers:
     has_names: bool = False  # the first request is answered
+    has_further: bool = False  # `read` holds statements that are no decisions
     read: dict[str, list[Assignment]] = field(default_factory=dict)  # by decision key; its main point first
     named: dict[str, PoleNames] = field(default_factory=dict)  # the axes that a model has named or taken up
     joined: dict[str, AxisSide] = field(default_factory=dict)  # what an axis's first side turned out to be
@@ -76,6 +77,7 @@ def dump_answers(answers: Answers) -> bytes:
     content = {
         "version": 1,
         "has_names": answers.has_names,
+        "has_further": answers.has_further,
         "named": {axis: row._asdict() for axis, row in answers.named.items()},
         "joined": {axis: row._asdict() for axis, row in answers.joined.items()},
         "reviews": {axis: row._asdict() for axis, row in answers.reviews.items()},
@@ -90,6 +92,7 @@ def parse_answers(data: bytes) -> Answers:
         content = json.loads(data)
         return Answers(
             has_names=bool(content["read"] or content.get("has_names")),
+            has_further=bool(content.get("has_further")),
             read={key: [_row(Assignment, row) for row in rows] for key, rows in content["read"].items()},
             named={axis: _row(PoleNames, row) for axis, row in content["named"].items()},
             joined={axis: _row(AxisSide, row) for axis, row in content["joined"].items()},

@@ -71,7 +71,10 @@ def gather_candidates(
 def _judged(documents: Sequence[ScannedDocument], answers: Answers) -> dict[str, Sides]:
     by_axis: dict[str, Sides] = {}
     for document in documents:
-        for decision in standing_decisions(document):
+        decisions = standing_decisions(document)
+        if answers.has_further:
+            decisions += document.further()
+        for decision in decisions:
             assignments = answers.read.get(decision_key(decision), ())
             sides = dict(answers.resolve(one.axis, one.side) for one in assignments)
             for position, (name, side) in enumerate(sides.items()):
@@ -196,7 +199,7 @@ def _ballot(scanned: ScannedDocument, weight: float, place: Place, wording: str 
 
 def _lines(ballot: Ballot) -> list[tuple[str, int]]:
     place = ballot.evidence.place
-    return [(place.path, line) for line in range(place.line, place.end_line + 1)]
+    return [(place.path, line) for line in place.lines]
 
 
 def _worth_citing(ballots: Sequence[Ballot]) -> list[Ballot]:

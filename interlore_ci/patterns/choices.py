@@ -42,6 +42,7 @@ class ScannedDocument(NamedTuple):
     work_item: str
     date: str | None
     outline: Callable[[], ExtractedDocument]  # loads the decisions and remarks, which an offline scan does not need
+    further: Callable[[], Sequence[Decision]] = tuple  # loads the other statements that a judge may read
 
 
 class _Leaning(NamedTuple):

@@ -65,7 +65,7 @@ def read_voters(
     """The decisions, and any other statement that does not weigh, ask or report, as arguments for `split`."""
     decided: dict[int, Decision] = {}
     for one in facts.decisions:
-        decided |= dict.fromkeys(range(one.place.line, one.place.end_line + 1), one)
+        decided |= dict.fromkeys(one.place.lines, one)
     statements = []
     for passage in read_passages(parsed):
         if passage.heading:

@@ -77,7 +77,7 @@ def proposed(result):
 
 def test_a_named_tradeoff_is_proposed_and_shown_again_with_no_call(shop, judge):
     first = shop.run("scan", "--format", "json", **judge.env)
-    assert "3 new decisions takes about 3 requests" in first.stderr
+    assert "3 new statements takes about 3 requests" in first.stderr
     [pattern] = json.loads(first.stdout)["patterns"]
     assert (pattern["tradeoff_axis"], pattern["proposed_text"], pattern["unique_decisions"]) == (AXIS, PRINCIPLE, 3)
     assert scan(shop, **judge.env)["patterns"] == scan(shop)["patterns"] == [pattern]
@@ -130,6 +130,30 @@ def test_weak_evidence_is_left_out_where_there_is_plenty_of_clear_evidence(shop,
     pattern = scan(shop, **judge.env)["patterns"][0]
     cited = {one["path"] for one in pattern["evidence"]}
     assert cited == set(documents(stalls | LEDGER))
+
+
+CARDS = "# Cards\n\n## Design\n\nCard payments reach the till ledger with the key {key}.\n"
+
+
+def test_a_statement_that_is_no_decision_is_read_and_can_be_answered(shop, judge):
+    key = "ghp_" + "a1B2c3D4e5" * 4
+    shop.commit({"docs/plans/cards.md": CARDS.format(key=key)})
+    result = scan(shop, **judge.env)
+    assert result["counts"]["decisions"] == 3
+    assert result["patterns"][0]["evidence"][-1]["path"] == "docs/plans/cards.md"
+    assert key not in json.dumps([result, judge.prompts])
+    assert scan(shop)["patterns"] == result["patterns"]
+    assert proposed(result)[0]["id"] in shop.run("explain", "docs/plans/cards.md:5").stdout
+
+
+def test_further_statements_never_take_the_room_of_decisions(shop, judge):
+    shop.commit({"docs/plans/cards.md": CARDS.format(key="of the day")})
+    env = judge.env | {"INTERLORE_JUDGE_CONTEXT": "100", "INTERLORE_JUDGE_MAX_CALLS": "3"}
+    for _ in range(3):
+        scan(shop, **env)
+    asked = "".join(prompt for prompt in judge.prompts if prompt.startswith("Sort"))
+    assert all(text in asked for text in LEDGER.values())
+    assert "Card payments" not in asked
 
 
 def test_a_tradeoff_named_again_the_other_way_round_counts_on_the_right_side(shop, judge, model):

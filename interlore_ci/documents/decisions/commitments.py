@@ -38,7 +38,7 @@ def find_commitments(parsed: ParsedDocument, decisions: Sequence[Decision]) -> t
     path = parsed.document.path
     decided: set[int] = set()
     for decision in decisions:
-        decided.update(range(decision.place.line, decision.place.end_line + 1))
+        decided.update(decision.place.lines)
     found: list[tuple[int, Decision | None]] = []  # by block; None stands for a decision, which may own an exception
     passages = read_passages(parsed)
     for statement in _binding_statements(passages):

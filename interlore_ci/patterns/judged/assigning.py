@@ -6,7 +6,7 @@ from interlore_ci.judge.passages import digest
 from interlore_ci.judge.prompts import fill
 from interlore_ci.judge.reply import TEXT, list_of, object_schema
 from interlore_ci.patterns.answers import Answers, Assignment, AxisSide
-from interlore_ci.patterns.judged.batches import Unread
+from interlore_ci.patterns.judged.batches import Statement
 from interlore_ci.patterns.judged.entries import (
     SIDES,
     Entry,
@@ -32,7 +32,7 @@ class AssigningRequest:
         sides=list_of(object_schema(n={"type": "integer"}, side=TEXT, quote=TEXT)),
     )
 
-    def __init__(self, batch: Sequence[Unread], known: Sequence[KnownAxis], characters: int) -> None:
+    def __init__(self, batch: Sequence[Statement], known: Sequence[KnownAxis], characters: int) -> None:
         self._decisions = {str(number): decision for number, decision in enumerate(batch, 1)}
         self._known = known
         self._shown = numbered([axis for axis in known if axis.confirmed], int(KNOWN_SHARE * characters))
@@ -42,8 +42,9 @@ class AssigningRequest:
 
     def keep(self, reply: Entry, answers: Answers) -> int:
         """Add the evidence whose quotes are true to `answers`. Returns how many pieces were dropped."""
-        for unread in self._decisions.values():
-            answers.read[unread.key] = []
+        for statement in self._decisions.values():
+            answers.read[statement.key] = []
+            answers.has_further |= statement.is_further
         new = {text_of(entry, "id"): entry for entry in objects_in(reply.get("tradeoffs"))[:MOST_NEW]}
         dropped = 0
         for piece in objects_in(reply[self.key]):

@@ -14,7 +14,7 @@ from interlore_ci.patterns.choices import ScannedDocument
 from interlore_ci.patterns.confidence import confidence, leading_side, support
 from interlore_ci.patterns.earlier import EarlierPattern
 from interlore_ci.patterns.judged.assigning import AssigningRequest
-from interlore_ci.patterns.judged.batches import Unread, batches_of, sample_of, size_of, unread_decisions
+from interlore_ci.patterns.judged.batches import Statement, batches_of, sample_of, size_of, statements_to_read
 from interlore_ci.patterns.judged.entries import KnownAxis, numbered
 from interlore_ci.patterns.judged.naming import NamingRequest
 from interlore_ci.patterns.judged.review import NAMES_SHARE, ReviewContext, ReviewRequest, review_requests
@@ -40,22 +40,24 @@ class Plan:
     def __init__(self, material: Material, answers: Answers, limits: Limits) -> None:
         self._material, self._answers, self._characters = material, answers, limits.characters
         self._decisions = sum(one.decision_count for one in material.documents)
-        # Batches are as small as they can be if one run is to read all the decisions.
-        total = size_of(unread_decisions(material.documents, Answers()))
-        needed = ceil(total / (BATCH_SHARE * limits.calls))
-        self._batch_size = min(limits.characters, max(SMALL_BATCH, needed))
+        # A run's batches are filled with further statements, and grow only if the decisions alone need more room.
+        batches, small = BATCH_SHARE * limits.calls, min(SMALL_BATCH, limits.characters)
+        self._statements = statements_to_read(material.documents, batches * small)
+        needed = ceil(size_of(self._statements) / batches)
+        self._batch_size = min(limits.characters, max(small, needed))
 
     def naming(self) -> list[NamingRequest]:
         """One request, before any decision is read."""
-        unread = unread_decisions(self._material.documents, self._answers)
-        if self._answers.has_names or not unread:
+        if self._answers.has_names or not self._statements:
             return []
-        return [NamingRequest(sample_of(unread, self._characters), self._known(self._candidates()), self._characters)]
+        sample = sample_of(self._statements, self._characters)
+        return [NamingRequest(sample, self._known(self._candidates()), self._characters)]
 
-    def batches(self) -> list[list[Unread]]:
-        return batches_of(unread_decisions(self._material.documents, self._answers), self._batch_size)
+    def batches(self) -> list[list[Statement]]:
+        unread = [statement for statement in self._statements if statement.key not in self._answers.read]
+        return batches_of(unread, self._batch_size)
 
-    def assigning(self, batches: Sequence[Sequence[Unread]]) -> list[AssigningRequest]:
+    def assigning(self, batches: Sequence[Sequence[Statement]]) -> list[AssigningRequest]:
         known = self._known(self._candidates()) if batches else []
         return [AssigningRequest(batch, known, self._characters) for batch in batches]
 
