@@ -1,9 +1,9 @@
 import json
+from importlib import metadata
 from types import SimpleNamespace
 
 import pytest
 
-from interlore_ci.cli.setup import installation
 from interlore_ci.cli.setup.installation import checkout_source, installed_from
 
 COMMIT = "1" * 40
@@ -26,7 +26,7 @@ COMMIT = "1" * 40
 )
 def test_the_installers_record(monkeypatch, record, expected):
     distribution = SimpleNamespace(read_text=lambda name: json.dumps(record))
-    monkeypatch.setattr(installation.metadata, "distribution", lambda name: distribution)
+    monkeypatch.setattr(metadata, "distribution", lambda name: distribution)
 
     assert installed_from() == expected
 
