@@ -38,12 +38,15 @@ class WorkTree(Tree):
         self.links = {}
         self._blobs: dict[str, str | None] = {}
         self._folders: dict[str, str | None] = {"": root}
+        self._listed: dict[str | None, dict[str, str]] = {}  # by key
         self._linked_folders: dict[str, bool] = {"": False}
         self._settled = time.time() - SETTLED_SECONDS
         if git:
             git.start(*_LIST)  # it walks every folder
 
     def documents(self, wanted: Wanted = is_document, key: str | None = None) -> dict[str, str]:
+        if key in self._listed:
+            return dict(self._listed[key])
         paths = self._wanted_paths(wanted, key)
         if key and self._cache and self.git:
             self._recall_blobs(paths, self._cache, f"stamps {key.partition(' ')[0]}")
@@ -52,6 +55,8 @@ class WorkTree(Tree):
             blob = self.blob(path)
             if blob is not None:
                 documents[path] = blob
+        if key:
+            self._listed[key] = dict(documents)
         return documents
 
     def _recall_blobs(self, paths: list[str], cache: Cache, name: str) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -76,12 +76,16 @@ def _read_log(snapshot: SnapshotView) -> RecordLog | None:
     from interlore_ci.detectors.reversals.log import RecordLog
 
     def load(path: str) -> list[Profile]:
-        return [profile for profile in profiles_of(snapshot, path) if profile.document.kind == "adr"]
+        return _records_among(profiles_of(snapshot, path))
 
-    indexes = [_index(snapshot, number, files, load) for number, files in _shards(snapshot.record_files).items()]
+    indexes = [_index(snapshot, number, files) for number, files in _shards(snapshot.record_files).items()]
     if not any(index.statuses for index in indexes):
         return None
     return RecordLog(snapshot.record_files, load, indexes, snapshot.config.standing)
+
+
+def _records_among(profiles: Iterable[Profile]) -> list[Profile]:
+    return [profile for profile in profiles if profile.document.kind == "adr"]
 
 
 def _shards(files: Mapping[str, str]) -> dict[int, dict[str, str]]:
@@ -94,21 +98,22 @@ def _shards(files: Mapping[str, str]) -> dict[int, dict[str, str]]:
     return shards
 
 
-def _index(
-    snapshot: SnapshotView, number: int, files: Mapping[str, str], load: Callable[[str], list[Profile]]
-) -> RecordIndex:
+def _index(snapshot: SnapshotView, number: int, files: Mapping[str, str]) -> RecordIndex:
     from interlore_ci.detectors.reversals.log import index_records
+
+    profiles: dict[str, tuple[Profile, ...]] = {}
 
     def compute() -> RecordIndex:
         if len(snapshot.record_files) >= _MANY_RECORDS and not any(
             snapshot.is_cached(_PROFILES, path) for path in files
         ):
             snapshot.once(_read_new_records)  # a whole group is new, so the others are likely to be
-        return index_records(record for path in files for record in load(path))
+        profiles.update({path: profiles_of(snapshot, path) for path in files})
+        return index_records(record for own in profiles.values() for record in _records_among(own))
 
     def is_whole(index: RecordIndex) -> bool:
         """A partial clone may fetch a missing record later."""
-        return all(profiles_of(snapshot, path) for path in files)
+        return all(profiles.values())
 
     version = _checksum(snapshot.record_settings, "".join(files), "".join(files.values()))
     return snapshot.memo(f"record index {number}", "", version, compute, is_whole)

@@ -6,7 +6,7 @@ only from sentences that open with the choice.
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from interlore_ci.text.word_lists import word_lists
@@ -44,6 +44,7 @@ def read_choices(text: str) -> list[Choice]:
     return [choice for choice in choices if choice.taken or choice.given_up]
 
 
+@lru_cache(maxsize=4)  # a profile asks about its title and its decision several times
 def read_choice(sentence: str) -> Choice:
     words = _words(sentence)
     at, purpose = _opening(words)
