@@ -37,7 +37,7 @@ class AxisVotes(NamedTuple):
     axis: Axis
     sides: Sides  # best first
     source: str
-    is_judged: bool = False  # a model has sorted decisions under it
+    cued: Sides | None = None  # the votes of the cues alone; None unless a model has sorted decisions under it
 
 
 def gather_candidates(
@@ -60,8 +60,8 @@ def gather_candidates(
     found = []
     for name, votes in axes.items():
         if name in judged:
-            sides = _combined(judged[name], cued.get(name, ([], [])))
-            found.append(votes._replace(sides=sides, is_judged=True))
+            cues = cued.get(name, ([], []))
+            found.append(votes._replace(sides=_combined(judged[name], cues), cued=cues))
         elif name in cued:
             first, second = map(_counted, cued[name])
             found.append(votes._replace(sides=(first, second)))

@@ -43,7 +43,7 @@ def _items_from(least: float, ballots: Sequence[Ballot]) -> int:
 
 def confidence(votes: AxisVotes, side: int, decisions: int) -> float:
     """From 0 to 1. Votes for the other pole do not lower it: a tension is a recurring choice too."""
-    chance = CHANCE[JUDGE if votes.is_judged else votes.source]
+    chance = CHANCE[JUDGE if votes.cued else votes.source]
     odds = (support(votes.sides[side]) / (1 + chance * sqrt(decisions))) ** 2 / EVEN_ODDS
     return odds / (1 + odds)
 

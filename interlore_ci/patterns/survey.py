@@ -17,6 +17,7 @@ from interlore_ci.patterns.written import PrincipleCoverage, WrittenPoles, read_
 
 TENSION = 0.25  # the lesser pole's share of the support, from which a proposal names both
 LEADING = 10  # proposals that are particular to the project, and go before everything else
+CUE_SCALE = 2  # cues find fewer of the decisions on a side than a model does
 TRUISM_SCALE = 0.1  # what a truism keeps of its confidence above MODERATE
 
 
@@ -24,6 +25,7 @@ class _Ranked(NamedTuple):
     pattern: Pattern
     rank: float
     truism: bool
+    recurrence: float
 
 
 def find_patterns(
@@ -47,7 +49,10 @@ def find_patterns(
                 found.append(_ranked_pattern(candidate, side, review, decisions, written, sections))
     found.sort(key=_order)
     leading = [one for one in found if _is_particular_proposal(one)][:LEADING]
-    return [one.pattern for one in leading] + [one.pattern for one in found if one not in leading]
+    others = [one for one in found if one not in leading]
+    if answers.read:  # a model finds so much evidence that nearly every confidence is close to 1
+        others.sort(key=lambda one: (one.pattern.unique_decisions < 2, -one.recurrence))
+    return [one.pattern for one in leading + others]
 
 
 def _order(ranked: _Ranked) -> tuple[bool, float, str, str]:
@@ -107,7 +112,14 @@ def _ranked_pattern(
         source=candidate.source,
         confidence=round(sure, 3),
     )
-    return _Ranked(pattern, rank, truism)
+    return _Ranked(pattern, rank, truism, _recurrence(candidate, side, truism))
+
+
+def _recurrence(candidate: AxisVotes, side: int, truism: bool) -> float:
+    """The support that a model and the cues give together."""
+    cued = candidate.cued or candidate.sides
+    both = support(candidate.sides[side]) + CUE_SCALE * support(cued[side])
+    return both / 2 if truism else both
 
 
 def _proposed_text(candidate: AxisVotes, side: int) -> str:

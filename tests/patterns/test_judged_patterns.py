@@ -156,6 +156,12 @@ def test_further_statements_never_take_the_room_of_decisions(shop, judge):
     assert "Card payments" not in asked
 
 
+def test_cues_lift_a_pattern_that_the_judge_has_not_sorted(shop, judge, model):
+    shop.commit(documents({"lights": "Shop lights fail open.", "doors": "The door counter fails open."}))
+    model.review = {"worth": "none"}
+    assert [pattern["chosen_pole"] for pattern in scan(shop, **judge.env)["patterns"]] == ["fail open", POLES[0]]
+
+
 def test_a_tradeoff_named_again_the_other_way_round_counts_on_the_right_side(shop, judge, model):
     scan(shop, **judge.env)
     shop.commit(documents({"float": "The cash float is counted against the till ledger."}))
