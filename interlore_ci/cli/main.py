@@ -78,7 +78,8 @@ def _guarded(arguments: list[str], ends_process: bool) -> int:
         code = _dispatch(arguments)
         sys.stdout.flush()
         if ends_process and code == 0:
-            sys.stderr.flush()
+            if sys.stderr:  # None if the caller closed it
+                sys.stderr.flush()
             os._exit(0)  # all is saved, and taking Python's modules apart would add a tenth to the hook's time
         return code
     except SystemExit as stop:  # argparse, after --help or a usage error

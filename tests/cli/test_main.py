@@ -79,3 +79,9 @@ def test_the_hook_s_flags_are_what_the_parser_gives(flags, fail_on):
     parser = argparse.ArgumentParser()
     check.configure(parser)
     assert vars(parser.parse_args(["--hook", *flags])) == vars(check.hook_flags(fail_on))
+
+
+def test_a_run_succeeds_with_standard_error_closed(repo):
+    repo.commit({"PHILOSOPHY.md": PHILOSOPHY})
+    done = subprocess.run(["sh", "-c", '"$@" 2>&-', "sh", *INTERLORE, "principles"], cwd=repo.root, capture_output=True)
+    assert done.returncode == 0 and b"PHILOSOPHY.md" in done.stdout
