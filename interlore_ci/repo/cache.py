@@ -41,6 +41,7 @@ class Cache:
         self._connection: sqlite3.Connection | None = None
         self._pending: Entries = {}
         self._preloaded: Entries = {}
+        self.may_keep = True  # False: what is not saved yet serves this process only
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process gets an empty one, with no file."""
@@ -97,6 +98,8 @@ class Cache:
 
     def take(self) -> Entries:
         """What is not saved yet, for another cache to absorb."""
+        if not self.may_keep:
+            return {}
         pending, self._pending = self._pending, {}
         return pending
 

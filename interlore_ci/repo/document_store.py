@@ -164,7 +164,7 @@ class DocumentStore:
     def text(self, path: str) -> str:
         """A document's text with LF line ends; "" if it cannot be read."""
         try:
-            return document_text(self.tree.content(path, self.tree.blob(path) or ""))
+            return document_text(self._content(path))
         except UnreadableDocumentError:
             return ""
 
@@ -173,7 +173,7 @@ class DocumentStore:
         if self._last_parsed and self._last_parsed.document.path == path:
             return self._last_parsed
         try:
-            parsed = read_document(path, self.tree.content(path, self.tree.blob(path) or ""))
+            parsed = read_document(path, self._content(path))
         except UnreadableDocumentError as error:
             if warn:
                 self.workspace.warn(Notice(path, f"not read: {error}"))
@@ -183,6 +183,13 @@ class DocumentStore:
         self.workspace.parsed.add(path)
         self._last_parsed = parsed
         return parsed
+
+    def _content(self, path: str) -> bytes:
+        try:
+            return self.tree.content(path, self.tree.blob(path) or "")
+        finally:
+            if self.tree.has_changed(path):  # what follows from this text would be kept under the id of another
+                self.workspace.cache.may_keep = False
 
     def cached(self, name: str, path: str, compute: Callable[[ParsedDocument], T], warn: bool = True) -> T | None:
         """`compute` of the document, which is parsed only if the cache lacks the value.

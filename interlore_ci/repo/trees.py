@@ -55,6 +55,10 @@ class Tree(ABC):
     def content(self, path: str, blob: str) -> bytes:
         """A listed document, up to one byte past the size limit. Raises UnreadableDocumentError."""
 
+    def has_changed(self, path: str) -> bool:
+        """Whether `content` has found that the file is no longer what its blob id says."""
+        return False
+
 
 class _GitTree(Tree):
     def __init__(self, git: Git) -> None:
@@ -269,3 +273,6 @@ class OverlayTree(Tree):
         if path == self._path:
             return self._data
         return self._tree.content(path, blob)
+
+    def has_changed(self, path: str) -> bool:
+        return self._tree.has_changed(path)

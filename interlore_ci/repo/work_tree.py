@@ -37,6 +37,7 @@ class WorkTree(Tree):
         self._object_format = git.object_format if git else "sha1"
         self.links = {}
         self._blobs: dict[str, str | None] = {}
+        self._changed: set[str] = set()
         self._folders: dict[str, str | None] = {"": root}
         self._listed: dict[str | None, dict[str, str]] = {}  # by key
         self._linked_folders: dict[str, bool] = {"": False}
@@ -128,7 +129,17 @@ class WorkTree(Tree):
             data = self._outside_checkout(path)
             if data is not None:
                 return data
-        return self._from_disk(path)
+        current = ""
+        try:
+            data = self._from_disk(path)
+            current = blob_id(data, self._object_format)
+        finally:
+            if blob and current != blob:
+                self._changed.add(path)
+        return data
+
+    def has_changed(self, path: str) -> bool:
+        return path in self._changed
 
     def _outside_checkout(self, path: str) -> bytes | None:
         blob = self._listing.tracked.get(path)
