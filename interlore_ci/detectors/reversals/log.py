@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 DECLARED = "reversal-declared"
 OUTRIGHT = "reversal-outright"
 MOST_FINDINGS = 2  # contradictions, for one record or plan
-MOST_COMPARED = 100  # records under one name and term; more than this are too alike for another to tell anything new
+MOST_COMPARED = 100  # records in one list of `_Filed`; more than this are too alike for another to tell anything new
 _ALL, _NO_SCOPE = "*", ""  # stand for a term, among the records that are filed under one key
 _STATED = 0.8  # shown, but a status that lags behind is no reason for an issue
 _TITLE_LIMIT = 100
@@ -44,6 +44,13 @@ _WORDING = {
 
 _Stated = tuple[Decision, ChoiceClaim]
 _Binds = Callable[[Profile], bool]
+
+
+class _Filed(NamedTuple):
+    """The records under one name and term. Any number that make one choice do not hide one that makes another."""
+
+    firsts: dict[tuple[str, ...], Profile]  # by what it takes
+    repeats: list[Profile]
 
 
 class RecordIndex(NamedTuple):
@@ -148,7 +155,8 @@ class RecordLog:
         for name, scope in keys:
             filed = self._filed_under(name)
             terms = (*scope, _NO_SCOPE) if scope else (_ALL,)
-            lists += [islice(filter(binds, filed[term]), MOST_COMPARED) for term in terms if term in filed]
+            for firsts, repeats in filter(None, map(filed.get, terms)):
+                lists += [islice(filter(binds, records), MOST_COMPARED) for records in (firsts.values(), repeats)]
         for _, same in groupby(merge(*lists, key=attrgetter("key")), attrgetter("key")):
             yield next(same)
 
@@ -201,13 +209,17 @@ class RecordLog:
                 named.setdefault(name, []).append(record)
         return named
 
-    def _file_by_term(self, name: str) -> dict[str, list[Profile]]:
+    def _file_by_term(self, name: str) -> dict[str, _Filed]:
         """The standing records that have a key of this name, under each term of its scope."""
-        filed: dict[str, list[Profile]] = {}
+        filed: dict[str, _Filed] = {}
         for path in sorted({path for index in self._indexes for path in index.by_key.get(name, ())}):
             for record, scope in self._keys_in(path).get(name, ()):
                 for term in (_ALL, *(scope or [_NO_SCOPE])):
-                    filed.setdefault(term, []).append(record)
+                    firsts, repeats = filed.setdefault(term, _Filed({}, []))
+                    if record.choice.taken in firsts:
+                        repeats.append(record)
+                    else:
+                        firsts[record.choice.taken] = record
         return filed
 
     def _read_keys(self, path: str) -> dict[str, list[tuple[Profile, frozenset[str]]]]:

@@ -114,12 +114,18 @@ def test_a_record_is_found_behind_any_number_that_take_the_same_thing_for_someth
     assert finding.against.path == "docs/adr/2000-x.md"
 
 
+def test_a_record_is_found_behind_any_number_that_take_another_thing_for_the_same():
+    files = alike_log(2 * MOST_COMPARED) | {"docs/adr/2000-x.md": record("Use Memcached for exports")}
+    [finding] = shown(files, record("Use Redis for monthly exports"))
+    assert finding.against.path == "docs/adr/2000-x.md"
+
+
 @pytest.mark.parametrize("title", ["Use Redis for monthly exports", "Use Memcached for exports"])
 def test_a_longer_log_of_alike_records_takes_no_more_comparisons(monkeypatch, title):
     compared = []
     monkeypatch.setattr(log_module, "clash", lambda claim, record: compared.append(record) or clash(claim, record))
     counts = []
-    for size in (MOST_COMPARED, 2 * MOST_COMPARED):
+    for size in (2 * MOST_COMPARED, 3 * MOST_COMPARED):
         compared.clear()
         shown(alike_log(size), record(title))
         counts.append(len(compared))
