@@ -13,6 +13,7 @@ from interlore_ci.model.result import Proposal, ProposalFile, is_undecided
 from interlore_ci.repo.cache import Cache
 from interlore_ci.repo.files import read_file, write_atomic
 from interlore_ci.repo.trees import blob_id
+from interlore_ci.text.secrets import MASK, looks_random
 
 _IS_PLAIN = "plain proposals"  # in the cache: whether a version of the file holds no comment or spelling of a person's
 _LONG_AGO = "1970-01-01T00:00:00Z"  # an outcome with no time loses to any other
@@ -81,7 +82,18 @@ def _parse_version(data: bytes) -> ProposalFile:
             line = line_of(PROPOSALS_PATH, data, ("proposals", number, "id"))
             raise BadFileError(PROPOSALS_PATH, line, f"two proposals have the id {proposal['id']}; renumber one")
         seen.add(proposal["id"])
+        _drop_credential_stems(proposal)
     return stored
+
+
+def _drop_credential_stems(proposal: Proposal) -> None:
+    """Release 0.1 masked nothing, so a credential that is masked in a quote may still be a stem of the signature."""
+    quotes = str([proposal.get(key) for key in ("evidence", "chosen_pole", "philosophy_match")]).lower()
+    if MASK not in quotes or not signature_from_json(proposal.get("signature")):
+        return
+    signature = proposal["signature"]
+    for key in signature.keys() & {"chosen", "rejected", "against"}:
+        signature[key] = [stem for stem in signature[key] if stem in quotes or not looks_random(stem)]
 
 
 def proposal_events(stored: ProposalFile) -> list[Event]:

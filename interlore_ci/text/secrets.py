@@ -153,7 +153,7 @@ def _url_passwords(text: str) -> Iterator[Span]:
         if found and not _is_placeholder(found[1]) and found[1].lower() not in ("password", "pass", "secret"):
             yield found.span(1)
         user = authority.partition("@")[0].partition(":")[0]
-        if len(user) >= 20 and user.isalnum() and _looks_random(user):  # a token in place of the user
+        if len(user) >= 20 and user.isalnum() and looks_random(user):  # a token in place of the user
             yield start, start + len(user)
 
 
@@ -162,7 +162,7 @@ def _url_keys(text: str) -> Iterator[Span]:
     for name in ("?key=", "&key=", "?sig=", "&sig=", "ignature=", "?auth=", "&auth=", "?code=", "&code="):
         for position in _positions(text, name):
             found = re.compile(r"[\w%+/=-]{16,500}", re.ASCII).match(text, position + len(name))
-            if found and _looks_random(found[0]):
+            if found and looks_random(found[0]):
                 yield found.span()
     for flag in (" -u ", " --user "):
         for position in _positions(text, flag):
@@ -183,7 +183,7 @@ def _authorizations(text: str, lowered: str) -> Iterator[Span]:
                 continue
             done = found.end()
             is_base64 = scheme == "basic " and re.search("[a-z][A-Z].*[a-z][A-Z]|=", found[0][:200])
-            if not _is_placeholder(found[0]) and (is_base64 or _looks_random(found[0])):
+            if not _is_placeholder(found[0]) and (is_base64 or looks_random(found[0])):
                 yield found.span()
 
 
@@ -222,7 +222,7 @@ def _stands_for_itself(value: str) -> bool:
     if re.match(_ABOUT_CREDENTIALS, value):
         return False
     is_compound = re.fullmatch(r"[\w.#]+(?:[-/][\w.#]+)+", value) and not re.search(r"[A-Za-z]{3}\d", value)
-    return not is_compound or (len(value) >= 20 and _looks_random(value))
+    return not is_compound or (len(value) >= 20 and looks_random(value))
 
 
 def _is_plain_password(text: str, name_end: int, span: Span) -> bool:
@@ -268,7 +268,7 @@ def _is_credential(value: str, is_password: bool, quoted: bool) -> bool:
     is_code = re.match(r"[&*]?[A-Za-z_][\w.:?!]{0,200}[(\[<{]|[A-Za-z_]+(?:(?:\.|::)[A-Za-z_]\w*)+$", value)
     if is_code and not quoted:
         return False
-    if _looks_random(value):
+    if looks_random(value):
         return True
     # People choose passwords, so one need not look random.
     has_letter = any(character.isalpha() for character in value)
@@ -282,7 +282,7 @@ def _is_placeholder(value: str) -> bool:
     return is_constant or any(word in value.lower() for word in _PLACEHOLDERS)
 
 
-def _looks_random(value: str) -> bool:
+def looks_random(value: str) -> bool:
     """Whether letters, capitals and digits take turns more often than they do in names and words."""
     if len(value) < 12:
         return False

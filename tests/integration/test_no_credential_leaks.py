@@ -149,3 +149,20 @@ def test_pyro_files(repo, seed):
     done = repo.run("patterns", "--pyro", folder, "--format", "json")
 
     assert "[masked]" in done.stdout and not secret.found_in(done.stdout + done.stderr)
+
+
+def test_a_credential_that_release_0_1_stored_is_gone_after_the_next_save(repo):
+    core, commit = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8", "9f3a7c1e5b2d4"
+    stems = [commit, core.lower(), "ghp", "telemetri"]
+    proposal = {
+        "id": "p-001",
+        "type": "drift",
+        "status": "pending",
+        "finding": "4fff3f14",
+        "evidence": [{"path": "gone.md", "line": 3, "excerpt": f"We add telemetry as in {commit}, with ghp_{core}"}],
+        "signature": {"type": "drift", "chosen": stems, "rejected": [], "against": ["telemetri"]},
+    }
+    repo.commit({".interlore/proposals.yaml": json.dumps({"version": 1, "proposals": [proposal]})})
+    repo.run("reject", "p-001", "Not so")
+    assert core.lower() not in stored(repo).lower()
+    assert f"[{commit}, ghp, telemetri]" in repo.read(".interlore/proposals.yaml").replace('"', "")
