@@ -1,6 +1,7 @@
 """Bytes to a parsed document."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from interlore_ci.documents.discovery import is_template_or_index, syntax_of
@@ -24,10 +25,10 @@ _BADGES_END = 1500  # characters from the top
 
 @lru_cache(maxsize=1)
 def document_text(data: bytes) -> str:
-    """The text, with LF line ends and credentials masked. UnreadableDocumentError has the cause as its message."""
+    """The text, with LF line ends, composed accents and credentials masked. UnreadableDocumentError names the cause."""
     if len(data) > MAX_DOCUMENT_BYTES:
         raise UnreadableDocumentError("it is larger than the limit of 2 MB")
-    text = decode(data)
+    text = unicodedata.normalize("NFC", decode(data))
     if text.startswith(_LFS_POINTER):
         raise UnreadableDocumentError("it is a Git LFS pointer, not the document; keep documents out of LFS")
     return mask_secrets(text)

@@ -1,6 +1,7 @@
 """How far an answer reaches: to the decision that it was given for, however worded, and to no wider one."""
 
 import re
+import unicodedata
 from itertools import pairwise
 
 from interlore_ci.model.finding import JUDGE, Candidate, Event, sealed_stem
@@ -35,10 +36,16 @@ def goes_beyond(candidate: Candidate, answer: Event) -> bool:
         return True
     said = {*signature.chosen, *signature.rejected, *_stems(candidate, candidate.place.excerpt)}
     bounds = set(answered.chosen or answered.rejected).difference(answered.against)
-    if not bounds <= said:
+    if not bounds <= said and not _is_same_accented_quote(candidate, answer):
         return True
     added = set(signature.chosen or signature.rejected).difference(answered.chosen, answered.rejected, answered.against)
     return not added.isdisjoint(_joined_stems(candidate))
+
+
+def _is_same_accented_quote(candidate: Candidate, answer: Event) -> bool:
+    """A stored signature may hold pieces of words, which were cut at a decomposed accent."""
+    has_accents = not unicodedata.is_normalized("NFD", candidate.place.excerpt)
+    return has_accents and bool(answer.said) and answer.said == said_by(candidate)
 
 
 def _further_stems(candidate: Candidate) -> set[str]:
