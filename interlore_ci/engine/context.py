@@ -193,10 +193,7 @@ def _nearest(
     scored = list(zip(texts.scores(queries), texts.keys, strict=True))
     scored.sort(key=lambda pair: -round(pair[0], 9))
     keys = [key for score, key in scored if score > least]
-    records = []
-    for key in keys[:most]:
-        records += [record for record in log.in_file(key[0]) if record.key == key]
-    return records
+    return list(filter(None, map(log.with_key, keys[:most])))
 
 
 def _record_item(kind: ContextKind, record: "Profile") -> ContextItem:
