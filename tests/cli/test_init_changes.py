@@ -125,6 +125,25 @@ def test_upgrade_moves_a_managers_revision(project, config):
     assert project.read(config) == before.replace("v1", "v2")
 
 
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        "# Our licence\n\n---\n# Ours\npre-commit:\n  parallel: true\n",
+        "pre-commit:\n    commands:\n        lint:\n            run: eslint\n",
+        "pre-commit:\n    jobs:\n        - run: eslint\n          glob: '*.js'\n",
+    ],
+)
+def test_a_lefthook_config_keeps_its_header_and_indentation(project, theirs):
+    project.write({"lefthook.yml": theirs})
+
+    project.run("init", "--no-workflows")
+    edited = project.read("lefthook.yml")
+    project.run("init", "--remove")
+
+    assert edited.startswith(theirs) and "interlore check --hook" in edited
+    assert project.read("lefthook.yml") == theirs
+
+
 def test_the_hook_runs_under_the_real_lefthook(project):
     project.commit({"lefthook.yml": MANAGERS["lefthook.yml"]})
     assert "lefthook install" in project.run("init", "--no-workflows").stdout

@@ -34,6 +34,9 @@ IN_A_CONFIG = re.compile(r"""(?m)^[^#\n]*(?:\bid["']?\s*[:=]\s*["']?interlore\b|
 _PREK_ENTRY = re.compile(
     r'\r?\n\[\[repos\]\]\r?\nrepo = ".*"\r?\nrev = ".*"\r?\nhooks = \[\{ id = "interlore" \}\]\r?\n'
 )
+# ruamel.yaml drops a `---` with the comments above it, and guesses only the indentation of lists.
+_DOCUMENT_START = re.compile(r"\A\ufeff?(?:[ \t]*(?:#.*)?\n)*---[ \t]*(?:#.*)?\n")
+_NESTED_KEY = re.compile(r"(?m)^[\w-]+:[ \t]*(?:#.*)?\n(?:[ \t]*(?:#.*)?\n)*( +)\w")
 
 
 def lefthook_config(root: str) -> str | None:
@@ -109,11 +112,13 @@ def plan_lefthook_removal(git: Git) -> list[Step]:
 def _with_lefthook_command(text: str, command: str | None) -> str | None:
     """The config with our command set, or without it. None if it is not a mapping that we can edit."""
     plain = text.replace("\r\n", "\n")
+    start = _DOCUMENT_START.match(plain)
+    head = start[0] if start else ""
     yaml = YAML()
     yaml.preserve_quotes = True
     yaml.width = 10_000
     try:
-        config, indent, offset = load_yaml_guess_indent(plain, yaml=yaml)
+        config, indent, offset = load_yaml_guess_indent(plain.removeprefix(head), yaml=yaml)
     except YAMLError:
         return None
     if config is None and command:  # `lefthook install` starts a config of nothing but comments
@@ -132,9 +137,10 @@ def _with_lefthook_command(text: str, command: str | None) -> str | None:
     if not hook:
         del config["pre-commit"]
     stream = io.StringIO()
-    yaml.indent(sequence=indent, offset=offset)
+    nested = _NESTED_KEY.search(plain)
+    yaml.indent(mapping=len(nested[1]) if nested else None, sequence=indent, offset=offset)
     yaml.dump(config, stream)
-    return _with_line_ends_of(text, stream.getvalue())
+    return _with_line_ends_of(text, head + stream.getvalue())
 
 
 def _mapping(parent: Any, key: str) -> Any:
