@@ -16,17 +16,18 @@ _OBJECT_START = re.compile(r'\{\s{0,200}"')
 def find_object(reply: str, key: str) -> dict[str, Any]:
     """The last JSON object that has `key`. Models think aloud, echo the example and use fences before they answer."""
     text = reply.rpartition("</think>")[2]
-    decoder, found, end = json.JSONDecoder(strict=False), None, 0
+    decoder, found, end, cause = json.JSONDecoder(strict=False), None, 0, ""
     for start in islice(
         (match.start() for match in _OBJECT_START.finditer(text) if match.start() >= end), _MOST_STARTS
     ):
         try:
             value, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError):
+        except (ValueError, RecursionError) as error:
+            cause = cause or f" ({error})"
             continue
         found = value if key in value else found
     if found is None:
-        raise JudgeError(f'the reply holds no complete JSON object with "{key}"')
+        raise JudgeError(f'the reply holds no complete JSON object with "{key}"{cause}')
     return dict(found)
 
 

@@ -144,6 +144,17 @@ def test_a_lefthook_config_keeps_its_header_and_indentation(project, theirs):
     assert project.read("lefthook.yml") == theirs
 
 
+@pytest.mark.parametrize(
+    ("path", "broken", "cause"),
+    [("lefthook.yml", "pre-commit:\n  jobs: a: b\n", "lefthook.yml:2"), ("prek.toml", "a = 1\nb = = 2\n", "line 2")],
+)
+def test_a_broken_config_is_left_alone_and_its_fault_is_named(project, path, broken, cause):
+    project.write({path: broken})
+
+    assert cause in project.run("init", "--no-workflows", *SOURCE).stdout
+    assert project.read(path) == broken
+
+
 def test_the_hook_runs_under_the_real_lefthook(project):
     project.commit({"lefthook.yml": MANAGERS["lefthook.yml"]})
     assert "lefthook install" in project.run("init", "--no-workflows").stdout

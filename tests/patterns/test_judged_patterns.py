@@ -265,6 +265,12 @@ def test_any_model_can_answer_by_prompt_and_reply(shop, model, tmp_path):
     assert "does not answer" in stale.stderr
 
 
+def test_a_reply_that_is_not_json_is_refused_with_its_line(shop, tmp_path):
+    file = tmp_path / "reply.json"
+    file.write_text('{"request": "x",\n "tradeoffs": [1 2]}')
+    assert "line 2" in shop.run("scan", "--reply", str(file), code=2).stderr
+
+
 def test_a_damaged_file_of_answers_is_named(shop, judge):
     scan(shop, **judge.env)
     (shop.root / ANSWERS).write_text('{"read": {"k": [{"axis": "a", "side": 7, "quote": ""}]}}')
