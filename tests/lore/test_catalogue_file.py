@@ -35,9 +35,9 @@ def test_the_catalogue_of_release_0_1_opens_whole():
 
 def test_the_manuals_example_and_a_bare_archive_note_are_a_catalogue():
     manual = (PROJECT / "docs/lore.md").read_text(encoding="utf-8")
-    example = re.search(r"```md\n(## PERF.*?)```", manual, re.DOTALL)[1]
+    example = re.search(r"```md\n(# METAPATTERNS.*?)```", manual, re.DOTALL)[1]
     note = "### APP-ANTI-007: Old advice (Archived: 2025-01-01)\n\n**Reason:** Gone.\n"
-    file = parse_catalogue(CATALOG, f"# METAPATTERNS\n\n{example}\n## Archive\n\n{note}".encode())
+    file = parse_catalogue(CATALOG, f"{example}\n## Archive\n\n{note}".encode())
     assert [(lesson.id, len(lesson.evidence)) for lesson in file.catalogue.active] == [("PERF-HEURISTIC-001", 1)]
     text = catalogue_text(file, file.catalogue, TODAY)
     assert text.endswith(note)
